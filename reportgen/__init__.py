@@ -1,0 +1,1 @@
+"""PCA reports in HTML and PDF from a YAML spec."""

@@ -1,0 +1,1 @@
+"""What a report can show: one declaration for each kind."""

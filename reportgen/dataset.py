@@ -1,0 +1,200 @@
+"""Individuals in rows, variables in columns, and annotations beside them."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from reportgen import formatting
+from reportgen.arrays import Column, Floats, Integers, Labels, Mask, as_labels
+from reportgen.errors import ReportError, unknown
+from reportgen.numerics.block import Block
+from reportgen.numerics.matrix import BlockMatrix
+from reportgen.numerics.moments import Moments
+from reportgen.table import Table
+
+
+@dataclass(frozen=True, eq=False)
+class Categories:
+    """Each row's position among `levels`, or −1 for a gap.
+
+    Levels outlive the removal of their rows, so that a group keeps its colour.
+    """
+
+    codes: Integers
+    levels: tuple[str, ...]
+
+    @classmethod
+    def of(cls, texts: Iterable[str | None]) -> "Categories":
+        """Levels in the order in which they first appear."""
+        found: dict[str, int] = {}
+        codes = [-1 if text is None else found.setdefault(text, len(found)) for text in texts]
+        return cls(np.array(codes, np.int32), tuple(found))
+
+    @property
+    def values(self) -> Labels:
+        return as_labels([*self.levels, None])[self.codes]
+
+    @property
+    def gaps(self) -> Mask:
+        return self.codes < 0
+
+    @property
+    def sizes(self) -> Integers:
+        return np.bincount(self.codes[self.codes >= 0], minlength=len(self.levels))
+
+    def rows(self, kept: Any) -> "Categories":
+        return Categories(self.codes[kept], self.levels)
+
+
+@dataclass(frozen=True, eq=False)
+class Quantities:
+    """A number for each row, or NaN for a gap."""
+
+    values: Floats
+
+    @property
+    def gaps(self) -> Mask:
+        return np.isnan(self.values)
+
+    def rows(self, kept: Any) -> "Quantities":
+        return Quantities(self.values[kept])
+
+
+Annotation = Categories | Quantities
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    """Steps never change a dataset: they give a new one.
+
+    `facts` say what was read and decided, as (subject, statement). `extras` are the tables that
+    the step which made this dataset adds to the usual ones.
+    """
+
+    matrix: BlockMatrix
+    individuals: Labels
+    variables: Labels
+    annotations: Mapping[str, Annotation] = field(default_factory=dict)
+    index_name: str = ""
+    facts: tuple[tuple[str, str], ...] = ()
+    extras: Mapping[str, Table] = field(default_factory=dict)
+
+    @cached_property
+    def moments(self) -> Moments:
+        return self.matrix.moments()
+
+    def derive(self, **changes: Any) -> "Dataset":
+        return replace(self, **{"extras": {}, **changes})
+
+    def rows(self, kept: Mask) -> "Dataset":
+        return self.derive(
+            matrix=self.matrix.rows(kept),
+            individuals=self.individuals[kept],
+            annotations={name: values.rows(kept) for name, values in self.annotations.items()},
+        )
+
+    def columns(self, kept: Integers) -> "Dataset":
+        return self.derive(matrix=self.matrix.columns(kept), variables=self.variables[kept])
+
+    def apply(self, function: Callable[[Block], Block]) -> "Dataset":
+        return self.derive(matrix=self.matrix.apply(function))
+
+    @property
+    def column_names(self) -> list[str]:
+        return [*self.annotations, *filter(None, [self.index_name]), *self.variables]
+
+    def column(self, name: str) -> Annotation:
+        """An annotation, the index or a variable, by name."""
+        if name in self.annotations:
+            return self.annotations[name]
+        if name and name == self.index_name:
+            try:
+                return Quantities(self.individuals.astype(float))
+            except ValueError:
+                return Categories.of(self.individuals)
+        if len(found := np.flatnonzero(self.variables == name)):
+            return Quantities(self.matrix.columns(found[:1]).dense()[:, 0])
+        raise ReportError(unknown("column", name, self.column_names))
+
+    def numbers(self, name: str) -> Floats:
+        """A column that must hold numbers, even if they were read as categories."""
+        column = self.column(name)
+        if isinstance(column, Quantities):
+            return column.values
+        try:
+            return np.array([*map(float, column.levels), np.nan])[column.codes]
+        except ValueError:
+            raise ReportError(f"'{name}' holds text. Choose a column of numbers.") from None
+
+    def first_cell(self, column: int, test: Callable[[Floats], Mask]) -> tuple[str, float]:
+        """The label and value of the first row that passes `test` in a column, for messages."""
+        values = self.matrix.columns(np.array([column])).dense()[:, 0]
+        row = int(np.argmax(test(values)))
+        return self.individuals[row], float(values[row])
+
+    def require_complete(self) -> None:
+        missing = self.moments.missing
+        if missing.any():
+            column = int(np.argmax(missing > 0))
+            row, _ = self.first_cell(column, np.isnan)
+            raise ReportError(
+                f"the data have {formatting.counted(int(missing.sum()), 'missing value')}, such "
+                f"as row '{row}', column '{self.variables[column]}'. Add the line "
+                "`- missing: drop` before this step."
+            )
+
+    def tables(self) -> dict[str, Callable[[], Table]]:
+        return {
+            "table": self._whole,
+            "values": self._values,
+            "annotations": self._annotations,
+            "summary": self._summary,
+            "types": self._types,
+            **{name: table.take for name, table in self.extras.items()},
+        }
+
+    def _values(self) -> Table:
+        return Table.of_cells(self.individuals, self.variables, self.matrix.cells, self.index_name)
+
+    def _annotations(self) -> Table:
+        columns = {name: annotation.values for name, annotation in self.annotations.items()}
+        return Table.of_columns(self.individuals, columns, self.index_name)
+
+    def _whole(self) -> Table:
+        annotations = [annotation.values for annotation in self.annotations.values()]
+        count = len(annotations)
+
+        def fetch(rows: Integers, columns: Integers) -> list[Column]:
+            values = iter(self.matrix.cells(rows, columns[columns >= count] - count).T)
+            return [annotations[c][rows] if c < count else next(values) for c in columns]
+
+        names = as_labels([*self.annotations, *self.variables])
+        return Table(self.individuals, names, fetch, self.index_name)
+
+    def _summary(self) -> Table:
+        moments = self.moments
+        columns = {
+            "mean": moments.mean,
+            "sd": np.sqrt(moments.variance),
+            "min": moments.minimum,
+            "max": moments.maximum,
+            "missing": moments.missing,
+        }
+        return Table.of_columns(self.variables, columns)
+
+    def _types(self) -> Table:
+        head = self._whole().take(slice(4))
+        count = len(self.variables)
+        types = [
+            "category" if isinstance(annotation, Categories) else "number"
+            for annotation in self.annotations.values()
+        ]
+        columns = {
+            "role": ["annotation"] * len(types) + ["variable"] * count,
+            "type": types + ["number"] * count,
+            "first_values": [", ".join(map(formatting.cell, c.tolist())) for c in head.columns],
+        }
+        return Table.of_columns(head.names, columns)

@@ -1,0 +1,206 @@
+"""A matrix as blocks of rows: steps are functions of a block, and sums run in a fixed order."""
+
+import operator
+import os
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial, reduce
+from itertools import pairwise
+from threading import Lock
+from typing import Any, TypeVar
+
+import numpy as np
+
+from reportgen import progress
+from reportgen.arrays import Column, Floats, Integers, Mask
+from reportgen.numerics.block import Block, as_block, require_room
+from reportgen.numerics.moments import Moments
+
+T = TypeVar("T")
+
+VALUES_PER_BLOCK = 1_000_000
+_MOST_HELD_BYTES = 400_000_000
+
+
+@dataclass(frozen=True)
+class Part:
+    """How to get one block, and how many rows it has."""
+
+    load: Callable[[], Block]
+    height: int
+
+
+def row_spans(values_before_row: Integers) -> list[tuple[int, int]]:
+    """Cut rows into blocks by their running count of values, as in a CSR `indptr`.
+
+    The cuts depend on the data alone, so sums round alike on any number of cores.
+    """
+    marks = np.arange(VALUES_PER_BLOCK, values_before_row[-1], VALUES_PER_BLOCK)
+    cuts = {0, *np.searchsorted(values_before_row, marks).tolist(), len(values_before_row) - 1}
+    return list(pairwise(sorted(cuts)))
+
+
+@dataclass(frozen=True, eq=False)
+class BlockMatrix:
+    """Arrays passed as `per_row` reach the function cut to the rows of its block."""
+
+    parts: tuple[Part, ...]
+    width: int
+
+    @classmethod
+    def of(cls, values: Any) -> "BlockMatrix":
+        """A numpy array or a scipy sparse matrix that is already in memory."""
+        height, width = values.shape
+        if isinstance(values, np.ndarray):
+            counts = np.arange(height + 1) * width
+        else:
+            values = values.tocsr()
+            counts = values.indptr
+        parts = [Part(partial(_cut, values, a, b), b - a) for a, b in row_spans(counts)]
+        return cls(tuple(parts), width)
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return sum(part.height for part in self.parts), self.width
+
+    def map(self, function: Callable[..., T], *per_row: Column) -> Iterator[T]:
+        """`function` of each block, in order."""
+        calls = self._calls(function, per_row)
+        return progress.track(_in_threads(calls), len(calls), "block")
+
+    def sum(self, function: Callable[..., T], *per_row: Column) -> T:
+        return reduce(operator.add, self.map(function, *per_row))
+
+    def stack(self, function: Callable[..., Column], *per_row: Column) -> Column:
+        """Join results that have one row for each row of the block."""
+        stacked = None
+        for span, rows in zip(self._spans(), self.map(function, *per_row), strict=True):
+            if stacked is None:
+                stacked = np.empty((self.shape[0], *rows.shape[1:]), rows.dtype)
+            stacked[span] = rows
+        return np.empty((0, self.width)) if stacked is None else stacked
+
+    def apply(
+        self, function: Callable[..., Block], *per_row: Column, width: int | None = None
+    ) -> "BlockMatrix":
+        """The matrix whose blocks are `function` of these. Nothing is computed yet."""
+        calls = zip(self._calls(function, per_row), self.parts, strict=True)
+        parts = tuple(Part(call, part.height) for call, part in calls)
+        return BlockMatrix(parts, self.width if width is None else width)
+
+    def rows(self, kept: Mask) -> "BlockMatrix":
+        parts = []
+        for span, part in zip(self._spans(), self.parts, strict=True):
+            if (height := int(kept[span].sum())) == part.height:
+                parts.append(part)
+            elif height:
+                taken = operator.methodcaller("rows", kept[span])
+                parts.append(Part(partial(_call, taken, part.load), height))
+        return BlockMatrix(tuple(parts), self.width)
+
+    def columns(self, kept: Integers) -> "BlockMatrix":
+        if np.array_equal(kept, np.arange(self.width)):
+            return self
+        return self.apply(operator.methodcaller("columns", kept), width=len(kept))
+
+    def standardize(self, center: Floats, scale: Floats) -> "BlockMatrix":
+        return self.apply(operator.methodcaller("standardize", center, scale))
+
+    def held(self) -> "BlockMatrix":
+        """The same matrix, keeping as many blocks as fit a budget, for work that makes passes."""
+        budget = _Budget()
+        parts = tuple(Part(_Held(part.load, budget), part.height) for part in self.parts)
+        return BlockMatrix(parts, self.width)
+
+    def moments(self, weights: Floats | None = None) -> Moments:
+        return self.sum(_moments) if weights is None else self.sum(_moments, weights)
+
+    def times(self, right: Floats) -> Floats:
+        return self.stack(operator.methodcaller("times", right))
+
+    def transposed_times(self, right: Floats) -> Floats:
+        return self.sum(_transposed_times, right)
+
+    def dense(self) -> Floats:
+        require_room(*self.shape)
+        return self.stack(operator.methodcaller("dense"))
+
+    def cells(self, rows: Integers, columns: Integers) -> Floats:
+        """Chosen rows and columns, in the order asked for, reading only the blocks needed."""
+        kept = np.zeros(self.shape[0], bool)
+        kept[rows] = True
+        return self.rows(kept).columns(columns).dense()[np.cumsum(kept)[rows] - 1]
+
+    def _spans(self) -> Iterator[slice]:
+        start = 0
+        for part in self.parts:
+            yield slice(start, start := start + part.height)
+
+    def _calls(self, function: Callable[..., T], per_row: Sequence[Column]) -> list[partial[T]]:
+        return [
+            partial(_call, function, part.load, *(values[span] for values in per_row))
+            for span, part in zip(self._spans(), self.parts, strict=True)
+        ]
+
+
+def _call(function: Callable[..., T], load: Callable[[], Block], *arguments: Column) -> T:
+    return function(load(), *arguments)
+
+
+def _cut(values: Any, start: int, stop: int) -> Block:
+    return as_block(values[start:stop])
+
+
+def _moments(block: Block, weights: Floats | None = None) -> Moments:
+    return block.moments(weights)
+
+
+def _transposed_times(block: Block, right: Floats) -> Floats:
+    return block.transposed_times(right)
+
+
+class _Budget:
+    def __init__(self) -> None:
+        self._left = _MOST_HELD_BYTES
+        self._lock = Lock()
+
+    def spend(self, size: int) -> bool:
+        with self._lock:
+            self._left -= size
+            return self._left >= 0
+
+
+@dataclass
+class _Held:
+    load: Callable[[], Block]
+    budget: _Budget
+    block: Block | None = None
+
+    def __call__(self) -> Block:
+        if self.block is not None:
+            return self.block
+        block = self.load()
+        if self.budget.spend(block.bytes):
+            self.block = block
+        return block
+
+
+def _in_threads(calls: Sequence[Callable[[], T]]) -> Iterable[T]:
+    """Results in order, with only a few computed ahead, so that memory follows the block size."""
+    threads = min(len(calls), os.cpu_count() or 1, 8)
+    if threads < 2:
+        yield from (call() for call in calls)
+        return
+    from concurrent.futures import Future, ThreadPoolExecutor
+
+    from threadpoolctl import threadpool_limits
+
+    with threadpool_limits(1, "blas"), ThreadPoolExecutor(threads) as pool:
+        ahead: deque[Future[T]] = deque()
+        for call in calls:
+            ahead.append(pool.submit(call))
+            if len(ahead) > threads:
+                yield ahead.popleft().result()
+        while ahead:
+            yield ahead.popleft().result()

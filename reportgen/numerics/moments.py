@@ -1,0 +1,59 @@
+"""Statistics of columns that can be measured on blocks of rows and added up."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from reportgen.arrays import Floats, Integers, Mask
+
+EPSILON = float(np.finfo(float).eps)
+
+
+def ratio(top: Floats, bottom: Floats | float, otherwise: float = np.nan) -> Floats:
+    """`top / bottom`, and `otherwise` where `bottom` is not positive."""
+    quotient = np.full(np.broadcast(top, bottom).shape, otherwise)
+    return np.divide(top, bottom, out=quotient, where=np.greater(bottom, 0))
+
+
+@dataclass(frozen=True)
+class Moments:
+    """For each column, over the values that are present.
+
+    `weight` is their count, or the sum of their rows' weights; `squares` is the sum of their
+    squared distances from the mean.
+    """
+
+    weight: Floats
+    total: Floats
+    squares: Floats
+    minimum: Floats
+    maximum: Floats
+    missing: Integers
+
+    def __add__(self, other: "Moments") -> "Moments":
+        """Chan's update, which loses nothing on values far from zero."""
+        weight = self.weight + other.weight
+        gap = np.nan_to_num(self.mean - other.mean)
+        return Moments(
+            weight,
+            self.total + other.total,
+            self.squares + other.squares + gap**2 * ratio(self.weight * other.weight, weight, 0),
+            np.fmin(self.minimum, other.minimum),
+            np.fmax(self.maximum, other.maximum),
+            self.missing + other.missing,
+        )
+
+    @property
+    def mean(self) -> Floats:
+        return ratio(self.total, self.weight)
+
+    @property
+    def variance(self) -> Floats:
+        """With divisor n − 1, for unweighted rows."""
+        return np.where(self.constant & (self.weight > 1), 0, ratio(self.squares, self.weight - 1))
+
+    @property
+    def constant(self) -> Mask:
+        """Columns whose values differ by rounding at most, whatever their units."""
+        size = np.maximum(np.abs(self.minimum), np.abs(self.maximum))
+        return ~(self.maximum - self.minimum > 4 * EPSILON * size)

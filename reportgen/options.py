@@ -1,0 +1,87 @@
+"""The types of options. Scalars arrive as the text that was typed, and these convert them."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Any, Self, TypeVar
+
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
+
+from reportgen.errors import Location
+
+T = TypeVar("T")
+
+
+class Options(BaseModel):
+    """A mapping in a spec. The docstring under each field is its documentation."""
+
+    model_config = ConfigDict(
+        frozen=True,
+        extra="forbid",
+        allow_inf_nan=False,
+        arbitrary_types_allowed=True,
+        defer_build=True,
+    )
+
+
+class Text(str):
+    """A scalar as it was typed, and where. `plain` means that it had no quotes."""
+
+    where: Location | None
+    plain: bool
+
+    def __new__(cls, text: str, where: Location | None = None, plain: bool = True) -> Self:
+        scalar = super().__new__(cls, text)
+        scalar.where, scalar.plain = where, plain
+        return scalar
+
+
+@dataclass(frozen=True)
+class Refers:
+    """Marks an option that names a step with this type of result, or any result's `table`."""
+
+    to: str
+
+
+def _whole(value: Any) -> Any:
+    try:
+        return float(value) if isinstance(value, str) and "e" in value.lower() else value
+    except ValueError:
+        return value
+
+
+def _listed(value: Any) -> Any:
+    return [value] if isinstance(value, str) else value
+
+
+def _beside_its_spec(value: Any) -> Any:
+    if not isinstance(value, str):
+        return value
+    if not value or "\0" in value:
+        raise ValueError("must be the path of a file")
+    where = getattr(value, "where", None)
+    return Path(where.file if where else "").parent / Path(value).expanduser()
+
+
+def _colour(value: str) -> str:
+    from tinycss2.color3 import RGBA, parse_color
+
+    if not isinstance(colour := parse_color(value), RGBA):
+        raise ValueError(f"must be a colour such as '#0072B2' or teal, not '{value}'")
+    return "#" + "".join(f"{round(255 * min(max(part, 0), 1)):02x}" for part in colour[:3])
+
+
+def _identifier(value: str) -> str:
+    if not (value[:1].isalpha() and value.replace("-", "").replace("_", "").isalnum()):
+        raise ValueError(f"must be letters, digits and hyphens, such as fig-map, not '{value}'")
+    return value
+
+
+Integer = Annotated[int, BeforeValidator(_whole)]
+Count = Annotated[Integer, Field(ge=1)]
+Seed = Annotated[Integer, Field(ge=0)]
+Positive = Annotated[float, Field(gt=0)]
+Several = Annotated[tuple[T, ...], BeforeValidator(_listed)]
+"""A list, or one value that stands for a list of one."""
+FilePath = Annotated[Path, BeforeValidator(_beside_its_spec)]
+Colour = Annotated[str, AfterValidator(_colour)]
+Identifier = Annotated[str, AfterValidator(_identifier)]

@@ -1,0 +1,1 @@
+"""Markdown, TeX and expressions."""

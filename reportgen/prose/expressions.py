@@ -1,0 +1,193 @@
+"""Expressions: Jinja's syntax, evaluated here so that none can call code or run for long."""
+
+import operator
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+from jinja2 import Environment, TemplateSyntaxError, nodes
+from jinja2.parser import Parser
+
+from reportgen.errors import ReportError, unknown
+from reportgen.prose.filters import FILTERS, MOST_CHARACTERS
+from reportgen.prose.values import View, as_text
+
+Scope = Callable[[str], Any]
+
+MOST_LENGTH = 1000
+# Braces that open no expression, as in TeX's `{{a}b}`, are plain text.
+EMBEDDED = re.compile(r"""\{\{\s((?:"[^"\n]*"|'[^'\n]*'|(?!\}\}).)*+)(\}\})?""", re.DOTALL)
+
+_ENVIRONMENT = Environment()
+_ARITHMETIC = {
+    "+": operator.add,
+    "-": operator.sub,
+    "*": operator.mul,
+    "/": operator.truediv,
+    "//": operator.floordiv,
+    "%": operator.mod,
+    "**": lambda base, power: operator.pow(float(base), power),
+}
+_COMPARISONS: dict[str, tuple[str, Callable[[Any, Any], bool]]] = {
+    "eq": ("==", lambda left, right: _same(left, right)),
+    "ne": ("!=", lambda left, right: not _same(left, right)),
+    "lt": ("<", operator.lt),
+    "lteq": ("<=", operator.le),
+    "gt": (">", operator.gt),
+    "gteq": (">=", operator.ge),
+    "in": ("in", lambda item, items: _among(item, items)),
+    "notin": ("not in", lambda item, items: not _among(item, items)),
+}
+_ALLOWED = (
+    *(nodes.Const, nodes.Name, nodes.Getattr, nodes.Getitem, nodes.Slice, nodes.Filter),
+    *(nodes.Keyword, nodes.BinExpr, nodes.UnaryExpr, nodes.Compare, nodes.Operand),
+    *(nodes.CondExpr, nodes.Concat, nodes.List, nodes.Tuple),
+)
+
+
+@dataclass(frozen=True)
+class Expression:
+    source: str
+    tree: nodes.Expr
+
+    def references(self) -> Iterator[tuple[str, str | None]]:
+        """Each name that it uses, and the part that it takes of it where that is spelled out."""
+        parts = {id(node.node): node.attr for node in _within(self.tree, nodes.Getattr)}
+        for name in _within(self.tree, nodes.Name):
+            yield name.name, parts.get(id(name))
+
+    def value(self, scope: Scope, compared: list[str] | None = None) -> Any:
+        """`compared` receives each comparison that was made, with its values."""
+        try:
+            return _Evaluation(scope, [] if compared is None else compared).of(self.tree)
+        except IndexError:
+            cause = "that position is past the end. Positions count from 0"
+        except (ArithmeticError, TypeError, ValueError) as error:
+            cause = f"{str(error).rstrip('.')}. Check the values that it combines"
+        raise ReportError(f"cannot compute `{self.source}`: {cause}.")
+
+
+def _within(tree: nodes.Node, kind: Any) -> list[Any]:
+    return [node for node in (tree, *tree.find_all(nodes.Node)) if isinstance(node, kind)]
+
+
+@lru_cache(maxsize=4096)
+def parse(source: str) -> Expression:
+    source = source.strip()
+    if len(source) > MOST_LENGTH:
+        raise ReportError(f"this expression is over {MOST_LENGTH:,} characters. Shorten it.")
+    try:
+        parser = Parser(_ENVIRONMENT, source, state="variable")
+        tree = parser.parse_expression()
+        if not parser.stream.eos:
+            parser.fail(f"unexpected '{parser.stream.current.value}'")
+        everything = _within(tree, nodes.Node)
+    except (TemplateSyntaxError, RecursionError) as error:
+        cause = error.message if isinstance(error, TemplateSyntaxError) else "it nests too deeply"
+        raise ReportError(
+            f"cannot read the expression `{source}`: {str(cause).rstrip('.')}. "
+            "Write names with spaces or signs as ['Debt Interest']."
+        ) from None
+    for node in everything:
+        if not isinstance(node, _ALLOWED):
+            raise ReportError(
+                f"`{source}` does more than an expression can. Use names, arithmetic, "
+                "comparisons and filters, as in `x | round(2)`."
+            )
+        if isinstance(node, nodes.Filter) and node.name not in FILTERS:
+            raise ReportError(unknown("filter", node.name, FILTERS))
+    return Expression(source, tree)
+
+
+def embedded(found: re.Match[str]) -> Expression:
+    """The expression in a match of `EMBEDDED`."""
+    if not found[2]:
+        raise ReportError("this `{{ ` is never closed. End the expression with `}}`.")
+    return parse(found[1])
+
+
+def _same(left: Any, right: Any) -> bool:
+    """Labels are text, yet `label == 1872` should mean what it says."""
+    if isinstance(left, View) or isinstance(right, View):
+        raise ReportError((left if isinstance(left, View) else right).hint())
+    if isinstance(left, list | tuple) and isinstance(right, list | tuple):
+        return len(left) == len(right) and all(map(_same, left, right))
+    if isinstance(left, str) or isinstance(right, str):
+        return as_text(left) == as_text(right)
+    return bool(left == right)
+
+
+def _among(item: Any, items: Any) -> bool:
+    return item in items if isinstance(items, str) else any(_same(item, each) for each in items)
+
+
+def _part(whole: Any, key: Any) -> Any:
+    if isinstance(whole, View):
+        return whole.get(key)
+    if isinstance(whole, list | tuple | str) and isinstance(key, int | slice):
+        return whole[key]
+    raise ReportError(f"the value {as_text(whole)[:40]} has no part '{key}'. Remove it.")
+
+
+def _number(value: Any) -> Any:
+    if not isinstance(value, int | float):
+        raise ReportError(f"'{as_text(value)[:40]}' is not a number. Join text with ~.")
+    return value
+
+
+@dataclass
+class _Evaluation:
+    scope: Scope
+    compared: list[str]
+
+    def of(self, node: nodes.Node | None) -> Any:
+        match node:
+            case nodes.Const():
+                return node.value
+            case nodes.Name():
+                return self.scope(node.name)
+            case nodes.Getattr():
+                return _part(self.of(node.node), node.attr)
+            case nodes.Getitem():
+                return _part(self.of(node.node), self.of(node.arg))
+            case nodes.Slice():
+                return slice(self.of(node.start), self.of(node.stop), self.of(node.step))
+            case nodes.List() | nodes.Tuple():
+                return [self.of(item) for item in node.items]
+            case nodes.Filter():
+                keywords = {pair.key: self.of(pair.value) for pair in node.kwargs}
+                arguments = [self.of(node.node), *map(self.of, node.args)]
+                return FILTERS[node.name](*arguments, **keywords)  # type: ignore[misc]
+            case nodes.And():
+                return self.of(node.left) and self.of(node.right)
+            case nodes.Or():
+                return self.of(node.left) or self.of(node.right)
+            case nodes.Not():
+                return not self.of(node.node)
+            case nodes.BinExpr():
+                left, right = _number(self.of(node.left)), _number(self.of(node.right))
+                return _number(_ARITHMETIC[node.operator](left, right))
+            case nodes.UnaryExpr():
+                return _number(self.of(node.node)) * (-1 if node.operator == "-" else 1)
+            case nodes.CondExpr():
+                return self.of(node.expr1 if self.of(node.test) else node.expr2 or nodes.Const(""))
+            case nodes.Concat():
+                return "".join(as_text(self.of(part)) for part in node.nodes)[:MOST_CHARACTERS]
+            case nodes.Compare():
+                return self._compare(node)
+        return None
+
+    def _compare(self, node: nodes.Compare) -> bool:
+        left = self.of(node.expr)
+        holds, shown = True, [as_text(left)]
+        for operand in node.ops:
+            sign, test = _COMPARISONS[operand.op]
+            right = self.of(operand.expr)
+            shown += [sign, "…" if isinstance(right, View) and "in" in sign else as_text(right)]
+            holds, left = test(left, right) and holds, right
+        self.compared.append(
+            " ".join(text if len(text) < 80 else text[:79] + "…" for text in shown)
+        )
+        return holds

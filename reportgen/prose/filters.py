@@ -1,0 +1,164 @@
+"""The filters that expressions may use. Each docstring is a line of the manual."""
+
+import math
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from reportgen import formatting
+from reportgen.errors import ReportError, listing
+from reportgen.prose.values import ColumnView, as_text, written
+
+FILTERS: dict[str, Callable[..., Any]] = {}
+MOST_CHARACTERS = 100_000
+
+
+def _filter(function: Callable[..., Any]) -> Callable[..., Any]:
+    FILTERS[function.__name__.strip("_")] = function
+    return function
+
+
+def _digits(digits: int, least: int = 0) -> int:
+    if not least <= digits <= 20:
+        raise ReportError(f"{digits} digits is out of range. Ask for {least} to 20.")
+    return digits
+
+
+def _present(values: Iterable[Any]) -> list[Any]:
+    return [value for value in values if value is not None and value == value]
+
+
+@_filter
+def round_(value: float, digits: int = 0) -> Any:
+    """A number to so many decimals."""
+    rounded = round(value, _digits(digits, -20))
+    whole = digits <= 0 and math.isfinite(rounded)
+    return written(int(rounded) if whole else rounded, formatting.fixed(rounded, max(digits, 0)))
+
+
+@_filter
+def significant(value: float, digits: int = 3) -> Any:
+    """A number to so many significant digits; a tiny one gets an exponent."""
+    text = formatting.significant(value, _digits(digits, 1))
+    return written(float(f"{value:.{digits - 1}e}"), text)
+
+
+@_filter
+def thousands(value: float, digits: int = 0) -> Any:
+    """A number with commas between its thousands."""
+    return written(round(value, _digits(digits)), f"{value:z,.{digits}f}")
+
+
+@_filter
+def int_(value: Any) -> int:
+    """A number without its decimals."""
+    return int(value)
+
+
+@_filter
+def float_(value: Any) -> float:
+    """A label as a number."""
+    return float(value)
+
+
+@_filter
+def abs_(value: Any) -> Any:
+    """The size of a number, or of each number in a column."""
+    if isinstance(value, ColumnView):
+        return ColumnView(value.labels, [abs(number) for number in value])
+    return abs(value)
+
+
+@_filter
+def sqrt(value: float) -> float:
+    """The square root."""
+    return math.sqrt(value)
+
+
+@_filter
+def min_(values: Iterable[Any]) -> Any:
+    """The least value of a column or list."""
+    return min(_present(values))
+
+
+@_filter
+def max_(values: Iterable[Any]) -> Any:
+    """The greatest value of a column or list."""
+    return max(_present(values))
+
+
+@_filter
+def sum_(values: Iterable[float]) -> float:
+    """The total of a column or list."""
+    return math.fsum(_present(values))
+
+
+@_filter
+def mean(values: Iterable[float]) -> float:
+    """The mean of a column or list."""
+    present = _present(values)
+    return math.fsum(present) / len(present)
+
+
+@_filter
+def length(values: Any) -> int:
+    """The number of values."""
+    return len(values)
+
+
+@_filter
+def first(values: Any) -> Any:
+    """The first value."""
+    return list(values)[:1][0]
+
+
+@_filter
+def last(values: Any) -> Any:
+    """The last value."""
+    return list(values)[-1]
+
+
+@_filter
+def top(column: ColumnView, count: int = 1) -> list[str]:
+    """The labels of a column's greatest values, greatest first."""
+    return _ranked(column, descending=True)[:count]
+
+
+@_filter
+def bottom(column: ColumnView, count: int = 1) -> list[str]:
+    """The labels of a column's least values, least first."""
+    return _ranked(column, descending=False)[:count]
+
+
+def _ranked(column: ColumnView, descending: bool) -> list[str]:
+    if not isinstance(column, ColumnView):
+        raise ReportError("only a column can be ranked. Name one, as in `pca.scores.PC1 | top`.")
+    rows = [row for row, value in enumerate(column.values) if value == value]
+    rows.sort(key=column.values.__getitem__, reverse=descending)
+    return [column.labels[row] for row in rows]
+
+
+@_filter
+def join(values: Iterable[Any], separator: str = ", ") -> str:
+    """The values with a separator between them."""
+    texts = [as_text(value) for value in values]
+    if sum(map(len, texts)) + len(separator) * len(texts) > MOST_CHARACTERS:
+        raise ReportError(f"this text is over {MOST_CHARACTERS:,} characters. Join fewer values.")
+    return separator.join(texts)
+
+
+@_filter
+def words(values: Iterable[Any], most: int = 8) -> str:
+    """The values as `a, b and c`."""
+    return listing(map(as_text, values), most)
+
+
+@_filter
+def lower(value: Any) -> str:
+    """Text in lower case."""
+    return as_text(value).lower()
+
+
+@_filter
+def upper(value: Any) -> str:
+    """Text in upper case."""
+    return as_text(value).upper()

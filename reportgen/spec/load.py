@@ -1,0 +1,246 @@
+"""Checks a spec as far as that can be done without its data, and gives its plan."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, TypeVar
+
+from reportgen.blocks.writing import Include
+from reportgen.document import Prose
+from reportgen.errors import Location, Problems, ReportError, listing, located, unknown
+from reportgen.kinds import Block, Blocks, Kind, Step
+from reportgen.options import Options, Refers, Text
+from reportgen.prose import expressions, markdown
+from reportgen.prose.expressions import Expression
+from reportgen.registry import block_kinds, step_kinds
+from reportgen.settings import Settings
+from reportgen.spec import source, tree
+from reportgen.spec.plan import PENDING, Item, Plan, PlannedCheck, PlannedStep, holds
+from reportgen.text import read_text
+
+K = TypeVar("K", bound=Kind)
+D = TypeVar("D", bound=Options)
+
+SECTIONS = ("extends", "params", "data", "steps", "report", "checks")
+MOST_BLOCKS = 10_000
+
+
+def load(
+    spec: Path | Mapping[str, Any], data: object = None, params: Mapping[str, Any] | None = None
+) -> Plan:
+    """`data` replaces the spec's source: a path, or an object such as a DataFrame."""
+    problems = Problems()
+    files = source.Files(problems)
+    with problems.gather():
+        if isinstance(spec, Path):
+            keys, stem = files.spec(spec), spec.stem
+        else:
+            keys, stem = files.inherit(tree.from_python(spec)), "report"
+        settings = {key: value for key, value in keys.items() if key in Settings.model_fields}
+        plan = Plan(
+            stem,
+            source.parameters(keys, params or {}, problems),
+            Item(Settings, "spec", settings, tree.where_of(keys), 0),
+            files=files.read,
+            supplied=None if isinstance(data, str | Path) else data,
+        )
+        _Planner(plan, files).add(keys, source.read_options(keys, data))
+    problems.raise_any()
+    return plan
+
+
+class _Planner:
+    def __init__(self, plan: Plan, files: source.Files) -> None:
+        self.plan, self.files, self.problems = plan, files, files.problems
+        self.block_count = 0
+        # Steps that could not be planned. What depends on them is not reported a second time.
+        self.broken = False
+
+    def add(self, keys: Mapping[str, Any], read_options: Any) -> None:
+        for key in keys:
+            if key not in (known := (*SECTIONS, *Settings.model_fields)):
+                self.problems.add(unknown("key", key, known), tree.where_of(key))
+                self.broken = True
+        if read_options is not None:
+            where = tree.where_of(tree.key_of(keys, "data"))
+            self._add_step({Text("read", where): read_options}, is_data=True)
+        for entry in self._list(keys, "steps"):
+            self._add_step(entry)
+        self.plan.settings = replace(self.plan.settings, visible=len(self.plan.steps))
+        self._check_options(self.plan.settings)
+        self.plan.blocks = self._blocks(self._list(keys, "report"), tuple(self.files.read[:1]))
+        for entry in self._list(keys, "checks"):
+            with self.problems.gather(), located(tree.where_of(entry)):
+                self._add_check(entry)
+
+    def _list(self, keys: Mapping[str, Any], section: str) -> list[Any]:
+        entries = keys.get(section) or []
+        if not isinstance(entries, list):
+            where = tree.where_of(tree.key_of(keys, section))
+            self.problems.add(f"`{section}` must be a list. Start each entry with `- `.", where)
+            self.broken = True
+            return []
+        return entries
+
+    def _item(self, entry: Any, kinds: Mapping[str, type[K]], what: str) -> Item[K]:
+        """One grammar: `- kind`, `- kind: {options}` or `- kind: value`."""
+        where = tree.where_of(entry)
+        if isinstance(entry, dict) and len(entry) > 1:
+            raise ReportError(
+                f"each {what} has one name, and this has {listing(entry)}. Indent the options "
+                f"further, under '{next(iter(entry))}:', or start a new entry with `- `.",
+                where,
+            )
+        if not entry or isinstance(entry, list):
+            raise ReportError(f"this entry names no {what}. Write `- kind: options`.", where)
+        ((name, given),) = entry.items() if isinstance(entry, dict) else [(entry, None)]
+        if name not in kinds:
+            other, section = (
+                (block_kinds(), "report") if what == "step" else (step_kinds(), "steps")
+            )
+            misplaced = f"'{name}' is not a {what}. Move it under `{section}`."
+            raise ReportError(misplaced if name in other else unknown(what, name, kinds), where)
+        model = kinds[name]
+        if given is not None and not isinstance(given, dict):
+            if model.main is None:
+                raise ReportError(f"{name} takes named options: `{name}: {{option: …}}`.", where)
+            given = {Text(model.main, where): given}
+        return Item(model, str(name), given or {}, where, len(self.plan.steps))
+
+    def _add_step(self, entry: Any, is_data: bool = False) -> None:
+        try:
+            item = self._item(entry, step_kinds(), "step")
+        except ReportError as error:
+            self.problems.found += error.problems
+            self.broken = True
+            return
+        item = self._link(item, self._check_options(item))
+        given = item.options.get("name")
+        name = "data" if is_data else str(given or item.model.kind)
+        self._check_name(item, name, named=given is not None)
+        self.plan.steps.append(PlannedStep(item, name, branch=bool(given) and not is_data))
+
+    def _check_name(self, item: Item[Step], name: str, named: bool) -> None:
+        twins = [step for step in self.plan.steps if step.name == name]
+        if named and name in ("data", "params"):
+            self.problems.add(f"the name '{name}' is reserved. Choose another.", item.place("name"))
+        elif twins and (named or twins[0].branch):
+            self.problems.add(f"another step is named '{name}'. Rename one.", item.place("name"))
+        elif twins and not item.model.repeatable:
+            self.problems.add(f"a second {name} needs a name. Add `name: other`.", item.where)
+
+    def _blocks(self, entries: list[Any], within: tuple[Path, ...]) -> tuple[Item[Block], ...]:
+        items: list[Item[Block]] = []
+        for entry in entries:
+            self.block_count += 1
+            if self.block_count > MOST_BLOCKS:
+                raise ReportError(f"a report may have {MOST_BLOCKS:,} blocks. Split it.")
+            with self.problems.gather():
+                items += self._block(self._item(entry, block_kinds(), "block"), within)
+        return tuple(items)
+
+    def _block(self, item: Item[Block], within: tuple[Path, ...]) -> tuple[Item[Block], ...]:
+        options = dict(item.options)
+        for name, value in options.items():
+            if value is not None and holds(item.model, name, Blocks):
+                entries = [{Text("text", value.where): value}] if isinstance(value, Text) else value
+                listed = entries if isinstance(entries, list) else [entries]
+                options[name] = Blocks(self._blocks(listed, within))
+        item = replace(item, options=options)
+        resolved = self._check_options(item)
+        if item.model is not Include:
+            return (self._link(item, resolved),)
+        with item.blamed():
+            include = item.declare(self._evaluate_now)
+            assert isinstance(include, Include)
+            return self._included(include.path, self.files.enter(include.path, within))
+
+    def _included(self, path: Path, within: tuple[Path, ...]) -> tuple[Item[Block], ...]:
+        if path.suffix.lower() in (".yaml", ".yml"):
+            if not isinstance(entries := tree.read(path, self.problems), list):
+                raise ReportError(f"{path} must hold a list of blocks. Start each with `- `.")
+        else:
+            where = Location(str(path), 1)
+            entries = [{Text("text", where): Text(read_text(path, tree.MOST_BYTES), where)}]
+        return self._blocks(entries, within)
+
+    def _add_check(self, entry: Any) -> None:
+        test, name = entry, None
+        if isinstance(entry, dict) and entry.keys() <= {"that", "name"}:
+            test, name = entry.get("that"), entry.get("name")
+        if not isinstance(test, Text) or not isinstance(name, Text | None):
+            raise ReportError("write a check as `- a > b`, or as `- {that: a > b, name: …}`.")
+        braced = expressions.EMBEDDED.fullmatch(test.strip())
+        expression = expressions.embedded(braced) if braced else expressions.parse(str(test))
+        self._evaluate(expression)
+        self.plan.checks.append(PlannedCheck(expression, name and str(name), test.where))
+
+    def _check_options(self, item: Item[D]) -> dict[str, Any]:
+        resolved = item.resolve(self._evaluate, self.problems)
+        item.validate(resolved, self.problems)
+        for value in resolved.values():
+            if isinstance(value, Prose):
+                with self.problems.gather():
+                    markdown.check(value)
+        return resolved
+
+    def _evaluate(self, expression: Expression) -> Any:
+        """The value if it needs only parameters; otherwise PENDING, once its names are checked."""
+        needs_results = False
+        for name, part in expression.references():
+            if name == "params":
+                if part:
+                    self.plan.params.get(part)
+            else:
+                needs_results = True
+                if not self.broken:
+                    self.plan.table(f"{name}.{part}" if part else name)
+        return PENDING if needs_results else expression.value(lambda _: self.plan.params)
+
+    def _evaluate_now(self, expression: Expression) -> Any:
+        if (value := self._evaluate(expression)) is PENDING:
+            raise ReportError("this is needed before any step runs. Use only `params` in it.")
+        return value
+
+    def _link(self, item: Item[K], resolved: Mapping[str, Any]) -> Item[K]:
+        """Find the item's input, and check the other steps that it names."""
+        if self.broken:
+            return item
+        for name, declared in item.model.model_fields.items():
+            for mark in declared.metadata:
+                if isinstance(mark, Refers) and isinstance(given := resolved.get(name), str):
+                    with self.problems.gather(), located(item.place(name)):
+                        self.plan.table(given) if mark.to == "table" else self._named(
+                            given, mark.to
+                        )
+        with self.problems.gather(), located(item.place("of")):
+            return replace(item, source=self._input(item.model, resolved.get("of")))
+        return item
+
+    def _input(self, model: type[Kind], of: Any) -> int | None:
+        if model.needs is None:
+            if of is not None:
+                raise ReportError(f"{model.kind} takes no input. Remove `of`.")
+            return None
+        if of is not None:
+            if not isinstance(of, str):
+                raise ReportError("`of` must be the name of one step.")
+            return self._named(of, model.needs)
+        if (latest := self.plan.latest(model.needs, len(self.plan.steps))) is not None:
+            return latest
+        if named := [s.name for s in self.plan.steps if model.needs in s.item.model.gives]:
+            raise ReportError(f"{model.kind} does not see named steps. Add `of: {named[-1]}`.")
+        if model.needs == "dataset":
+            raise ReportError(f"{model.kind} needs data. Add `data: FILE`, or pass --data FILE.")
+        giver = next(name for name, kind in step_kinds().items() if model.needs in kind.gives)
+        raise ReportError(
+            f"{model.kind} needs an earlier {giver} step. Add `- {giver}` to `steps`."
+        )
+
+    def _named(self, name: str, needs: str) -> int:
+        position = self.plan.step(name)
+        if needs not in self.plan.steps[position].item.model.gives:
+            fitting = [step.name for step in self.plan.steps if needs in step.item.model.gives]
+            remedy = f"Choose from {listing(fitting)}." if fitting else "Add one that does."
+            raise ReportError(f"the step '{name}' gives no {needs}. {remedy}")
+        return position

@@ -1,0 +1,91 @@
+"""Gathers a spec's top-level keys from its files and from what the caller overrides."""
+
+from collections.abc import Mapping
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from reportgen.errors import Location, Problems, ReportError, located, unknown
+from reportgen.options import Text
+from reportgen.prose.values import Names, typed
+from reportgen.spec import tree
+
+MOST_FILES = 1000
+
+
+class Files:
+    """Reads the files of one spec, and keeps them from leading back to each other."""
+
+    def __init__(self, problems: Problems) -> None:
+        self.problems = problems
+        self.read: list[Path] = []
+
+    def enter(self, path: Path, within: tuple[Path, ...]) -> tuple[Path, ...]:
+        """Note that the last file of `within` names `path`, and give the longer chain."""
+        if path.resolve() in [outer.resolve() for outer in within]:
+            cycle = " → ".join(file.name for file in (*within, path))
+            raise ReportError(f"these files form a cycle: {cycle}. Remove one link.")
+        if len(self.read) >= MOST_FILES or len(within) >= tree.MOST_DEPTH:
+            raise ReportError(
+                f"a spec may read {MOST_FILES:,} files, {tree.MOST_DEPTH} deep. Merge some."
+            )
+        self.read.append(path)
+        return (*within, path)
+
+    def spec(self, path: Path, within: tuple[Path, ...] = ()) -> dict[str, Any]:
+        within = self.enter(path, within)
+        keys = tree.read(path, self.problems)
+        if not isinstance(keys, dict):
+            raise ReportError(
+                "a spec is a mapping, with keys such as `data`, `steps` and `report`. "
+                f"This file is {'empty' if keys is None else 'not one'}.",
+                Location(str(path), 1),
+            )
+        return self.inherit(keys, within)
+
+    def inherit(self, keys: dict[str, Any], within: tuple[Path, ...] = ()) -> dict[str, Any]:
+        """`params` merge with the parent's; any other key replaces the parent's whole."""
+        if (parent := keys.pop("extends", None)) is None:
+            return keys
+        with located(tree.where_of(parent)):
+            if not isinstance(parent, Text):
+                raise ReportError("`extends` must be the path of one spec.")
+            inherited = self.spec(Path(within[-1] if within else "").parent / parent, within)
+        params = _parameters(inherited) | _parameters(keys)
+        kept = {key: value for key, value in inherited.items() if key not in keys}
+        return kept | keys | {"params": params}
+
+
+def _parameters(keys: Mapping[str, Any]) -> dict[str, Any]:
+    params = keys.get("params") or {}
+    if not isinstance(params, dict):
+        raise ReportError("`params` must be a mapping, such as {top: 10}.", tree.where_of(params))
+    return params
+
+
+def parameters(keys: Mapping[str, Any], overrides: Mapping[str, Any], problems: Problems) -> Names:
+    declared = _parameters(keys)
+    for name in overrides:
+        if name not in declared:
+            problems.add(unknown("parameter", name, declared) + " Declare it under `params`.")
+    return _value(declared | tree.from_python(overrides))  # type: ignore[no-any-return]
+
+
+def _value(given: Any) -> Any:
+    if isinstance(given, dict):
+        parts = {str(name): partial(_value, value) for name, value in given.items()}
+        return Names("params", "parameter", parts)
+    if isinstance(given, list):
+        return [_value(item) for item in given]
+    return given and (typed(given) if given.plain else str(given))
+
+
+def read_options(keys: Mapping[str, Any], data: object) -> Any:
+    """The options of the first step, once `data` from the caller has replaced their source."""
+    options = keys.get("data")
+    if data is None:
+        return options
+    sources = ("path", "url", "sha256", "member")
+    given = options if isinstance(options, dict) else {}
+    kept = {key: value for key, value in given.items() if key not in sources}
+    return kept | ({"path": Text(str(data))} if isinstance(data, str | Path) else {})

@@ -1,0 +1,142 @@
+"""YAML as mappings, lists and scalars that keep their text and their line."""
+
+import re
+from collections.abc import Mapping
+from os import PathLike, fspath
+from pathlib import Path
+from typing import Any
+
+from ruamel.yaml import YAML, nodes
+from ruamel.yaml.error import MarkedYAMLError, YAMLError
+
+from reportgen.errors import Location, Problems, ReportError
+from reportgen.options import Text
+from reportgen.prose.values import View, Written
+from reportgen.text import read_text
+
+MOST_BYTES = 1_000_000
+MOST_DEPTH = 40
+MOST_VALUES = 200_000
+
+# An escape that gives a control character, or a new line or a tab inside a formula.
+_TEX_ESCAPE = re.compile(r"(?<!\\)\\[abefrv][A-Za-z]*|\$[^$\s][^$]*?(?<!\\)(\\[nt][a-z]+)[^$]*\$")
+_REMEDIES = {
+    "escape": "Put text with backslashes in single quotes, or under `|`.",
+    "mapping values": "Put text that contains ': ' in quotes, or under `|`.",
+    "'\\t'": "Indent with spaces, not tabs.",
+    "cannot start any token": "Put text that starts with that character in quotes.",
+    "flow": "Close the bracket, and put text with commas, colons or # in quotes.",
+}
+
+
+def where_of(value: Any) -> Location | None:
+    """Where a value starts: for a mapping or a list, that is where its first entry does."""
+    while isinstance(value, Mapping | list) and value:
+        value = next(iter(value))
+    return value.where if isinstance(value, Text) else None
+
+
+def key_of(mapping: Mapping[str, Any], name: object) -> Text | None:
+    return next((key for key in mapping if key == name and isinstance(key, Text)), None)
+
+
+def from_python(value: Any, where: Location | None = None, depth: int = 0) -> Any:
+    """A dict from Python, or an expression's value, as if it had been typed."""
+    if depth > MOST_DEPTH:
+        raise ReportError(f"the spec nests over {MOST_DEPTH} levels deep. Flatten it.")
+    if value is None or isinstance(value, Text):
+        return value
+    if isinstance(value, Mapping):
+        return {Text(str(k), where): from_python(v, where, depth + 1) for k, v in value.items()}
+    if isinstance(value, View) and not hasattr(value, "__iter__"):
+        raise ReportError(value.hint())
+    if isinstance(value, str | PathLike):
+        return Text(fspath(value), where, plain=False)
+    if isinstance(value, bool):
+        return Text(str(value).lower(), where)
+    if hasattr(value, "__iter__") and not isinstance(value, Written):
+        return [from_python(item, where, depth + 1) for item in value]
+    return Text(str(value), where)
+
+
+def read(path: Path, problems: Problems) -> Any:
+    return parse(read_text(path, MOST_BYTES), str(path), problems)
+
+
+def parse(source: str, file: str, problems: Problems) -> Any:
+    """Problems that leave the rest readable go to `problems`; others are raised."""
+    try:
+        root = YAML(typ="base", pure=True).compose(source)
+    except MarkedYAMLError as error:
+        cause = f"{error.context}, {error.problem}" if error.context else str(error.problem)
+        remedy = next((text for sign, text in _REMEDIES.items() if sign in cause), None)
+        unclosed = "flow" in cause or "quoted" in cause or "simple key" in cause
+        mark = (unclosed and error.context_mark) or error.problem_mark
+        raise ReportError(
+            f"this is not valid YAML: {cause}. {remedy or 'Check the indentation and quotes.'}",
+            Location(file, mark.line + 1 if mark else 0),
+        ) from None
+    except YAMLError:
+        raise ReportError("this is not a YAML text. Save it as UTF-8.", Location(file)) from None
+    except RecursionError:
+        raise _too_deep(Location(file)) from None
+    return None if root is None else _Converter(source, file, problems).convert(root, 0)
+
+
+def _too_deep(where: Location) -> ReportError:
+    return ReportError(f"the spec nests over {MOST_DEPTH} levels deep. Flatten it.", where)
+
+
+class _Converter:
+    def __init__(self, source: str, file: str, problems: Problems) -> None:
+        self._source, self._file, self._problems = source, file, problems
+        self._values = 0
+
+    def convert(self, node: nodes.Node, depth: int) -> Any:
+        where = Location(self._file, node.start_mark.line + 1)
+        self._values += 1
+        if depth > MOST_DEPTH:
+            raise _too_deep(where)
+        if self._values > MOST_VALUES:
+            raise ReportError(f"aliases expand to over {MOST_VALUES:,} values. Use fewer.", where)
+        if isinstance(node, nodes.ScalarNode):
+            return self._scalar(node, where)
+        if isinstance(node, nodes.SequenceNode):
+            return [self.convert(item, depth + 1) for item in node.value]
+        # YAML reads an unquoted expression as a mapping inside a mapping.
+        if self._source.startswith("{{ ", node.start_mark.index):
+            return Text(self._typed(node), where)
+        return self._mapping(node, depth)
+
+    def _mapping(self, node: nodes.Node, depth: int) -> dict[Text, Any]:
+        merged: dict[Text, Any] = {}
+        own: dict[Text, Any] = {}
+        for key_node, value_node in node.value:
+            key, value = self.convert(key_node, depth + 1), self.convert(value_node, depth + 1)
+            if isinstance(value, Text) and value.plain and value in ("", "~", "null"):
+                value = None
+            if not isinstance(key, Text):
+                where = Location(self._file, key_node.start_mark.line + 1)
+                self._problems.add(
+                    "a name is needed here. For an expression, write {{ x }}.", where
+                )
+            elif key == "<<" and isinstance(value, dict):
+                merged |= value
+            elif key in own:
+                self._problems.add(f"'{key}' is given twice. Remove one.", key.where)
+            else:
+                own[key] = value
+        return own | {key: value for key, value in merged.items() if key not in own}
+
+    def _scalar(self, node: nodes.ScalarNode, where: Location) -> Text:
+        if node.style == '"' and (found := _TEX_ESCAPE.search(self._typed(node))):
+            self._problems.add(
+                f"in double quotes, YAML turns the start of {found[1] or found[0]} into a control "
+                "character. Use single quotes.",
+                where,
+            )
+        starts_below = node.style in ("|", ">")
+        return Text(node.value, where.down(1) if starts_below else where, plain=not node.style)
+
+    def _typed(self, node: nodes.Node) -> str:
+        return self._source[node.start_mark.index : node.end_mark.index]

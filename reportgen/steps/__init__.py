@@ -1,0 +1,1 @@
+"""What a spec can compute: one declaration for each kind."""

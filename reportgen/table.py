@@ -1,0 +1,106 @@
+"""A labelled table whose cells are computed when they are asked for."""
+
+import csv
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, TextIO
+
+import numpy as np
+
+from reportgen.arrays import Column, Floats, Integers, Labels, as_labels
+from reportgen.errors import ReportError, unknown
+
+if TYPE_CHECKING:
+    import pandas
+
+# Takes the positions of rows and of columns, and gives one array for each of those columns.
+Fetch = Callable[[Integers, Integers], Sequence[Column] | Column]
+
+_CELLS_PER_WRITE = 1_000_000
+
+
+def position(labels: Labels, name: str, what: str) -> int:
+    found = np.flatnonzero(labels == name)
+    if not len(found):
+        raise ReportError(unknown(what, name, labels))
+    return int(found[0])
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """`labels` name the rows and `names` the columns. Gaps are NaN, or None among text."""
+
+    labels: Labels
+    names: Labels
+    fetch: Fetch
+    label_name: str = ""
+
+    @classmethod
+    def of_cells(
+        cls,
+        labels: Any,
+        names: Any,
+        cells: Callable[[Integers, Integers], Floats],
+        label_name: str = "",
+    ) -> "Table":
+        """A numeric table that may be too large to hold."""
+        return cls(as_labels(labels), as_labels(names), lambda r, c: cells(r, c).T, label_name)
+
+    @classmethod
+    def of_matrix(cls, labels: Any, names: Any, matrix: Floats, label_name: str = "") -> "Table":
+        return cls.of_cells(labels, names, lambda r, c: matrix[np.ix_(r, c)], label_name)
+
+    @classmethod
+    def of_columns(cls, labels: Any, columns: Mapping[str, Any], label_name: str = "") -> "Table":
+        arrays = [np.asarray(values) for values in columns.values()]
+        return cls(
+            as_labels(labels),
+            as_labels(list(columns)),
+            lambda rows, wanted: [arrays[index][rows] for index in wanted],
+            label_name,
+        )
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return len(self.labels), len(self.names)
+
+    @cached_property
+    def columns(self) -> Sequence[Column] | Column:
+        return self.fetch(np.arange(len(self.labels)), np.arange(len(self.names)))
+
+    def column(self, name: str) -> Column:
+        wanted = np.array([position(self.names, name, "column")])
+        return np.asarray(self.fetch(np.arange(len(self.labels)), wanted)[0])
+
+    def matrix(self) -> Floats:
+        return np.asarray(self.columns, dtype=float).T
+
+    def take(self, rows: Any = slice(None), columns: Any = slice(None)) -> "Table":
+        """Part of the table, chosen by slices, positions or masks."""
+        kept_rows = np.arange(len(self.labels))[rows]
+        kept_columns = np.arange(len(self.names))[columns]
+        return Table(
+            self.labels[rows],
+            self.names[columns],
+            lambda r, c: self.fetch(kept_rows[r], kept_columns[c]),
+            self.label_name,
+        )
+
+    def to_frame(self) -> "pandas.DataFrame":
+        import pandas
+
+        index = pandas.Index(self.labels, name=self.label_name or None)
+        if isinstance(self.columns, np.ndarray):
+            return pandas.DataFrame(self.columns.T, index, self.names, copy=True)
+        return pandas.DataFrame(dict(zip(self.names, self.columns, strict=True)), index)
+
+    def write_csv(self, file: TextIO) -> None:
+        """Every row at full precision, labels first, with gaps left empty."""
+        writer = csv.writer(file, lineterminator="\n")
+        writer.writerow([self.label_name, *self.names])
+        step = max(1, _CELLS_PER_WRITE // max(1, len(self.names)))
+        for start in range(0, len(self.labels), step):
+            part = self.take(slice(start, start + step))
+            cells = [np.where(values != values, None, values).tolist() for values in part.columns]
+            writer.writerows(zip(part.labels, *cells, strict=True))
