@@ -5,13 +5,13 @@ from pathlib import Path
 from reportgen.errors import ReportError
 
 
-def decode(raw: bytes) -> str | None:
-    """The text of `raw`, or None if it is not text."""
+def decode(raw: bytes) -> tuple[str, str] | None:
+    """The text of `raw` and the name of its encoding, or None if it is not text."""
     from charset_normalizer import from_bytes
 
     # Left to choose among all encodings, the library garbles Western European text.
     match = from_bytes(raw, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()
-    return None if match is None else str(match)
+    return None if match is None else (str(match), match.encoding)
 
 
 def read_text(path: Path, most_bytes: int) -> str:
@@ -22,6 +22,6 @@ def read_text(path: Path, most_bytes: int) -> str:
         raise ReportError(f"cannot read {path}: {error.strerror}. Check the path.") from None
     if len(raw) > most_bytes:
         raise ReportError(f"{path} is over the limit of {most_bytes:,} bytes. Split it.")
-    if (text := decode(raw)) is None:
+    if (decoded := decode(raw)) is None:
         raise ReportError(f"{path} is not a text file. Save it as UTF-8.")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    return decoded[0].replace("\r\n", "\n").replace("\r", "\n")

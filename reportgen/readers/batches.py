@@ -1,0 +1,146 @@
+"""Parses tidy delimited text with Arrow, a batch of lines at a time, so it is held only once."""
+
+import os
+import re
+from collections import deque
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from functools import cache, partial
+from itertools import islice
+from typing import IO, Any, TypeVar
+
+import numpy as np
+import pyarrow as pa
+from pyarrow import csv
+
+from reportgen.arrays import Floats
+from reportgen.dataset import Categories
+from reportgen.numerics.block import DenseBlock
+from reportgen.numerics.matrix import BlockMatrix, Part
+from reportgen.readers.arrow import numbers_of, texts_of_column
+from reportgen.readers.numbers import MISSING, Notation
+
+T = TypeVar("T")
+
+BATCH_BYTES = 4_000_000
+_LEAST_BYTES_PER_COLUMN = 1000
+
+
+class UntidyError(Exception):
+    """The text has rows that need a closer look than Arrow gives them."""
+
+
+class _NotNumbersError(Exception):
+    def __init__(self, columns: set[int]) -> None:
+        self.columns = columns
+
+
+@dataclass(frozen=True)
+class Shape:
+    """A table of `width` columns, in rows of `cells` cells, below `skipped` lines."""
+
+    separator: str
+    width: int
+    cells: int
+    skipped: int = 0
+    tidied: bool = False
+
+
+def parse(
+    source: Callable[[], AbstractContextManager[IO[bytes]]],
+    shape: Shape,
+    plain: set[int],
+    notation: Notation,
+) -> tuple[BlockMatrix, dict[int, Callable[[], Categories]]]:
+    """The `plain` columns as numbers, and the others as text.
+
+    A column with anything but numbers further down is read again, as text.
+    """
+    for attempt in range(4):
+        try:
+            with source() as file:
+                read = partial(_batch, shape, sorted(plain), notation)
+                parsed = list(_in_threads(read, _batches(file, shape)))
+            break
+        except _NotNumbersError as error:
+            plain = plain - error.columns if attempt < 2 else set()
+    parts = [Part(partial(DenseBlock, values), len(values)) for values, _ in parsed if len(values)]
+    table = pa.concat_tables([texts for _, texts in parsed])
+    texts: dict[int, Callable[[], Categories]] = {
+        int(name): cache(partial(texts_of_column, column))
+        for name, column in zip(table.column_names, table.columns, strict=True)
+    }
+    if not shape.tidied:
+        _require_tidy(parts, texts, shape)
+    texts = {at: column for at, column in texts.items() if at < shape.width}
+    return BlockMatrix(tuple(parts), len(plain)), texts
+
+
+def _in_threads(read: Callable[[bytes], T], batches: Iterator[bytes]) -> Iterator[T]:
+    threads = min(os.cpu_count() or 1, 8)
+    with ThreadPoolExecutor(threads) as pool:
+        ahead = deque(pool.submit(read, batch) for batch in islice(batches, threads))
+        while ahead:
+            ahead.extend(pool.submit(read, batch) for batch in islice(batches, 1))
+            yield ahead.popleft().result()
+
+
+def _batches(file: IO[bytes], shape: Shape) -> Iterator[bytes]:
+    if any(b"\r" in line.rstrip(b"\r\n") for line in islice(file, shape.skipped)):
+        raise UntidyError
+    size = max(BATCH_BYTES, shape.width * _LEAST_BYTES_PER_COLUMN)
+    if not (batch := file.read(size)):
+        raise UntidyError
+    while batch:
+        yield batch + file.readline()
+        batch = file.read(size)
+
+
+def _batch(shape: Shape, plain: list[int], notation: Notation, data: bytes) -> tuple[Floats, Any]:
+    names = list(map(str, range(shape.cells)))
+    numeric = [names[at] for at in plain]
+    types = dict.fromkeys(names, pa.string()) | dict.fromkeys(numeric, pa.float64())
+    try:
+        table = csv.read_csv(
+            pa.py_buffer(data),
+            csv.ReadOptions(column_names=names, use_threads=False, block_size=len(data) + 1),
+            csv.ParseOptions(delimiter=shape.separator),
+            csv.ConvertOptions(
+                column_types=types, null_values=sorted(MISSING), decimal_point=notation.decimal
+            ),
+        )
+    except pa.ArrowInvalid as error:
+        if column := re.match(r"In CSV column #(\d+).*conversion error to double", str(error)):
+            raise _NotNumbersError({int(column[1])}) from None
+        raise UntidyError from None
+    values = numbers_of(table.select(plain))
+    if (infinite := np.isinf(values).any(axis=0)).any():
+        raise _NotNumbersError(set(np.array(plain)[infinite].tolist()))
+    return values, table.select(sorted(set(range(shape.cells)) - set(plain)))
+
+
+def _require_tidy(
+    parts: list[Part], texts: dict[int, Callable[[], Categories]], shape: Shape
+) -> None:
+    """Arrow accepts blank rows, padded remarks and stray quotes as data."""
+    bare = np.concatenate([_has_no_value(part, 0 not in texts) for part in parts])
+    for at, column in texts.items():
+        levels = column().levels
+        joined = "\0" + "\0".join(levels)
+        if "\n" in joined or "\r" in joined or '\0"' in joined or "\0#" in joined:
+            raise UntidyError
+        if (at >= shape.width and any(levels)) or (shape.separator == " " and "" in levels):
+            raise UntidyError
+        if at > 0 and bare.any():
+            bare &= column().codes == (levels.index("") if "" in levels else -1)
+    if bare.any():
+        raise UntidyError
+
+
+def _has_no_value(part: Part, after_first: bool) -> Any:
+    values = part.load().dense()[:, int(after_first) :]
+    if values.shape[1] and not np.isnan(values[:, 0]).any():
+        return np.zeros(len(values), bool)
+    return np.isnan(values).all(axis=1)

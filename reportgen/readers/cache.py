@@ -1,0 +1,121 @@
+"""Downloads and unpacked archives, kept in the user's cache folder under their checksums."""
+
+import hashlib
+import os
+import shutil
+import tarfile
+import tempfile
+import zipfile
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path, PurePosixPath
+from typing import IO
+from urllib.parse import unquote, urlsplit
+
+from reportgen.errors import ReportError, unknown
+from reportgen.readers.files import readable, require_modest
+
+MOST_MEMBERS = 10_000
+
+
+def _folder(*names: str) -> Path:
+    from platformdirs import user_cache_dir
+
+    folder = Path(os.environ.get("REPORTGEN_CACHE") or user_cache_dir("reportgen"), *names)
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise ReportError(
+            f"cannot write to {folder}: {error.strerror}. Set REPORTGEN_CACHE to another folder."
+        ) from None
+    return folder
+
+
+def _checksum(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def download(url: str, sha256: str) -> Path:
+    name = PurePosixPath(unquote(urlsplit(url).path).replace("\\", "/")).name.strip(".") or "data"
+    path = _folder("downloads", sha256) / name
+    if path.is_file() and _checksum(path) == sha256:
+        return path
+    import pooch
+
+    pooch.get_logger().setLevel("WARNING")
+    try:
+        pooch.retrieve(url, f"sha256:{sha256}", name, path.parent)
+    except OSError as error:
+        response = getattr(error, "response", None)
+        cause = "no connection" if response is None else f"status {response.status_code}"
+        raise ReportError(
+            f"cannot download {url} ({cause}). If you have a copy of the data, pass it with "
+            "`--data PATH`.",
+            option="url",
+        ) from None
+    except ValueError as error:
+        raise ReportError(
+            f"{url} did not give the file that `sha256` names. Check both, or pass a copy of "
+            f"the data with `--data PATH`. {error}",
+            option="sha256",
+        ) from None
+    return path
+
+
+def unpack(archive: Path, member: str | None) -> Path:
+    """A file or folder of a zip or tar archive. With no `member`, whatever it alone holds."""
+    with readable(archive.name, NotImplementedError, RuntimeError):
+        root = _folder("unpacked") / _checksum(archive)
+        if not root.exists():
+            with tempfile.TemporaryDirectory(dir=root.parent) as scratch:
+                _extract(archive, staged := Path(scratch, "files"))
+                try:
+                    staged.rename(root)
+                except OSError:  # Another build may have unpacked it meanwhile.
+                    if not root.exists():
+                        raise
+    if member is None:
+        while root.is_dir() and len(inside := list(root.iterdir())) == 1:
+            root = inside[0]
+        return root
+    paths = {path.relative_to(root).as_posix(): path for path in sorted(root.rglob("*"))}
+    if (wanted := PurePosixPath(member).as_posix()) not in paths:
+        raise ReportError(f"in {archive.name}, {unknown('member', member, paths)}", option="member")
+    return paths[wanted]
+
+
+def _extract(archive: Path, folder: Path) -> None:
+    folder.mkdir()
+    total = 0
+    for count, (name, size, open_member) in enumerate(_members(archive), 1):
+        require_modest(archive, total := total + size)
+        if count > MOST_MEMBERS:
+            raise ReportError(
+                f"{archive.name} has over {MOST_MEMBERS:,} members, which is the limit. "
+                "Unpack it, and give the path of the data."
+            )
+        parts = PurePosixPath(name.replace("\\", "/").lstrip("/")).parts
+        if ".." in parts or ":" in "".join(parts[:1]):
+            raise ReportError(
+                f"{archive.name} has a member, '{name}', that lies outside it. Pack it again."
+            )
+        if open_member is None or "__MACOSX" in parts or parts[-1].startswith(("._", ".DS_")):
+            continue
+        (target := folder.joinpath(*parts)).parent.mkdir(parents=True, exist_ok=True)
+        with open_member() as source, target.open("wb") as file:
+            shutil.copyfileobj(source, file)
+
+
+def _members(archive: Path) -> Iterator[tuple[str, int, "partial[IO[bytes]] | None"]]:
+    """Each member's name and size, and how to open it if it is a plain file."""
+    if tarfile.is_tarfile(archive):
+        with tarfile.open(archive) as tar:
+            for entry in tar:
+                reader = partial(tar.extractfile, entry) if entry.isfile() else None
+                yield entry.name, entry.size, reader  # type: ignore[misc]
+    else:
+        with zipfile.ZipFile(archive) as file:
+            for info in file.infolist():
+                opener = None if info.is_dir() else partial(file.open, info)
+                yield info.filename, info.file_size, opener

@@ -1,0 +1,125 @@
+"""Tells which columns of a frame hold numbers, text or nothing."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from reportgen.arrays import Floats, Integers
+from reportgen.dataset import Annotation, Categories, Quantities
+from reportgen.numerics.block import Block, DenseBlock
+from reportgen.numerics.matrix import BlockMatrix
+from reportgen.readers.frame import Frame
+from reportgen.readers.labels import as_categories, texts_of
+from reportgen.readers.names import is_identifier
+from reportgen.readers.numbers import MISSING, any_value, is_code
+
+_PROBED_ROWS = 500
+
+
+@dataclass(frozen=True)
+class Parsed:
+    """A column of text read as numbers. `strays` are the rows that are neither one nor a gap."""
+
+    values: Floats
+    strays: Integers
+
+
+@dataclass
+class Columns:
+    frame: Frame
+    _parsed: dict[int, Parsed] = field(default_factory=dict)
+
+    @cached_property
+    def stored(self) -> dict[int, int]:
+        """For each column stored as numbers, its position among those."""
+        frame = self.frame
+        numeric = (
+            at for at in range(len(frame.names)) if at not in frame.texts and at not in frame.typed
+        )
+        return {at: position for position, at in enumerate(numeric)}
+
+    @cached_property
+    def _first_block(self) -> Floats:
+        return self.frame.numbers.parts[0].load().dense()
+
+    def head(self, at: int) -> Floats:
+        """The first values of a numeric column, which cost no pass over a large file."""
+        values = self._first_block[:, self.stored[at]] if at in self.stored else self.values(at)
+        return values[:_PROBED_ROWS]
+
+    def is_empty(self, at: int) -> bool:
+        if at in self.frame.texts:
+            return MISSING.issuperset(self.frame.texts[at]().levels)
+        if at in self.frame.typed:
+            return bool(self.frame.typed[at].gaps.all())
+        return bool(np.isnan(self.head(at)).all() and np.isnan(self.values(at)).all())
+
+    def is_numeric(self, at: int) -> bool:
+        """Whether at least half of its cells are numbers, in any notation, and are not codes."""
+        if at not in self.frame.texts:
+            return at in self.stored
+        texts = self.frame.texts[at]()
+        codes = texts.codes[~texts.gaps]
+        if len(texts.levels) <= _PROBED_ROWS:
+            codes = codes[~np.array([level in MISSING for level in texts.levels], bool)[codes]]
+        probed = [texts.levels[code] for code in codes[:: len(codes) // _PROBED_ROWS + 1]]
+        cells = [cell for cell in probed if cell not in MISSING]
+        named = is_identifier(self.frame.names[at])
+        if any(map(is_code, cells)) and (named or all(map(str.isdigit, cells))):
+            return False
+        # A reading beyond an instrument's range, such as `<0.5`, belongs to a numeric column.
+        numbers = sum(any_value(cell.lstrip("<>≤≥")) is not None for cell in cells)
+        return 2 * numbers >= len(cells)
+
+    def parsed(self, at: int) -> Parsed:
+        if at not in self._parsed:
+            texts = self.frame.texts[at]()
+            levels = [*map(self.frame.notation.value, texts.levels), np.nan]
+            values = np.array(levels, float)
+            stray = np.array([level is None for level in levels]) | np.isinf(values)
+            self._parsed[at] = Parsed(values[texts.codes], np.flatnonzero(stray[texts.codes]))
+        return self._parsed[at]
+
+    def is_clean(self, at: int) -> bool:
+        """Whether every cell is a number or a gap."""
+        if at not in self.frame.texts:
+            return at in self.stored
+        return self.is_numeric(at) and not len(self.parsed(at).strays)
+
+    def values(self, at: int) -> Floats:
+        if at not in self.stored:
+            return self.parsed(at).values
+        return self.frame.numbers.columns(np.array([self.stored[at]])).dense()[:, 0]
+
+    def texts(self, at: int) -> Categories:
+        if at in self.frame.texts:
+            return self.frame.texts[at]()
+        column = self.frame.typed.get(at) or Quantities(self.values(at))
+        return column if isinstance(column, Categories) else texts_of(column.values)
+
+    def annotation(self, at: int, categorical: bool) -> Annotation:
+        if isinstance(typed := self.frame.typed.get(at), Categories):
+            return typed
+        if not categorical and (typed or self.is_clean(at)):
+            return typed or Quantities(self.values(at))
+        return as_categories(self.texts(at))
+
+    def matrix(self, chosen: list[int]) -> BlockMatrix:
+        stored = [self.stored[at] for at in chosen if at in self.stored]
+        matrix = self.frame.numbers.columns(np.array(stored, int))
+        if len(stored) == len(chosen):
+            return matrix
+        is_stored = np.array([at in self.stored for at in chosen])
+        others = np.array([self.values(at) for at in chosen if at not in self.stored]).T
+        return matrix.apply(_Interleave(is_stored), others, width=len(chosen))
+
+
+@dataclass(frozen=True)
+class _Interleave:
+    is_stored: np.ndarray
+
+    def __call__(self, block: Block, others: Floats) -> Block:
+        values = np.empty((len(others), len(self.is_stored)), order="F")
+        values[:, self.is_stored], values[:, ~self.is_stored] = block.dense(), others
+        return DenseBlock(values)

@@ -1,0 +1,83 @@
+"""Opens files, compressed or not, within a limit on how far they expand."""
+
+import bz2
+import gzip
+import io
+import lzma
+import tarfile
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO, Any
+
+from reportgen.errors import ReportError
+
+FREE_BYTES = 100_000_000
+MOST_EXPANSION = 200
+
+_COMPRESSIONS: dict[bytes, Callable[[Path], Any]] = {
+    b"\x1f\x8b": gzip.open,
+    b"BZh91AY": bz2.open,
+    b"\xfd7zXZ": lzma.open,
+}
+_DAMAGE = (OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, tarfile.TarError)
+
+
+def require_modest(path: Path, expanded: int) -> None:
+    if expanded > max(FREE_BYTES, MOST_EXPANSION * path.stat().st_size):
+        raise ReportError(
+            f"{path.name} expands to over {FREE_BYTES // 10**6} MB and {MOST_EXPANSION} times its "
+            "size, which is the limit. If you trust it, unpack it or save it as plain text."
+        )
+
+
+@contextmanager
+def readable(name: str, *also: type[BaseException]) -> Iterator[None]:
+    """Turn a library's complaint about a file into a message that names the file."""
+    complaints = (*_DAMAGE, *also)
+    try:
+        yield
+    except PermissionError:
+        raise ReportError(f"cannot read {name}: permission denied. Check its rights.") from None
+    except complaints as error:
+        raise ReportError(
+            f"{name} is damaged, cut short or not in the format it seems to be "
+            f"({' '.join(str(error).split())[:200]}). Copy or save it again."
+        ) from None
+
+
+class _Expanding(io.RawIOBase):
+    def __init__(self, path: Path, file: IO[bytes]) -> None:
+        self._path, self._file = path, file
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        data = self._file.read(len(buffer))
+        require_modest(self._path, self._file.tell())
+        buffer[: len(data)] = data
+        return len(data)
+
+
+@contextmanager
+def opened(path: Path) -> Iterator[IO[bytes]]:
+    """The file's bytes, unpacked if its first ones say that it is compressed."""
+    with readable(path.name), path.open("rb") as file:
+        start = file.peek(8)
+        for magic, unpack in _COMPRESSIONS.items():
+            if start.startswith(magic):
+                with unpack(path) as packed:
+                    yield io.BufferedReader(_Expanding(path, packed), 1 << 20)
+                return
+        yield file
+
+
+def size_of(path: Path) -> str:
+    size = path.stat().st_size
+    for unit, scale in (("GB", 10**9), ("MB", 10**6), ("kB", 10**3)):
+        if size >= scale:
+            return f"{size / scale:,.1f} {unit}"
+    return f"{size} bytes"

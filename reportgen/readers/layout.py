@@ -1,0 +1,222 @@
+"""Finds the table among the first rows of a file: its width, its titles and its header."""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from reportgen.errors import ReportError
+from reportgen.readers.names import is_label_name
+from reportgen.readers.numbers import any_value, is_number
+from reportgen.readers.request import ReadOptions
+
+_PROBED_COLUMNS = 300
+_PROBED_ROWS = 60
+
+
+@dataclass(frozen=True)
+class Row:
+    """The cells of one record, which starts on `line`."""
+
+    line: int
+    cells: list[str]
+
+    @property
+    def filled(self) -> int:
+        return len(self.cells) - self.cells.count("")
+
+    @property
+    def reach(self) -> int:
+        """Its length without the empty cells at its end."""
+        reach = len(self.cells)
+        while reach and not self.cells[reach - 1]:
+            reach -= 1
+        return reach
+
+    def is_comment(self, width: int) -> bool:
+        """A full row whose label starts with `#` is data."""
+        if not self.cells or not self.cells[0].startswith(("#", "//")):
+            return False
+        return len(self.cells) != width or not any(map(is_number, self.cells[1:]))
+
+
+@dataclass(frozen=True)
+class Layout:
+    width: int
+    titles: list[Row]
+    header: list[str] | None
+    body: list[Row]
+
+
+def usual_width(rows: Sequence[Row]) -> int:
+    """The length of the rows that hold most of the cells."""
+    cells: Counter[int] = Counter()
+    for row in reversed(rows):
+        if row.filled:
+            cells[len(row.cells)] += 0 if row.is_comment(-1) else min(row.filled, 3)
+    return max(cells, key=cells.__getitem__, default=0)
+
+
+def find_layout(rows: Sequence[Row], options: ReadOptions, name: str) -> Layout:
+    rows = [row for row in rows if row.filled]
+    if not rows:
+        raise ReportError(f"{name} is empty. Check that it was saved or copied whole.")
+    width = usual_width(rows)
+    full = [row for row in rows if len(row.cells) == width and not row.is_comment(width)]
+    numeric = _numeric_columns(full[-_PROBED_ROWS:][1:] or full)
+    start = _start(rows, full, numeric)
+    first = rows[start]
+    body = [row for row in rows[start + 1 :] if not row.is_comment(width)]
+    headed = options.header
+    if headed is None:
+        headed = _is_header(first, [r for r in body if len(r.cells) == width], numeric, options)
+    if headed is None:
+        raise ReportError(
+            f"line {first.line} of {name} ({', '.join(first.cells[:4])}…) may be a header or a "
+            "row of data. Set `header` to true or false under `data`."
+        )
+    if not headed:
+        # Above a table with no header, a row with numbers is a damaged row and not a title.
+        start = next((at for at in range(start) if _has_values(rows[at], numeric)), start)
+        return Layout(width, rows[:start], None, rows[start:])
+    if not body:
+        raise ReportError(f"{name} has a header but no rows. Check that it was saved whole.")
+    names = _names(first, body, width)
+    return Layout(len(names), rows[:start], names, body)
+
+
+def _numeric_columns(rows: Sequence[Row]) -> list[int]:
+    numeric = []
+    columns = zip(*(row.cells[:_PROBED_COLUMNS] for row in rows), strict=True)
+    for position, cells in enumerate(columns):
+        values = [any_value(cell) for cell in cells]
+        numbers = sum(value is not None and not math.isnan(value) for value in values)
+        if numbers > values.count(None):
+            numeric.append(position)
+    return numeric
+
+
+def _values(row: Row, numeric: Sequence[int]) -> list[float | None]:
+    return [any_value(row.cells[at]) for at in numeric if at < len(row.cells)]
+
+
+def _has_values(row: Row, numeric: Sequence[int]) -> bool:
+    numbers = [value for value in _values(row, numeric) if value is not None]
+    return (
+        not row.cells[0].startswith("#")
+        and None not in _values(row, numeric)
+        and not all(map(math.isnan, numbers))
+    )
+
+
+def _is_wordy(row: Row, numeric: Sequence[int]) -> bool:
+    return 2 * _values(row, numeric).count(None) > len(numeric)
+
+
+def _start(rows: Sequence[Row], full: Sequence[Row], numeric: Sequence[int]) -> int:
+    """The position of the first row that is not a title or a comment."""
+    usual = sorted(row.filled for row in full)[len(full) // 2] if full else 0
+    for position, (row, below) in enumerate(pairwise(rows)):
+        if row.is_comment(-1) and not _has_values(Row(0, ["", *row.cells[1:]]), numeric):
+            # A header may be written as the last comment, as numpy does.
+            fits = len(_uncommented(row)) == len(below.cells) and row.filled >= usual > 1
+            if fits and _has_values(below, numeric):
+                return position
+        elif 2 * row.filled > usual:
+            uneven = row.filled < below.filled or row.reach > len(below.cells)
+            apart = below.line > row.line + 1
+            if not ((uneven or apart) and _is_wordy(below, numeric)):
+                return position
+        elif _is_wordy(row, numeric) and _has_values(below, numeric) and row.filled > 1:
+            return position
+    return len(rows) - 1 if len(rows) < 2 or rows[-1].filled > 1 else 0
+
+
+def _uncommented(row: Row) -> list[str]:
+    first, *others = row.cells
+    return [first[2:], *others] if first.startswith("# ") else row.cells
+
+
+def _is_header(
+    first: Row, body: Sequence[Row], numeric: Sequence[int], options: ReadOptions
+) -> bool | None:
+    """None where the row could be either."""
+    values = _values(first, numeric)
+    words = values.count(None)
+    if not numeric or 2 * words >= len(values):
+        return bool(numeric) or options.columns is None
+    if options.columns is not None or not body:
+        return False
+    corner = first.cells[0]
+    if not corner and 0 not in numeric and all(row.cells[0] for row in body):
+        return True
+    if is_label_name(corner) and all(row.cells[0] != corner for row in body):
+        return True
+    if 0 in numeric and (values[0] is None or not corner) and _is_axis(values[1:]):
+        return True
+    if words:
+        return True if _is_axis(values) or values[0] is None else None
+    texts = [at for at in range(min(len(first.cells), _PROBED_COLUMNS)) if at not in numeric]
+    if any(first.cells[at] == row.cells[at] != "" for at in texts[:1] for row in body):
+        return False
+    if len(first.cells) == len(body[0].cells) - 1 and 0 not in numeric:
+        return True
+    return _numbers_are_header(values, [_values(row, numeric) for row in body[:_PROBED_ROWS]])
+
+
+def _steps(values: Sequence[float | None]) -> list[float]:
+    return [b - a for a, b in pairwise(value for value in values if value is not None)]
+
+
+def _is_axis(values: Sequence[float | None]) -> bool:
+    """Whether they rise or fall all the way, as years and wavelengths do."""
+    steps = _steps(values)
+    return bool(steps) and (all(step > 0 for step in steps) or all(step < 0 for step in steps))
+
+
+def _numbers_are_header(
+    values: Sequence[float | None], body: Sequence[Sequence[float | None]]
+) -> bool | None:
+    numbers = [value for value in values if value is not None and not math.isnan(value)]
+    if len(numbers) < max(2, len(values)):
+        return False
+    outside, unlike = 0, 0
+    for number, column in zip(numbers, zip(*body, strict=True), strict=True):
+        below = [value for value in column if value is not None and math.isfinite(value)] or [0]
+        low, high = min(below), max(below)
+        outside += not low - (high - low) <= number <= high + (high - low)
+        unlike += number.is_integer() and 2 * sum(v.is_integer() for v in below) < len(below)
+    stands_out = len(body) > 2 and len(numbers) in (outside, unlike)
+    if not _is_axis(numbers):
+        return None if len(body) > 5 and outside == unlike == len(numbers) else False
+    steps = _steps(numbers)
+    regular = len(steps) > 1 and max(steps) - min(steps) <= 0.02 * abs(steps[0])
+    years = all(number.is_integer() and 1800 <= number <= 2100 for number in numbers)
+    rare = 4 * sum(map(_is_axis, body)) <= len(body)
+    if (stands_out and (regular or years)) or (rare and (years or len(numbers) > 7)):
+        return True
+    if stands_out and outside == len(numbers) and len(body) > 5:
+        return True if len(numbers) > 3 else None
+    return None if rare and regular and len(numbers) > 3 else False
+
+
+def _names(header: Row, body: Sequence[Row], width: int) -> list[str]:
+    names = _uncommented(header)
+    reach = max(row.reach for row in body if len(row.cells) == width or row is body[0])
+    # R writes no name above the row labels.
+    if len(names) == width - 1 and reach == width and names[0]:
+        return ["", *names]
+    if len(names) == width and not names[-1] and reach == width and _labels_first(body, names):
+        return ["", *names[:-1]]
+    return [*names, *[""] * (width - len(names))][: max(width, header.reach)]
+
+
+def _labels_first(body: Sequence[Row], names: Sequence[str]) -> bool:
+    """R's short header, after a spreadsheet has padded it."""
+    labelled = not any(is_number(row.cells[0]) for row in body)
+    ends_in_numbers = all(any_value(row.cells[-1]) is not None for row in body)
+    filled = 2 * sum(bool(row.cells[-1]) for row in body) > len(body)
+    return (
+        labelled and ends_in_numbers and filled and all(names[:-1]) and not is_label_name(names[0])
+    )

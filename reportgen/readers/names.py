@@ -1,0 +1,51 @@
+"""What the name of a column says about its role."""
+
+import re
+
+_IDENTIFIERS = {"id", "ids", "identifier", "uid", "barcode", "zip", "zipcode", "postcode", "code"}
+_UNITS = {
+    *("sample", "subject", "patient", "participant", "individual", "specimen", "case", "record"),
+    *("index", "idx", "row", "rowname", "rownames", "obs", "observation", "name", "gene", "geneid"),
+    *("sampleid", "subjectid", "patientid", "entrez", "entrezid", "échantillon", "unnamed"),
+}
+_TIMES = {"year", "yr", "année", "annee", "jahr", "año", "date", "timestamp", "month"}
+_GROUPS = {
+    *("class", "classe", "group", "groupe", "gruppe", "grupo", "batch", "cluster", "clusters"),
+    *("label", "category", "type", "treatment", "condition", "cohort", "replicate", "rep"),
+    *("site", "plate", "lane", "donor", "sex", "gender", "species", "cultivar", "variety"),
+    *("target", "chr", "chrom", "chromosome", "genotype", "region", "block", "lot"),
+}
+# Only these mark a group at the end of a longer name: `age_group`, but not `distance_to_target`.
+_GROUP_ENDINGS = {"class", "group", "batch", "cluster", "clusters", "label", "category", "type"}
+_NUMBERING = {"no", "nr", "num", "number", "id", "code", "name", "index"}
+
+
+def _words(name: str) -> list[str]:
+    spaced = re.sub(r"(?<=[a-z]{2})(?=[A-Z])", " ", name)
+    return re.findall(r"[^\W_]+", spaced.casefold())
+
+
+def _noun(name: str) -> str:
+    """`Batch` and `batch no.` are both about a batch."""
+    words = _words(name.removesuffix(": 0"))
+    return " ".join(words[:-1] if len(words) > 1 and words[-1] in _NUMBERING else words)
+
+
+def is_identifier(name: str) -> bool:
+    words = _words(name)
+    return _noun(name) in _UNITS or bool(words and (words[-1] in _IDENTIFIERS or words[0] == "id"))
+
+
+def is_time(name: str) -> bool:
+    words = _words(name)
+    ends_in_year = len(words) == 2 and words[1] == "year" and words[0].isalpha()
+    return _noun(name) in _TIMES or (ends_in_year and words[0] not in ("per", "one", "last"))
+
+
+def is_group(name: str) -> bool:
+    return _noun(name) in _GROUPS or not _GROUP_ENDINGS.isdisjoint(_words(name)[-1:])
+
+
+def is_label_name(name: str) -> bool:
+    """Whether a column of this name describes the rows, even if it holds numbers."""
+    return is_identifier(name) or is_time(name) or is_group(name)

@@ -1,0 +1,49 @@
+"""What a reader is asked for, and its account of what it did."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """The options of the `read` step, where they are documented. None means: detect it."""
+
+    member: str | None = None
+    columns: tuple[str, ...] | None = None
+    index: str | None = None
+    variables: tuple[str, ...] | None = None
+    annotations: tuple[str, ...] = ()
+    categorical: tuple[str, ...] = ()
+    transpose: bool = False
+    metadata: Path | None = None
+    sheet: str | None = None
+    layer: str | None = None
+    genome: str | None = None
+    feature_type: str | None = None
+    header: bool | None = None
+    separator: str | None = None
+    decimal: str | None = None
+    thousands: str | None = None
+    encoding: str | None = None
+
+
+def ignore(message: str) -> None:
+    """Stands for a caller who wants no notes."""
+
+
+@dataclass
+class Account:
+    """Gathers the facts of one reading. `name` is the source, as messages call it."""
+
+    name: str
+    note: Callable[[str], None] = ignore
+    facts: dict[str, str] = field(default_factory=dict)
+
+    def state(self, subject: str, statement: str) -> None:
+        self.facts[subject] = statement
+
+    def announce(self, subject: str, sentence: str) -> None:
+        """A fact that the reader of any report must know."""
+        self.facts[subject] = f"{self.facts.get(subject, '')} {sentence}".lstrip()
+        self.note(sentence)

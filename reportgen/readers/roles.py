@@ -1,0 +1,211 @@
+"""Decides which column of a table is the index, and which are variables and annotations."""
+
+from collections.abc import Iterable, Mapping
+
+import numpy as np
+
+from reportgen.arrays import Labels, as_labels
+from reportgen.dataset import Dataset
+from reportgen.errors import Problems, ReportError, listing, unknown
+from reportgen.formatting import counted
+from reportgen.readers.columns import Columns
+from reportgen.readers.frame import Frame
+from reportgen.readers.labels import first_repeat, made_unique, numbered
+from reportgen.readers.names import is_group, is_identifier, is_label_name, is_time
+from reportgen.readers.numbers import any_value
+from reportgen.readers.request import Account, ReadOptions
+
+_MOST_REPORTED = 10
+
+
+def require_known(options: ReadOptions, known: Iterable[str], source: str) -> None:
+    """Check the columns that the options name."""
+    problems, names = Problems(), dict.fromkeys(known)
+    listed = {
+        "index": [options.index] if options.index else [],
+        "variables": options.variables or (),
+        "annotations": options.annotations,
+        "categorical": options.categorical,
+    }
+    for option, wanted in listed.items():
+        for name in [name for name in wanted if name not in names][:_MOST_REPORTED]:
+            problems.add(f"in {source}, {unknown('column', name, names)}", option=option)
+    others = {options.index or "", *options.annotations, *options.categorical}
+    for name in others.intersection(options.variables or ()):
+        message = f"'{name}' cannot be both a variable and a label. List it once."
+        problems.add(message, option="variables")
+    problems.raise_any()
+
+
+def assign_roles(frame: Frame, options: ReadOptions, account: Account) -> Dataset:
+    if not frame.height:
+        raise ReportError(f"{account.name} has no rows. Check that it was saved whole.")
+    columns = Columns(frame)
+    present = [at for at, name in enumerate(frame.names) if name or not columns.is_empty(at)]
+    fallbacks = (name or f"V{at + 1}" for at, name in enumerate(frame.names))
+    names = dict(enumerate(made_unique(list(fallbacks))[0]))
+    positions = {names[at]: at for at in present}
+    require_known(options, positions, account.name)
+
+    listed = {*(options.variables or ()), *options.annotations, *options.categorical}
+    index: int | None
+    if options.index:
+        index, why = positions[options.index], "as asked"
+    else:
+        index, why = _find_index(
+            columns, [at for at in present if names[at] not in listed], options
+        )
+    individuals = _labels(columns, index, names, options, account)
+    index_name = "" if index is None else frame.names[index]
+    account.state("Index", f"{index_name}, {why}" if index_name else why)
+
+    others = [at for at in present if at != index]
+    if empty := {
+        at: names[at] for at in others if names[at] not in listed and columns.is_empty(at)
+    }:
+        what = f"{counted(len(empty), 'empty column')}: {listing(empty.values())}"
+        account.announce("Skipped", f"Left out of {account.name}, {what}.")
+    reasons = {
+        at: _why_annotation(columns, at, names[at], options, listed)
+        for at in others
+        if at not in empty
+    }
+    variables = [at for at, reason in reasons.items() if not reason]
+    if options.variables is not None:
+        variables = [positions[name] for name in dict.fromkeys(options.variables)]
+    _require_numbers(columns, variables, names, individuals, account.name)
+    annotations = {
+        names[at]: columns.annotation(at, names[at] in options.categorical or is_group(names[at]))
+        for at, reason in reasons.items()
+        if reason
+    }
+    described = (f"{names[at]} ({reason})" for at, reason in reasons.items() if reason)
+    account.state("Annotations", listing(described, 20) or "none")
+    labels = as_labels([names[at] for at in variables])
+    return Dataset(columns.matrix(variables), individuals, labels, annotations, index_name)
+
+
+def _find_index(
+    columns: Columns, candidates: list[int], options: ReadOptions
+) -> tuple[int | None, str]:
+    frame = columns.frame
+    if frame.index is not None:
+        return frame.index, "the table's own index"
+    first = candidates[0] if candidates else 0
+    if candidates and not any(frame.names[:first]):
+        if not frame.names[first] or frame.names[first] == "Unnamed: 0":
+            return first, "the unnamed first column"
+        if not frame.headed and columns.is_clean(first) and _rises(columns, first):
+            return first, "a first column of increasing whole numbers"
+        if options.transpose and (
+            is_label_name(frame.names[first]) or not columns.is_numeric(first)
+        ):
+            return first, "the first column"
+    for at in candidates:
+        named = is_label_name(frame.names[at])
+        if not (columns.is_clean(at) if named else columns.is_numeric(at)):
+            texts = columns.texts(at)
+            if not texts.gaps.any() and "" not in texts.levels and texts.sizes.max() == 1:
+                return at, "the first column of text with no repeats"
+    return None, "the row number"
+
+
+def _rises(columns: Columns, at: int, by_one: bool = False) -> bool:
+    def rise(values: np.ndarray) -> bool:
+        if by_one:
+            return values[0] in (0, 1) and bool((np.diff(values) == 1).all())
+        return bool((np.diff(values) > 0).all() and (values == np.round(values)).all())
+
+    head = columns.head(at)
+    return (
+        len(head) > 2 and bool(np.isfinite(head).all()) and rise(head) and rise(columns.values(at))
+    )
+
+
+def _labels(
+    columns: Columns,
+    index: int | None,
+    names: Mapping[int, str],
+    options: ReadOptions,
+    account: Account,
+) -> Labels:
+    frame = columns.frame
+    if index is None:
+        return numbered(frame.height)
+    texts = columns.texts(index)
+    labels = as_labels([*texts.levels, ""])[texts.codes]
+    if len(blank := np.flatnonzero(labels == "")):
+        raise ReportError(
+            f"{account.name}, {frame.place(blank[0]) or f'row {blank[0] + 1}'}: the index, column "
+            f"'{names[index]}', is empty. Give the row a label, or choose another `index`."
+        )
+    if texts.sizes.max() == 1:
+        return labels
+    if options.index and not options.transpose and (repeat := first_repeat(labels)):
+        places = " and ".join(frame.place(row) or f"row {row + 1}" for row in repeat)
+        raise ReportError(
+            f"{account.name}, {places}: both have the label '{labels[repeat[0]]}' in column "
+            f"'{names[index]}'. Make the labels differ, or choose another `index`.",
+            option="index",
+        )
+    return unique_labels(labels.tolist(), "label", account)
+
+
+def unique_labels(labels: list[str], noun: str, account: Account) -> Labels:
+    unique, changed = made_unique(labels)
+    if changed and (repeat := first_repeat(labels)):
+        example = f"the second '{labels[repeat[1]]}' is '{unique[repeat[1]]}'"
+        account.state(f"Repeated {noun}s", f"{changed:,} given a suffix: {example}")
+    return unique
+
+
+def _why_annotation(
+    columns: Columns, at: int, name: str, options: ReadOptions, listed: set[str]
+) -> str:
+    """Empty for a variable."""
+    if name in listed:
+        return "as asked" if name in options.annotations or name in options.categorical else ""
+    if not columns.is_numeric(at):
+        return "text"
+    if options.variables is not None:
+        return "not among the variables"
+    if options.transpose:
+        return ""
+    for is_named, what in ((is_group, "a group"), (is_time, "a date"), (is_identifier, "an id")):
+        if is_named(name) and _is_discrete(columns, at):
+            return f"named as {what}"
+    return "counts the rows" if _rises(columns, at, by_one=True) else ""
+
+
+def _is_discrete(columns: Columns, at: int) -> bool:
+    """A column with fractions is a measurement, whatever its name."""
+    values = columns.head(at)
+    values = values[np.isfinite(values)]
+    return bool((values == np.round(values)).all()) or is_time(columns.frame.names[at])
+
+
+def _require_numbers(
+    columns: Columns, variables: list[int], names: Mapping[int, str], rows: Labels, source: str
+) -> None:
+    frame, problems = columns.frame, Problems()
+    for at in variables:
+        if len(problems.found) == _MOST_REPORTED:
+            break
+        if at in frame.typed:
+            message = f"in {source}, column '{names[at]}' does not hold numbers. Unlist it."
+            problems.add(message, option="variables")
+        elif at in frame.texts and len(strays := columns.parsed(at).strays):
+            texts, row = columns.texts(at), int(strays[0])
+            cell = texts.levels[texts.codes[row]]
+            fault, remedy = "not a number", "list the column under `annotations`"
+            if frame.notation.value(cell) is not None:
+                fault = "infinite"
+            elif any_value(cell) is not None:
+                fault = f"not a number with a decimal {frame.notation}"
+            more = f", like {counted(len(strays) - 1, 'other cell')} there" * (len(strays) > 1)
+            problems.add(
+                f"{', '.join(filter(None, [source, frame.place(row)]))}: '{cell[:60]}' in row "
+                f"'{rows[row]}', column '{names[at]}', is {fault}{more}. Correct it, leave it "
+                f"empty if it is missing, or {remedy}."
+            )
+    problems.raise_any()

@@ -1,0 +1,148 @@
+"""The folders that Cell Ranger writes: a matrix of features by barcodes, and their two lists."""
+
+import io
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from reportgen import text
+from reportgen.arrays import Integers
+from reportgen.dataset import Dataset
+from reportgen.errors import ReportError, listing, unknown
+from reportgen.formatting import counted
+from reportgen.numerics.matrix import BlockMatrix
+from reportgen.readers.files import opened, readable
+from reportgen.readers.request import Account, ReadOptions
+from reportgen.readers.roles import unique_labels
+
+_PACKED = r"(?:\.gz|\.bz2|\.xz)?"
+_MATRIX = re.compile(rf"(.*?)(?:matrix|counts)?\.mtx{_PACKED}", re.IGNORECASE)
+_GENES = "Gene Expression"
+
+
+def matrices_in(folder: Path) -> list[Path]:
+    """Those in the folder or, failing that, in the nearest level of folders under it."""
+    for pattern in ("*", "*/*", "*/*/*"):
+        paths = (path for path in folder.glob(pattern) if not path.name.startswith("."))
+        if found := sorted(path for path in paths if _MATRIX.fullmatch(path.name)):
+            return found
+    return []
+
+
+def read_folder(path: Path, options: ReadOptions, account: Account) -> Dataset:
+    """`path` is the folder, or the matrix in it."""
+    matrix = _choose_matrix(path, options, account) if path.is_dir() else path
+    barcodes = _listed(matrix, "barcodes")
+    features = _listed(matrix, "features|genes|peaks")
+    values = _read_matrix(matrix, len(features), len(barcodes))
+    account.state("Format", "10x folder")
+    symbols = [row[1] if len(row) > 1 and row[1] else row[0] for row in features]
+    types = [row[2] if len(row) > 2 else _GENES for row in features]
+    cells = [row[0] for row in barcodes]
+    return counts_dataset(BlockMatrix.of(values), cells, symbols, types, options, account)
+
+
+def counts_dataset(
+    matrix: BlockMatrix,
+    barcodes: list[str],
+    symbols: list[str],
+    types: Sequence[str],
+    options: ReadOptions,
+    account: Account,
+    kept: Integers | None = None,
+) -> Dataset:
+    """One type of feature, among those `kept`: genes, unless another is asked for."""
+    kept = np.arange(len(symbols)) if kept is None else kept
+    present = list(dict.fromkeys(types[at] for at in kept.tolist()))
+    wanted = options.feature_type or (present[0] if len(present) == 1 else _GENES)
+    if wanted not in present:
+        message = f"in {account.name}, {unknown('feature type', wanted, present)}"
+        raise ReportError(f"{message} Name it with `feature_type`.", option="feature_type")
+    chosen = np.array([at for at in kept.tolist() if types[at] == wanted])
+    account.state("Feature type", wanted)
+    if len(chosen) < len(kept):
+        others = listing(kind for kind in present if kind != wanted)
+        what = f"{counted(len(kept) - len(chosen), 'feature')} of another type: {others}"
+        account.announce("Skipped", f"Left out of {account.name}, {what}.")
+    variables = unique_labels([symbols[at] for at in chosen.tolist()], "name", account)
+    return Dataset(matrix.columns(chosen), unique_labels(barcodes, "label", account), variables)
+
+
+def _choose_matrix(folder: Path, options: ReadOptions, account: Account) -> Path:
+    found = matrices_in(folder)
+    if options.genome:
+        genomes = {path.parent.name: path for path in found}
+        if options.genome not in genomes:
+            message = f"in {account.name}, {unknown('genome', options.genome, genomes)}"
+            raise ReportError(message, option="genome")
+        found = [path for path in found if path.parent.name == options.genome]
+    # A matrix that lies beside its own compressed copy is one matrix.
+    found = [path for path in found if path.suffix == ".mtx" or path.with_suffix("") not in found]
+    if len(found) == 1:
+        return found[0]
+    if found:
+        names = listing(path.relative_to(folder).as_posix() for path in found)
+        raise ReportError(f"{account.name} holds several matrices: {names}. Give the path of one.")
+    inside = listing(sorted(path.name for path in folder.iterdir())) or "nothing"
+    raise ReportError(
+        f"the folder {account.name} has no matrix.mtx, so it is not a 10x folder. It holds "
+        f"{inside}. Give the path of a data file."
+    )
+
+
+def _listed(matrix: Path, kinds: str) -> list[list[str]]:
+    prefix = match[1] if (match := _MATRIX.fullmatch(matrix.name)) else ""
+    stem = re.escape(prefix.rstrip("._-"))
+    pattern = re.compile(rf"(?:{stem}[._-]?)?(?:{kinds})\.(?:tsv|txt|csv){_PACKED}", re.IGNORECASE)
+    found = [path for path in sorted(matrix.parent.iterdir()) if pattern.fullmatch(path.name)]
+    if not found:
+        raise ReportError(
+            f"{matrix.name} has no {prefix}{kinds.partition('|')[0]}.tsv beside it. "
+            "Put the matrix, its barcodes and its features or genes in one folder."
+        )
+    path = max(found, key=lambda path: path.name.startswith(prefix))
+    with opened(path) as file:
+        decoded = text.decode(file.read())
+    if decoded is None:
+        raise ReportError(f"{path.name} is not a text file. Copy it again.")
+    separator = "," if ".csv" in path.suffixes else "\t"
+    return [line.split(separator) for line in decoded[0].replace('"', "").splitlines() if line]
+
+
+def _read_matrix(path: Path, features: int, barcodes: int) -> Any:
+    """Barcodes in rows."""
+    from scipy.io import mmread
+
+    with opened(path) as file, readable(path.name, ValueError, OverflowError):
+        # Under an `integer` banner, SciPy would read R's `1e+05` as 1.
+        banner = file.readline().lower().replace(b"integer", b"real")
+        while (size := file.readline()).startswith(b"%") or size.isspace():
+            pass
+        height, width, *entries = map(int, size.split())
+        if sorted((height, width)) != sorted((features, barcodes)):
+            raise ReportError(
+                f"{path.name} has {height:,} rows and {width:,} columns, but {features:,} features "
+                f"and {barcodes:,} barcodes are listed beside it. Use the three files of one "
+                "sample, with no header in the lists."
+            )
+        if sum(entries) > min(height * width, 100 * path.stat().st_size):
+            raise ValueError(f"it cannot hold the {entries[0]:,} values that it declares")
+        start = banner.replace(b"%%matrixmarket", b"%%MatrixMarket") + size
+        values = mmread(io.BufferedReader(_Joined(start, file), 1 << 20), spmatrix=False)
+    return values.T if height == features else values
+
+
+class _Joined(io.RawIOBase):
+    """Some bytes, and then the rest of a file."""
+
+    def __init__(self, start: bytes, rest: Any) -> None:
+        self._start, self._rest = io.BytesIO(start), rest
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        return self._start.readinto(buffer) or int(self._rest.readinto(buffer))
