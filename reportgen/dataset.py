@@ -89,6 +89,10 @@ class Dataset:
     def derive(self, **changes: Any) -> "Dataset":
         return replace(self, **{"extras": {}, **changes})
 
+    def held(self) -> "Dataset":
+        """The same data, for work that makes several passes over them."""
+        return self.derive(matrix=self.matrix.held())
+
     def rows(self, kept: Mask) -> "Dataset":
         return self.derive(
             matrix=self.matrix.rows(kept),

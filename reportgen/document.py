@@ -89,6 +89,10 @@ class Check:
     evidence: str
     where: Location | None = None
 
+    @property
+    def plain_claim(self) -> str:
+        return self.claim if isinstance(self.claim, str) else self.claim.filled(self.claim.source)
+
 
 @dataclass(frozen=True, eq=False)
 class Group:

@@ -62,7 +62,7 @@ def _beside_its_spec(value: Any) -> Any:
     return Path(where.file if where else "").parent / Path(value).expanduser()
 
 
-def _colour(value: str) -> str:
+def colour(value: str) -> str:
     from tinycss2.color3 import RGBA, parse_color
 
     if not isinstance(colour := parse_color(value), RGBA):
@@ -83,5 +83,5 @@ Positive = Annotated[float, Field(gt=0)]
 Several = Annotated[tuple[T, ...], BeforeValidator(_listed)]
 """A list, or one value that stands for a list of one."""
 FilePath = Annotated[Path, BeforeValidator(_beside_its_spec)]
-Colour = Annotated[str, AfterValidator(_colour)]
+Colour = Annotated[str, AfterValidator(colour)]
 Identifier = Annotated[str, AfterValidator(_identifier)]

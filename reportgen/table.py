@@ -102,5 +102,5 @@ class Table:
         step = max(1, _CELLS_PER_WRITE // max(1, len(self.names)))
         for start in range(0, len(self.labels), step):
             part = self.take(slice(start, start + step))
-            cells = [np.where(values != values, None, values).tolist() for values in part.columns]
+            cells = [[cell if cell == cell else None for cell in c.tolist()] for c in part.columns]
             writer.writerows(zip(part.labels, *cells, strict=True))

@@ -130,7 +130,8 @@ class BlockMatrix:
         """Chosen rows and columns, in the order asked for, reading only the blocks needed."""
         kept = np.zeros(self.shape[0], bool)
         kept[rows] = True
-        return self.rows(kept).columns(columns).dense()[np.cumsum(kept)[rows] - 1]
+        order: Integers = np.cumsum(kept)[rows] - 1
+        return self.rows(kept).columns(columns).dense()[order]
 
     def _spans(self) -> Iterator[slice]:
         start = 0

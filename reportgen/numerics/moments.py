@@ -11,8 +11,9 @@ EPSILON = float(np.finfo(float).eps)
 
 def ratio(top: Floats, bottom: Floats | float, otherwise: float = np.nan) -> Floats:
     """`top / bottom`, and `otherwise` where `bottom` is not positive."""
-    quotient = np.full(np.broadcast(top, bottom).shape, otherwise)
-    return np.divide(top, bottom, out=quotient, where=np.greater(bottom, 0))
+    quotient = np.full(np.broadcast(top, bottom).shape, otherwise, float)
+    np.divide(top, bottom, out=quotient, where=np.greater(bottom, 0))
+    return quotient
 
 
 @dataclass(frozen=True)
@@ -57,3 +58,6 @@ class Moments:
         """Columns whose values differ by rounding at most, whatever their units."""
         size = np.maximum(np.abs(self.minimum), np.abs(self.maximum))
         return ~(self.maximum - self.minimum > 4 * EPSILON * size)
+
+    def columns(self, kept: Integers) -> "Moments":
+        return Moments(*(values[kept] for values in vars(self).values()))

@@ -21,7 +21,7 @@ MOST_LENGTH = 1000
 EMBEDDED = re.compile(r"""\{\{\s((?:"[^"\n]*"|'[^'\n]*'|(?!\}\}).)*+)(\}\})?""", re.DOTALL)
 
 _ENVIRONMENT = Environment()
-_ARITHMETIC = {
+_ARITHMETIC: dict[str, Callable[[Any, Any], Any]] = {
     "+": operator.add,
     "-": operator.sub,
     "*": operator.mul,
@@ -157,9 +157,9 @@ class _Evaluation:
             case nodes.List() | nodes.Tuple():
                 return [self.of(item) for item in node.items]
             case nodes.Filter():
-                keywords = {pair.key: self.of(pair.value) for pair in node.kwargs}
+                keywords = {str(pair.key): self.of(pair.value) for pair in node.kwargs}
                 arguments = [self.of(node.node), *map(self.of, node.args)]
-                return FILTERS[node.name](*arguments, **keywords)  # type: ignore[misc]
+                return FILTERS[node.name](*arguments, **keywords)
             case nodes.And():
                 return self.of(node.left) and self.of(node.right)
             case nodes.Or():

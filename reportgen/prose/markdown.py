@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import cache
+from itertools import pairwise
 
 from markdown_it import MarkdownIt
 from markdown_it.rules_inline import StateInline
@@ -42,7 +43,7 @@ def parser() -> MarkdownIt:
 
 def parse(prose: Prose) -> list[Token]:
     tokens = parser().parse(prose.source)
-    for opening, inline in zip(tokens, tokens[1:], strict=False):
+    for opening, inline in pairwise(tokens):
         last = (inline.children or [inline])[-1]
         if opening.type == "heading_open" and (found := _HEADING_ID.search(last.content)):
             opening.attrSet("id", found[1])

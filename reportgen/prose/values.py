@@ -124,7 +124,7 @@ class ColumnView(View):
         return iter(self.values)
 
     def __reversed__(self) -> Iterator[Any]:
-        return reversed(self.values)
+        return iter(self.values[::-1])
 
     def __len__(self) -> int:
         return len(self.values)

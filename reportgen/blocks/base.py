@@ -1,0 +1,130 @@
+"""What blocks that show a figure or a table have in common."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import partial
+from typing import TYPE_CHECKING, Annotated, Any
+
+from pydantic import AfterValidator, BeforeValidator, Field
+
+from reportgen import document, formatting
+from reportgen.document import TEXT_WIDTH, Figure, Prose, Words
+from reportgen.errors import ReportError, listing, located
+from reportgen.kinds import Block, Context
+from reportgen.options import Count, Identifier, Several, colour
+
+if TYPE_CHECKING:
+    from reportgen.arrays import Floats, Integers
+    from reportgen.dataset import Annotation, Dataset
+    from reportgen.plots.points import Colouring
+    from reportgen.table import Table
+
+_COLOUR_MAPS = ("Dark2", "Set1", "Set2", "Paired", "tab10", "tab20", "viridis", "cividis", "magma")
+
+
+def _palette(entries: tuple[str, ...]) -> tuple[str, ...]:
+    named = {name.lower(): name for name in _COLOUR_MAPS}
+    if len(entries) == 1 and entries[0].lower() in named:
+        return (named[entries[0].lower()],)
+    try:
+        return tuple(map(colour, entries))
+    except ValueError as error:
+        raise ValueError(f"{error}; or one of {listing(_COLOUR_MAPS, 20)}") from None
+
+
+def _different(axes: tuple[int, ...]) -> tuple[int, ...]:
+    if len(set(axes)) < len(axes):
+        raise ValueError("names an axis twice. Remove one")
+    return axes
+
+
+def _axis(value: Any) -> Any:
+    return value.removeprefix("PC") if isinstance(value, str) else value
+
+
+Axis = Annotated[Count, BeforeValidator(_axis)]
+Axes = Annotated[Several[Axis], Field(min_length=1), AfterValidator(_different)]
+Plane = Annotated[Axes, Field(min_length=2, max_length=2)]
+Palette = Annotated[Several[str], AfterValidator(_palette)]
+
+
+class Captioned(Block):
+    id: Identifier | None = None
+    """A name for prose to refer to: `@fig-map` for `fig-map`, `@tbl-scores` for `tbl-scores`."""
+    caption: Prose | None = None
+    """Markdown that replaces the automatic caption."""
+
+    def figure(
+        self,
+        draw: partial[None],
+        caption: Words,
+        alt: str,
+        *,
+        height: float,
+        width: float = TEXT_WIDTH,
+        note: str = "",
+        data: Table | None = None,
+    ) -> Figure:
+        """Sizes are in points, and a figure is never taller than a page can hold."""
+        size = (min(width, TEXT_WIDTH), min(height, 580))
+        return Figure(draw, *size, self.caption or caption, alt, note.strip(), data, self.id)
+
+    def table(
+        self, data: Table, caption: Words, *, digits: int | None = None, note: str = ""
+    ) -> document.Table:
+        return table_node(data, self.caption or caption, digits=digits, note=note, id=self.id)
+
+
+def table_node(
+    data: Table, caption: Words, *, digits: int | None = None, note: str = "", id: str | None = None
+) -> document.Table:
+    columns = [formatting.column(values.tolist(), digits) for values in data.columns]
+    return document.Table(
+        (data.label_name, *data.names),
+        (tuple(data.labels), *map(tuple, columns)),
+        (False, *(values.dtype.kind in "fiu" for values in data.columns)),
+        caption,
+        note.strip(),
+        data,
+        id,
+    )
+
+
+def annotation(data: Dataset, name: str, context: Context) -> Annotation:
+    """A column of `data`, or one that a later step of the main line added for the same rows."""
+    latest = context.latest("dataset")
+    if name not in data.column_names and latest is not None and name in latest.annotations:
+        if latest.individuals.tolist() != data.individuals.tolist():
+            raise ReportError(f"'{name}' was made for other rows. Move its step earlier.")
+        data = latest
+    return data.column(name)
+
+
+def colouring(
+    data: Dataset, name: str | None, palette: tuple[str, ...], context: Context
+) -> Colouring:
+    from reportgen.plots.points import Colouring
+
+    with located(option="color"):
+        return Colouring(name or "", annotation(data, name, context) if name else None, palette)
+
+
+def coloured_by(name: str | None) -> str:
+    return f", coloured by {name}" if name else ""
+
+
+def part_shown(shown: int, total: int, what: str) -> str:
+    """A caption's note, such as `The first 30 of 1,000 variables are shown.`"""
+    which, _, noun = what.partition(" ")
+    if shown >= total:
+        return ""
+    return f"The {which} {shown:,} of {total:,} {noun} are shown. "
+
+
+def extremes(names: Sequence[str] | Any, values: Floats, most: int = 3) -> str:
+    """`a (1.2), b (0.9) and c (−0.8)`: the values of greatest size, for alt text."""
+    from reportgen.numerics.describe import ranked
+
+    top: Integers = ranked(abs(values), most)
+    return listing(f"{names[at]} ({formatting.significant(values[at])})" for at in top)

@@ -1,0 +1,209 @@
+"""How much each component carries, and what it is made of."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import partial
+from typing import TYPE_CHECKING, Literal
+
+from reportgen.blocks.base import Axes, Captioned, extremes, part_shown
+from reportgen.document import Figure, Node
+from reportgen.errors import listing
+from reportgen.formatting import fixed
+from reportgen.kinds import Context
+from reportgen.options import Count
+
+if TYPE_CHECKING:
+    from reportgen.arrays import Floats, Integers
+    from reportgen.results.pca import Pca
+    from reportgen.table import Table
+
+
+class Scree(Captioned):
+    """The share of the variance that each component carries."""
+
+    kind = "scree"
+    main = "components"
+    example = "scree"
+    needs = "pca"
+
+    components: Count | None = None
+    """How many to show. By default, all that the PCA kept."""
+    labels: bool = True
+    """Whether to write each percentage above its bar."""
+
+    def show(self, source: Pca, context: Context) -> Sequence[Node]:
+        from reportgen.plots import bars
+
+        percent = source.fit.percent[: self.components]
+        leading = listing(source.axis_title(axis) for axis in range(min(len(percent), 3)))
+        figure = self.figure(
+            partial(bars.scree, percent=percent, labelled=self.labels),
+            "The share of the total variance that each component carries.",
+            f"Bars for {len(percent)} components, led by {leading}. "
+            f"Together they carry {fixed(percent.sum(), 1)}%.",
+            height=190,
+            width=max(260, 120 + 32 * len(percent)),
+            data=source.tables()["variance"](),
+        )
+        return [figure]
+
+
+class Ranked(Captioned):
+    needs = "pca"
+    main = "axes"
+
+    elements: Literal["variables", "individuals"] = "variables"
+    """What is ranked."""
+    top: Count = 25
+    """The most to show."""
+
+    def on_axes(self, pca: Pca, quantity: str, axes: Integers) -> Table:
+        return pca.tables()[f"{self.elements.removesuffix('s')}_{quantity}"]().take(columns=axes)
+
+    def bars(
+        self, table: Table, values: Floats, title: str, caption: str, reference: float | None = None
+    ) -> Figure:
+        from reportgen.numerics.describe import ranked
+        from reportgen.plots import bars
+        from reportgen.table import Table
+
+        top = ranked(values, self.top)
+        rankings = [bars.Ranking("", table.labels[top].tolist(), values[top])]
+        note = "" if reference is None else "The dashed line marks an equal share for all. "
+        return self.figure(
+            partial(bars.ranked, rankings=rankings, title=title, reference=reference),
+            caption,
+            f"{caption} The highest are {extremes(table.labels, values)}.",
+            height=40 + len(top) * (13 if len(top) > 6 else 18),
+            width=380,
+            note=note + part_shown(len(top), len(values), f"top {self.elements}"),
+            data=Table.of_columns(table.labels[top], {title: values[top]}),
+        )
+
+
+class Contributions(Ranked):
+    """What builds one axis, or several together, against the line of equal shares."""
+
+    kind = "contributions"
+    example = "contributions: {axes: [1, 2]}"
+
+    axes: Axes = (1,)
+    """Over several axes, contributions are averaged with the eigenvalues as weights."""
+
+    def show(self, source: Pca, context: Context) -> Sequence[Node]:
+        axes = source.axes(self.axes)
+        table = self.on_axes(source, "contributions", axes)
+        values = source.fit.over_axes(table.matrix(), axes)
+        caption = f"Contributions of the {self.elements} to {listing(table.names)}."
+        return [self.bars(table, values, "Contribution (%)", caption, 100 / len(values))]
+
+
+class Cos2(Ranked):
+    """How well axes represent each variable or individual, from 0 to 1."""
+
+    kind = "cos2"
+    example = "cos2: {style: heatmap}"
+
+    axes: Axes | None = None
+    """By default the first two for bars, which add them up, and up to 12 for a heat map."""
+    style: Literal["bars", "heatmap"] = "bars"
+    """One bar for all the axes together, or a cell for each."""
+
+    def show(self, source: Pca, context: Context) -> Sequence[Node]:
+        import numpy as np
+
+        from reportgen.numerics.describe import ranked
+        from reportgen.plots import matrices
+
+        usual = range(1, min(source.fit.count, 2 if self.style == "bars" else 12) + 1)
+        table = self.on_axes(source, "cos2", source.axes(self.axes or usual))
+        totals = table.matrix().sum(axis=1)
+        caption = f"Quality of representation (cos²) of the {self.elements}"
+        if self.style == "bars":
+            return [self.bars(table, totals, "cos²", f"{caption} on {listing(table.names)}.")]
+        shown = table.take(np.sort(ranked(totals, self.top)))
+        draw = partial(
+            matrices.heat_map,
+            values=shown.matrix(),
+            rows=shown.labels.tolist(),
+            columns=shown.names.tolist(),
+            title="cos²",
+            limits=(0, 1),
+            printed=True,
+        )
+        figure = self.figure(
+            draw,
+            f"{caption} on each component.",
+            f"{caption}. Highest on {table.names[0]}: {extremes(table.labels, table.columns[0])}.",
+            height=max(24 + 16 * len(shown.labels), 125),
+            width=170 + 30 * len(shown.names),
+            note=part_shown(len(shown.labels), len(totals), f"top {self.elements}"),
+            data=shown,
+        )
+        return [figure]
+
+
+class Loadings(Captioned):
+    """The weight of each variable in each component."""
+
+    kind = "loadings"
+    main = "axes"
+    example = "loadings: {axes: [1, 2]}"
+    needs = "pca"
+
+    axes: Axes | None = None
+    """A panel for each. By default, the first three."""
+    top: Count = 15
+    """The most variables to show in a panel: those whose loadings are of greatest size."""
+    style: Literal["bars", "curves"] = "bars"
+    """`curves` draws every loading in the variables' order, as suits spectra."""
+
+    def show(self, source: Pca, context: Context) -> Sequence[Node]:
+        axes = source.axes(self.axes or range(1, min(source.fit.count, 3) + 1))
+        table = source.tables()["loadings"]().take(columns=axes)
+        headings = [source.axis_title(axis) for axis in axes]
+        draw, height, note = (self._bars if self.style == "bars" else self._curves)(table, headings)
+        figure = self.figure(
+            draw,
+            f"Loadings of the variables on {listing(table.names)}.",
+            f"Largest loadings on {table.names[0]}: {extremes(table.labels, table.columns[0])}.",
+            height=height,
+            width=330 * len(axes) if self.style == "bars" else 468,
+            note=note,
+            data=table,
+        )
+        return [figure]
+
+    def _bars(self, table: Table, headings: list[str]) -> tuple[partial[None], float, str]:
+        from reportgen.numerics.describe import ranked
+        from reportgen.plots import bars
+
+        rankings = []
+        for heading, values in zip(headings, table.columns, strict=True):
+            top = ranked(abs(values), self.top)
+            top = top[ranked(values[top])]
+            rankings.append(bars.Ranking(heading, table.labels[top].tolist(), values[top]))
+        rows = -(-len(headings) // bars.panel_columns(len(headings)))
+        return (
+            partial(bars.ranked, rankings=rankings, title="Loading"),
+            rows * (55 + 12 * len(top)),
+            part_shown(len(top), len(table.labels), "largest loadings"),
+        )
+
+    def _curves(self, table: Table, headings: list[str]) -> tuple[partial[None], float, str]:
+        import numpy as np
+
+        from reportgen.plots import curves
+
+        try:
+            x, title = table.labels.astype(float), "Variable"
+        except ValueError:
+            x = np.arange(1.0, len(table.labels) + 1)
+            title = f"Position of the variable, from {table.labels[0]} to {table.labels[-1]}"
+        lines = [
+            curves.Curve(heading, x, values, look)
+            for look, (heading, values) in enumerate(zip(headings, table.columns, strict=True))
+        ]
+        panels = [curves.Panel(lines, "Loading")]
+        return partial(curves.curves, panels=panels, x_title=title, zero=True), 220, ""

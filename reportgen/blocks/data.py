@@ -1,0 +1,224 @@
+"""Figures of a dataset's variables."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import partial
+from typing import TYPE_CHECKING, ClassVar, Literal
+
+from reportgen.blocks.base import Captioned, Palette, coloured_by, colouring, extremes, part_shown
+from reportgen.document import Node
+from reportgen.errors import ReportError, located
+from reportgen.formatting import significant
+from reportgen.kinds import Context
+from reportgen.options import Several
+
+if TYPE_CHECKING:
+    from reportgen.arrays import Floats, Integers, Labels
+    from reportgen.dataset import Dataset
+
+_MOST_POINTS = 20_000
+
+
+class OfVariables(Captioned):
+    needs = "dataset"
+    most: ClassVar[int]
+
+    variables: Several[str] | None = None
+    """Which to show. By default all, or as many of the first as the figure can hold."""
+
+    def chosen(self, data: Dataset, least: int = 1) -> tuple[Dataset, str]:
+        """The variables to show, and a note if some are left out unasked."""
+        import numpy as np
+
+        from reportgen.table import position
+
+        total = len(data.variables)
+        with located(option="variables"):
+            named = [position(data.variables, name, "variable") for name in self.variables or ()]
+            if not least <= (len(named) or min(total, self.most)) <= 2 * self.most:
+                raise ReportError(f"{self.kind} shows {least} to {2 * self.most} variables.")
+        kept = np.array(named or range(min(total, self.most)))
+        note = "" if named else part_shown(len(kept), total, "first variables")
+        return data.columns(kept).held(), note
+
+
+def _sample(count: int, most: int) -> tuple[Integers, str]:
+    """Rows to draw as points where there are too many. Statistics still use them all."""
+    import numpy as np
+
+    if count <= most:
+        return np.arange(count), ""
+    rows = np.sort(np.random.default_rng(0).choice(count, most, replace=False))
+    return rows, f"Points are drawn for {most:,} of {count:,} rows, chosen at random. "
+
+
+def _strongest(names: Labels, correlations: Floats) -> str:
+    import numpy as np
+
+    rows, columns = np.triu_indices(len(names), 1)
+    pairs = [
+        f"{names[row]} with {names[column]}" for row, column in zip(rows, columns, strict=True)
+    ]
+    return f"The strongest correlations are {extremes(pairs, correlations[rows, columns])}."
+
+
+class Boxplot(OfVariables):
+    """The distribution of each variable: a box between the quartiles, with the points."""
+
+    kind = "boxplot"
+    main = "variables"
+    example = "boxplot: {standardize: true, color: species}"
+    most = 30
+
+    points: bool = True
+    """Whether to draw every value, or only those beyond the whiskers."""
+    standardize: bool = False
+    """Whether to put variables in different units on one scale, of standard deviations."""
+    color: str | None = None
+    """An annotation that colours the points."""
+    palette: Palette = ()
+    """A list of colours, or the name of one such as `Dark2` or `viridis`."""
+    label: str | None = None
+    """The title of the axis of values."""
+
+    def show(self, source: Dataset, context: Context) -> Sequence[Node]:
+        import numpy as np
+
+        from reportgen.numerics.describe import Box
+        from reportgen.numerics.moments import ratio
+        from reportgen.plots import bars
+        from reportgen.plots.points import Points
+        from reportgen.table import Table
+
+        data, note = self.chosen(source)
+        values = data.matrix.dense()
+        if self.standardize:
+            values = ratio(values - data.moments.mean, np.sqrt(data.moments.variance), 0)
+        summaries = [vars(Box.of(column)) for column in values.T]
+        boxes = np.array([list(summary.values()) for summary in summaries])
+        sample, sampled = _sample(len(values), _MOST_POINTS // values.shape[1])
+        drawn = np.zeros(values.shape, bool)
+        drawn[sample] = self.points
+        drawn |= (values < boxes[:, 0]) | (values > boxes[:, -1])
+        rows, columns = np.nonzero(drawn)
+        jitter = np.random.default_rng(0).uniform(-0.22, 0.22, len(rows))
+        colours = colouring(source, self.color, self.palette, context).rows(rows)
+        cloud = Points(values[drawn], columns + jitter, data.individuals[rows], colours)
+        label = self.label or ("Standard deviations from the mean" if self.standardize else "Value")
+        names = data.variables.tolist()
+        draw = partial(bars.boxes, names=names, summaries=boxes, cloud=cloud, title=label)
+        medians = f"{significant(boxes[:, 2].min())} to {significant(boxes[:, 2].max())}"
+        figure = self.figure(
+            draw,
+            f"The distribution of each variable{coloured_by(self.color)}.",
+            f"Box plots of {len(names)} variables, whose medians run from {medians}.",
+            height=max(40 + len(names) * (36 if len(names) < 7 else 20), 100),
+            note=note + (sampled if self.points else ""),
+            data=Table.of_matrix(names, list(summaries[0]), boxes),
+        )
+        return [figure]
+
+
+class Pairs(OfVariables):
+    """Each variable against each other, with their correlations in the upper half."""
+
+    kind = "pairs"
+    main = "color"
+    example = "pairs: {color: species}"
+    most = 12
+
+    color: str | None = None
+    """An annotation that colours the points."""
+    palette: Palette = ()
+    """A list of colours, or the name of one such as `Dark2` or `viridis`."""
+
+    def show(self, source: Dataset, context: Context) -> Sequence[Node]:
+        import numpy as np
+
+        from reportgen.dataset import Categories
+        from reportgen.numerics import describe
+        from reportgen.numerics.moments import ratio
+        from reportgen.plots import matrices
+        from reportgen.table import Table
+
+        data, note = self.chosen(source, least=2)
+        count, moments = len(data.variables), data.moments
+        rows, sampled = _sample(len(data.individuals), 4 * _MOST_POINTS // (count * (count - 1)))
+        values = data.matrix.cells(rows, np.arange(count))
+        unit = ratio(values - moments.minimum, moments.maximum - moments.minimum, 0.5)
+        colours = colouring(source, self.color, self.palette, context).rows(rows)
+        groups = Categories(np.zeros(len(rows), int), ("",))
+        if isinstance(colours.by, Categories) and len(colours.by.levels) <= 12:
+            groups = colours.by
+        curves = [describe.densities(each, groups.codes, len(groups.levels)) for each in unit.T]
+        correlations = describe.correlations(data.matrix, moments)
+        draw = partial(
+            matrices.pairs,
+            unit_values=unit,
+            names=data.variables.tolist(),
+            correlations=correlations,
+            densities=np.array(curves),
+            colouring=colours,
+        )
+        side = min(110 + 62 * count, 400 if self.color else 450)
+        figure = self.figure(
+            draw,
+            f"Each pair of variables{coloured_by(self.color)}.",
+            f"Scatter plots of {count} variables. {_strongest(data.variables, correlations)}",
+            height=side - 20,
+            width=side + (80 if self.color else 0),
+            note="Each panel spans its variables' ranges. The diagonal shows distributions, and "
+            f"the upper half correlations. {note}{sampled}",
+            data=Table.of_matrix(data.variables, data.variables, correlations),
+        )
+        return [figure]
+
+
+class CorrelationMatrix(OfVariables):
+    """The correlation of each variable with each other."""
+
+    kind = "correlation_matrix"
+    main = "style"
+    example = "correlation_matrix: {style: color, order: cluster}"
+    most = 100
+
+    style: Literal["circles", "color"] = "circles"
+    """Circles whose area is the size of the correlation, or cells of colour. Over 30 variables
+    are always drawn as cells."""
+    order: Literal["given", "cluster"] = "given"
+    """`cluster` puts similar variables together, by complete linkage on 1 − r."""
+
+    def show(self, source: Dataset, context: Context) -> Sequence[Node]:
+        from reportgen.numerics import describe
+        from reportgen.plots import matrices
+        from reportgen.table import Table
+
+        data, note = self.chosen(source, least=2)
+        names, correlations = data.variables, describe.correlations(data.matrix, data.moments)
+        if self.order == "cluster":
+            order = describe.clustered_order(correlations)
+            names, correlations = names[order], correlations[order][:, order]
+        draw = partial(
+            matrices.heat_map,
+            values=correlations,
+            rows=names.tolist(),
+            columns=names.tolist(),
+            title="r",
+            limits=(-1, 1),
+            circles=self.style == "circles",
+            square=True,
+            printed=len(names) <= 8,
+        )
+        ordered = ", with similar variables together" if self.order == "cluster" else ""
+        side = min(max(90 + 17 * len(names), 200), 400)
+        figure = self.figure(
+            draw,
+            f"Correlations between the variables{ordered}.",
+            f"Correlations of {len(names)} variables. {_strongest(names, correlations)}",
+            height=side,
+            width=side + 70,
+            note=note,
+            data=Table.of_matrix(names, names, correlations),
+        )
+        return [figure]

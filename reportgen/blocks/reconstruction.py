@@ -1,0 +1,123 @@
+"""How near a reconstruction comes to the data."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import partial
+from typing import TYPE_CHECKING, Literal, Self
+
+from pydantic import model_validator
+
+from reportgen.blocks.base import Captioned
+from reportgen.document import Node
+from reportgen.errors import located
+from reportgen.formatting import counted, fixed
+from reportgen.kinds import Context
+
+if TYPE_CHECKING:
+    from reportgen.results.reconstruction import Reconstruction
+
+
+class ObservedAgainstReconstructed(Captioned):
+    """Observed against reconstructed values, for one individual or one variable."""
+
+    kind = "reconstruction"
+    example = "reconstruction: {variable: body_mass_g}"
+    needs = "reconstruction"
+
+    individual: str | None = None
+    """A row's label. By position: `"{{ data.values.labels[122] }}"`."""
+    variable: str | None = None
+    """A variable's name. By rank: `"{{ variable_features.ranking.labels[0] }}"`."""
+    units: Literal["original", "standardized"] = "original"
+    """The units of both sides: as the values reached the PCA, or as it centred and scaled them."""
+    jitter: bool = False
+    """Whether to spread the observed zeros to their left, so that they do not hide each other."""
+
+    @model_validator(mode="after")
+    def _one_subject(self) -> Self:
+        if (self.individual is None) == (self.variable is None):
+            raise ValueError("give either `individual` or `variable`.")
+        return self
+
+    def show(self, source: Reconstruction, context: Context) -> Sequence[Node]:
+        import numpy as np
+
+        from reportgen.numerics.describe import correlation
+        from reportgen.plots import agreement
+        from reportgen.plots.points import Points
+        from reportgen.table import Table, position
+
+        pca = source.pca
+        raw = pca.dataset.tables()["values"]().take(columns=pca.active)
+        if self.units == "original":
+            tables = [raw, source.tables()["values"]().take(columns=pca.active)]
+        else:
+            tables = [pca.tables()["standardized"](), source.tables()["standardized"]()]
+        with located(option="variable" if self.individual is None else "individual"):
+            if self.individual is None:
+                at, names = position(raw.names, str(self.variable), "variable"), raw.labels
+                parts = [table.take(columns=[at]) for table in (raw, *tables)]
+            else:
+                at, names = position(raw.labels, self.individual, "individual"), raw.names
+                parts = [table.take(rows=[at]) for table in (raw, *tables)]
+        values, observed, rebuilt = (part.matrix().ravel() for part in parts)
+        spread = np.random.default_rng(0).uniform(0, 0.06 * np.ptp(observed), len(observed))
+        jittered = self.jitter & (values == 0)
+        cloud = Points(observed - spread * jittered, rebuilt, names)
+        units = "" if self.units == "original" else " (standardised)"
+        subject, used = self.individual or self.variable, counted(source.count, "component")
+        agreement_in_words = f"The correlation is {fixed(correlation(observed, rebuilt), 2)}."
+        draw = partial(
+            agreement.comparisons,
+            panels=[agreement.Comparison("", cloud)],
+            titles=(f"Observed{units}", f"Reconstructed{units}"),
+            columns=1,
+        )
+        figure = self.figure(
+            draw,
+            f"{subject}: observed values against their reconstruction from {used}.",
+            f"Values of {subject} against their reconstruction. {agreement_in_words}",
+            height=225,
+            width=330,
+            note=f"{agreement_in_words} On the dashed line the two are equal. "
+            + "Observed zeros are spread to their left." * bool(jittered.any()),
+            data=Table.of_columns(names, {"observed": observed, "reconstructed": rebuilt}),
+        )
+        return [figure]
+
+
+class ReconstructionError(Captioned):
+    """The error of the reconstruction against the number of components used."""
+
+    kind = "reconstruction_error"
+    main = "measure"
+    example = "reconstruction_error"
+    needs = "reconstruction"
+
+    measure: Literal["percent", "rmse", "squared_error"] = "percent"
+    """The column of `reconstruct.errors` to draw."""
+
+    def show(self, source: Reconstruction, context: Context) -> Sequence[Node]:
+        from reportgen.plots import curves
+
+        errors = source.tables()["errors"]()
+        title = {
+            "percent": "Squared error (% of the total)",
+            "rmse": "Root mean squared error",
+            "squared_error": "Squared error",
+        }[self.measure]
+        line = curves.Curve(
+            "", errors.labels.astype(float), errors.column(self.measure), marked=True
+        )
+        panels = [curves.Panel([line], title)]
+        left = fixed(errors.column("percent")[source.count], 1)
+        figure = self.figure(
+            partial(curves.curves, panels=panels, x_title="Components used", whole=True, zero=True),
+            "The error of the reconstruction against the number of components.",
+            f"The error falls with each component, to {left}% of the total with {source.count}.",
+            height=190,
+            width=380,
+            data=errors,
+        )
+        return [figure]

@@ -1,0 +1,70 @@
+"""The arguments, progress line and exit codes that commands share."""
+
+import shutil
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from reportgen import progress
+from reportgen.errors import Location, Notice, ReportError
+
+CHECK_FAILED = 1
+BAD_INPUT = 2
+
+Data = Annotated[
+    Path | None, typer.Option("--data", help="Read this file or folder instead of the spec's.")
+]
+Params = Annotated[
+    list[str] | None,
+    typer.Option("--param", "-P", metavar="NAME=VALUE", help="Set one of the spec's params."),
+]
+
+
+def parameters(settings: list[str] | None) -> dict[str, object]:
+    """Each value is read as it would be in the spec if it is a [list], and else kept as typed."""
+    from reportgen.errors import Problems
+    from reportgen.options import Text
+    from reportgen.spec import tree
+
+    params: dict[str, object] = {}
+    for setting in settings or []:
+        name, equals, value = setting.partition("=")
+        if not equals:
+            raise ReportError(f"-P {setting} has no value. Write -P {setting}=VALUE.")
+        listed = value.startswith("[") and value.endswith("]")
+        params[name] = tree.parse(value, f"-P {name}", Problems()) if listed else Text(value)
+    return params
+
+
+def say(message: str, where: Location | None = None) -> None:
+    typer.echo(f"{where}: {message}" if where else message, err=True)
+
+
+def say_notices(notices: list[Notice]) -> None:
+    for notice in notices:
+        say(f"{'warning' if notice.warning else 'note'}: {notice.message}", notice.where)
+
+
+def _show_status(status: str) -> None:
+    if sys.stderr.isatty():
+        sys.stderr.write(f"\r\x1b[K{status[: shutil.get_terminal_size().columns - 1]}")
+        sys.stderr.flush()
+
+
+@contextmanager
+def working() -> Iterator[None]:
+    """Show progress on a terminal, and turn problems into messages and an exit code."""
+    try:
+        with progress.listening(_show_status):
+            try:
+                yield
+            finally:
+                _show_status("")
+    except ReportError as error:
+        for problem in error.problems:
+            say(problem.message, problem.where)
+        raise typer.Exit(BAD_INPUT) from None

@@ -1,0 +1,43 @@
+"""The `reportgen` command."""
+
+import os
+from typing import Annotated
+
+import typer
+
+from reportgen.cli import build, show, validate
+from reportgen.version import __version__
+
+app = typer.Typer(
+    add_completion=True,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+app.command()(build.build)
+app.command()(show.show)
+app.command()(validate.validate)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        typer.echo(f"reportgen {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
+    ] = False,
+) -> None:
+    """PCA reports in HTML and PDF from a YAML spec."""
+
+
+def main() -> None:
+    # Work is spread over blocks and figures. Threads inside BLAS would only compete with that.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Looking for pydantic's plugins reads the metadata of every installed package.
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")
+    app(prog_name="reportgen")

@@ -1,0 +1,58 @@
+import io
+import shutil
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from reportgen import api, formatting
+from reportgen.cli import common
+
+if TYPE_CHECKING:
+    from reportgen.table import Table
+
+_MOST_ROWS = 40
+
+
+def show(
+    source: Annotated[Path, typer.Argument(metavar="INPUT", help="A spec.")],
+    name: Annotated[str | None, typer.Argument(help="A result, such as pca.loadings.")] = None,
+    csv: Annotated[bool, typer.Option("--csv", help="Every row, at full precision.")] = False,
+    data: common.Data = None,
+    params: common.Params = None,
+) -> None:
+    """Print one result, computing only what it needs. Without a name, list the names."""
+    with common.working():
+        results = api.run(source, data=data, params=common.parameters(params))
+        table = None if name is None else results.table(name)
+    common.say_notices(results.notices)
+    if table is None:
+        width = max(map(len, results), default=0)
+        for result, about in results.descriptions.items():
+            typer.echo(f"{result:{width}}  {about}")
+    elif csv:
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(encoding="utf-8")
+        table.write_csv(sys.stdout)
+    else:
+        typer.echo(_preview(table))
+
+
+def _preview(table: "Table") -> str:
+    """As much of a table as suits a terminal."""
+    room = shutil.get_terminal_size((160, 24)).columns
+    part = table.take(slice(_MOST_ROWS), slice(room // 3))
+    labels = [part.label_name, *part.labels]
+    lines = [label.ljust(max(map(len, labels))) for label in labels]
+    shown = 0
+    for name, values in zip(part.names, part.columns, strict=True):
+        cells = [name, *formatting.column(values.tolist())]
+        width = max(map(len, cells)) + 2
+        if shown and len(lines[0]) + width > room:
+            break
+        lines = [line + cell.rjust(width) for line, cell in zip(lines, cells, strict=True)]
+        shown += 1
+    if (len(part.labels), shown) != table.shape:
+        lines.append("… of {:,} rows and {:,} columns. Add --csv for all.".format(*table.shape))
+    return "\n".join(lines)

@@ -1,0 +1,89 @@
+"""Descriptive statistics for the blocks that show data."""
+
+from dataclasses import dataclass
+from operator import methodcaller
+
+import numpy as np
+
+from reportgen.arrays import Floats, Integers
+from reportgen.numerics.matrix import BlockMatrix
+from reportgen.numerics.moments import Moments, ratio
+
+
+def ranked(scores: Floats, most: int | None = None) -> Integers:
+    """Positions from the greatest score down. Ties go to the earlier one, and gaps come last."""
+    return np.argsort(-scores, kind="stable")[:most]
+
+
+def correlations(matrix: BlockMatrix, moments: Moments) -> Floats:
+    """Pearson's r between columns, each pair over the rows where both are present."""
+    scale = np.where(moments.constant, np.inf, np.sqrt(moments.variance))
+    z = matrix.standardize(np.nan_to_num(moments.mean), scale)
+    if moments.missing.any():
+        values = z.dense()
+        present = (~np.isnan(values)).astype(float)
+        values = np.nan_to_num(values)
+        counts, sums = present.T @ present, values.T @ present
+        products = values.T @ values - ratio(sums * sums.T, counts)
+        squares = (values**2).T @ present - ratio(sums**2, counts)
+        spreads = squares * squares.T
+    else:
+        products = z.sum(methodcaller("gram"))
+        spreads = np.outer(np.diag(products), np.diag(products))
+    return np.clip(ratio(products, np.sqrt(np.maximum(spreads, 0))), -1, 1)
+
+
+def correlation(first: Floats, second: Floats) -> float:
+    pair = BlockMatrix.of(np.column_stack([first, second]))
+    return float(correlations(pair, pair.moments())[0, 1])
+
+
+def clustered_order(correlation: Floats) -> Integers:
+    """The leaves of complete linkage on 1 − r.
+
+    Importing SciPy's clustering takes longer than this does on any matrix that fits a page.
+    """
+    distance = 1 - np.nan_to_num(correlation)
+    np.fill_diagonal(distance, np.inf)
+    branches = {leaf: [leaf] for leaf in range(len(distance))}
+    while len(branches) > 1:
+        first, second = sorted(divmod(int(np.argmin(distance)), len(distance)))
+        branches[first] += branches.pop(second)
+        distance[first] = distance[:, first] = np.maximum(distance[first], distance[second])
+        distance[second] = distance[:, second] = np.inf
+    return np.array(branches[0])
+
+
+@dataclass(frozen=True)
+class Box:
+    """Tukey's summary: the whiskers reach the furthest values within 1.5 box lengths."""
+
+    low: float
+    first_quartile: float
+    median: float
+    third_quartile: float
+    high: float
+
+    @classmethod
+    def of(cls, values: Floats) -> "Box":
+        values = values[~np.isnan(values)]
+        if not len(values):
+            return cls(*[np.nan] * 5)
+        first, median, third = np.percentile(values, [25, 50, 75])
+        reach = 1.5 * (third - first)
+        inside = values[(values >= first - reach) & (values <= third + reach)]
+        return cls(inside.min(), first, median, third, inside.max())
+
+
+def densities(values: Floats, groups: Integers, count: int, points: int = 48) -> Floats:
+    """A smoothed histogram of values between 0 and 1 for each group, with a peak of 1 overall."""
+    grid = np.linspace(0, 1, points)
+    curves = np.zeros((count, points))
+    for group in range(count):
+        members = values[(groups == group) & ~np.isnan(values)]
+        if len(members):
+            bandwidth = max(1.06 * members.std() * len(members) ** -0.2, 0.04)
+            counts = np.bincount(np.rint(members * (points - 1)).astype(int), minlength=points)
+            kernel = np.exp(-0.5 * (np.subtract.outer(grid, grid) / bandwidth) ** 2)
+            curves[group] = kernel @ counts / bandwidth
+    return ratio(curves, curves.max(), 0)

@@ -1,0 +1,113 @@
+"""Facts that any correct PCA satisfies, each measured by a route that did not define it."""
+
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from reportgen.arrays import Floats, Mask
+from reportgen.numerics import solvers
+from reportgen.numerics.block import Block
+from reportgen.numerics.moments import EPSILON, ratio
+from reportgen.numerics.pca import Fit
+
+
+@dataclass(frozen=True, eq=False)
+class SecondOpinion:
+    """The same components from an independent solver, with signs matched to the fit's.
+
+    `comparable` marks those whose eigenvalues stand far enough apart to fix their vectors.
+    """
+
+    solver: solvers.Solver
+    eigenvalues: Floats
+    vectors: Floats
+    comparable: Mask
+
+
+def second_opinion(fit: Fit) -> SecondOpinion:
+    """Eigenvectors of the Gram matrix for a fit from an SVD, and singular vectors otherwise."""
+    matrix, constant = fit.data.weighted
+    rows, columns = matrix.shape
+    solver: solvers.Solver
+    if fit.solver == "svd":
+        solver = "gram" if columns <= rows else "dual"
+    else:
+        solver = "svd" if solvers.svd_is_quick(rows, columns) else "bidiagonal"
+    pairs = solvers.solve(matrix, fit.count, solver)
+    vectors = pairs.vectors * np.where((pairs.vectors * fit.loadings).sum(axis=0) < 0, -1, 1)
+    gaps = -np.diff(fit.spectrum[: fit.count + 1])
+    nearest = np.minimum(gaps, np.append(np.inf, gaps[:-1]))
+    comparable = nearest > 1e-7 * fit.spectrum[0]
+    return SecondOpinion(solver, constant * pairs.values[: fit.count], vectors, comparable)
+
+
+def tolerance(fit: Fit) -> float:
+    """The residual that rounding explains. Values far from zero hold fewer digits of spread."""
+    spread = fit.data.scale * np.sqrt(fit.data.variances)
+    return max(1e-8, 16 * EPSILON * float(np.max(np.abs(fit.data.center) / spread)))
+
+
+def _largest(differences: Floats) -> float:
+    return float(np.abs(differences).max(initial=0))
+
+
+def _measure(block: Block, scores: Floats, masses: Floats, loadings: Floats) -> Floats:
+    """For each variable: its products with ZV and with the scores, squared error, sum, squares."""
+    count = loadings.shape[1]
+    weighted = masses[:, None] * np.column_stack([block.times(loadings), scores])
+    measured = np.zeros((len(loadings), 2 * count + 3))
+    measured[:, :-3] = block.transposed_times(weighted)
+    rank = _rank_to_test(count)
+    for span, piece in block.pieces():
+        error = scores[span, :rank] @ loadings[:, :rank].T
+        error -= piece
+        measured[:, -3] += masses[span] @ np.square(error, out=error)
+        measured[:, -2] += masses[span] @ piece
+        measured[:, -1] += masses[span] @ np.square(piece, out=error)
+    return measured
+
+
+def _rank_to_test(count: int) -> int:
+    """Below the number kept, so that the error is not zero whatever the eigenvalues."""
+    return max(1, min(count - 1, 3))
+
+
+def from_data(fit: Fit) -> dict[str, float]:
+    """Residuals, relative to the size of what is compared, from one pass over the data."""
+    loadings, eigenvalues, scores = fit.loadings, fit.eigenvalues, fit.scores
+    masses, count, largest = fit.data.masses, fit.count, fit.eigenvalues[0]
+    measured = fit.data.z.sum(partial(_measure, loadings=loadings), scores, masses)
+    errors, sums, squares = measured[:, -3:].T
+    score_sums = masses @ scores
+    covariance = (scores.T * masses) @ scores - np.outer(score_sums, score_sums) / masses.sum()
+    cross = measured[:, count:-3] - np.outer(sums, score_sums) / masses.sum()
+    spreads = np.outer(squares - sums**2 / masses.sum(), np.diag(covariance))
+    # Rounding in the first component swamps the correlations of one that is far smaller.
+    measurable = eigenvalues > 1e-7 * largest
+    correlations = ratio(cross, np.sqrt(np.maximum(spreads, 0)), 0)
+    predicted_error = fit.remaining_variance[_rank_to_test(count)]
+    return {
+        "orthonormal": _largest(loadings.T @ loadings - np.eye(count)),
+        "eigenpairs": _largest(np.linalg.norm(measured[:, :count] - loadings * eigenvalues, axis=0))
+        / largest,
+        "covariance": _largest(covariance - np.diag(eigenvalues)) / largest,
+        "correlations": _largest((correlations - fit.correlations)[:, measurable]),
+        "error": abs(float(errors.sum() - predicted_error)) / fit.total_variance,
+    }
+
+
+def against(fit: Fit, other: SecondOpinion) -> dict[str, float]:
+    kept, largest = other.comparable, fit.eigenvalues[0]
+    residuals = {"eigenvalues": _largest(other.eigenvalues - fit.eigenvalues) / largest}
+    if kept.any():
+        vectors = other.vectors[:, kept]
+        images = fit.data.z.times(vectors)
+        left = images / np.sqrt(fit.data.masses @ images**2)
+        singular = np.sqrt(other.eigenvalues[kept])
+        residuals |= {
+            "vectors": _largest(vectors - fit.loadings[:, kept]),
+            "scores": _largest(left * singular - fit.scores[:, kept]) / _largest(fit.scores),
+            "coordinates": _largest(vectors * singular - fit.coordinates[:, kept]) / largest**0.5,
+        }
+    return residuals

@@ -1,0 +1,112 @@
+"""Keys to colours, shapes, sizes and lines, in a column at the right of a figure."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from reportgen.plots import page, style
+from reportgen.plots.page import Box
+from reportgen.plots.scales import Scale
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+_ROW = 12.0
+_WIDEST_LABEL = 100.0
+_RAMP_HEIGHT = 84.0
+
+
+@dataclass(frozen=True)
+class Samples:
+    """Labels, each with the keywords of a matplotlib line or marker that it explains."""
+
+    title: str
+    entries: Sequence[tuple[str, dict[str, Any]]]
+
+
+@dataclass(frozen=True)
+class Ramp:
+    """A colour map over a range of values."""
+
+    title: str
+    low: float
+    high: float
+    colour_map: Any
+
+    def __call__(self, values: Any) -> Any:
+        return self.colour_map((np.asarray(values) - self.low) / (self.high - self.low))
+
+    @property
+    def ticks(self) -> list[tuple[float, str]]:
+        return Scale(self.low, self.high).ticks(_RAMP_HEIGHT, 16)
+
+
+Key = Samples | Ramp
+
+
+def draw(figure: Figure, keys: Sequence[Key]) -> Box:
+    """Draw the keys, and give the part of the figure that they leave free."""
+    whole = Box.of(figure)
+    if not keys:
+        return whole
+    left = whole.right - max(map(_width, keys))
+    top = whole.top - 8
+    for position, key in enumerate(keys):
+        if key.title:
+            shown = style.shorten(key.title, _WIDEST_LABEL + 18)
+            page.write(figure, left, top, shown, color=style.INK, weight="bold")
+            top -= _ROW + 1
+        if isinstance(key, Ramp):
+            top = _ramp(figure, key, left, top)
+        else:
+            later = (_RAMP_HEIGHT + 2 * _ROW) * (len(keys) - position - 1)
+            top = _samples(figure, key, left, top, max(2, int((top - later) / _ROW)))
+        top -= 8
+    return whole.inset(right=whole.right - left + 4)
+
+
+def _width(key: Key) -> float:
+    labels = [label for _, label in key.ticks] if isinstance(key, Ramp) else _labels(key, 40)
+    widest = max([style.width(key.title) * 1.06 - 18, *map(style.width, labels)])
+    return min(widest, _WIDEST_LABEL) + 20
+
+
+def _labels(key: Samples, rows: int) -> list[str]:
+    labels = [label for label, _ in key.entries]
+    return (
+        labels if len(labels) <= rows else [*labels[: rows - 1], f"{len(labels) - rows + 1} more"]
+    )
+
+
+def _samples(figure: Figure, key: Samples, left: float, top: float, rows: int) -> float:
+    from matplotlib.lines import Line2D
+
+    labels = _labels(key, rows)
+    for row, (label, (own, look)) in enumerate(zip(labels, key.entries, strict=False)):
+        y = top - row * _ROW
+        if label == own:
+            xs = [left + 6] if "marker" in look else [left, left + 13]
+            figure.add_artist(Line2D(xs, [y] * len(xs), transform=page.in_points(figure), **look))
+        page.write(figure, left + 18, y, style.shorten(label, _WIDEST_LABEL), color=style.INK)
+    return top - len(labels) * _ROW
+
+
+def _ramp(figure: Figure, key: Ramp, left: float, top: float) -> float:
+    from matplotlib.collections import PolyCollection
+
+    bottom, steps = top - _RAMP_HEIGHT, 42
+    # Each band reaches the top, under the later ones, so that no seams show between them.
+    starts = np.linspace(bottom, top, steps, endpoint=False)
+    bands = [[(left, y), (left + 11, y), (left + 11, top), (left, top)] for y in starts]
+    shades = key.colour_map(np.linspace(0, 1, steps))
+    figure.add_artist(
+        PolyCollection(bands, facecolors=shades, linewidths=0, transform=page.in_points(figure))
+    )
+    for value, label in key.ticks:
+        at = bottom + _RAMP_HEIGHT * (value - key.low) / (key.high - key.low)
+        page.write(figure, left + 15, at, label)
+    return bottom - _ROW

@@ -1,0 +1,104 @@
+"""Grids of values: heat maps, correlation circles and pairs of variables."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from reportgen.arrays import Floats
+from reportgen.formatting import fixed
+from reportgen.plots import legend, page, points, scales, style
+from reportgen.plots.bars import rectangles
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+_MOST_VECTOR_CELLS = 900
+_MOST_PRINTED_CELLS = 170
+
+
+def heat_map(
+    figure: Figure,
+    values: Floats,
+    rows: Sequence[str],
+    columns: Sequence[str],
+    title: str,
+    limits: tuple[float, float],
+    *,
+    circles: bool = False,
+    square: bool = False,
+    printed: bool = False,
+) -> None:
+    """Colours run over `limits`, and through white at zero if those span it."""
+    shades = style.colour_map(diverging=True)
+    if limits[0] >= 0:
+        shades = style.colour_map(("#ffffff", "#6aaad2", "#134a86"))
+    ramp = legend.Ramp(title, *limits, shades)
+    x, y = scales.categories(columns), scales.categories(rows, downward=True)
+    axes = page.panel(figure, x, y, legend.draw(figure, [ramp]), tight=square)
+    box = page.box_of(axes)
+    cell = min(box.width / len(columns), box.height / len(rows))
+    down, across = np.indices(values.shape).reshape(2, -1)
+    flat = values.ravel()
+    if values.size > _MOST_VECTOR_CELLS:
+        extent = (x.low, x.high, y.low, y.high)
+        axes.imshow(ramp(values), extent=extent, aspect="auto", interpolation="nearest")
+        return
+    if circles:
+        lines = [[(at - 0.5, y.low), (at - 0.5, y.high)] for at in range(len(columns))]
+        lines += [[(x.low, at - 0.5), (x.high, at - 0.5)] for at in range(len(rows))]
+        page.rule(axes, lines, colors=style.GRID)
+        areas = (0.88 * cell) ** 2 * np.abs(np.nan_to_num(flat)) / limits[1]
+        axes.scatter(across, down, areas, color=ramp(flat), linewidths=0)
+        return
+    sides = (across - 0.5, across + 0.5, down - 0.5, down + 0.5)
+    rectangles(axes, *sides, facecolors=ramp(flat), edgecolors="white", linewidths=0.5)
+    if printed and values.size <= _MOST_PRINTED_CELLS and box.width / len(columns) > 20:
+        for column, row, value in zip(across, down, flat, strict=True):
+            ink = "white" if abs(value) > 0.65 * limits[1] else style.INK
+            text = fixed(value, 2).replace("-", "−")
+            axes.text(column, row, text, ha="center", va="center_baseline", size=7.5, color=ink)
+
+
+def pairs(
+    figure: Figure,
+    unit_values: Floats,
+    names: Sequence[str],
+    correlations: Floats,
+    densities: Floats,
+    colouring: points.Colouring,
+) -> None:
+    """Values run from 0 to 1. `densities` is by variable, group and position.
+
+    All panels share one Axes: a hundred of them would take seconds.
+    """
+    count = len(names)
+    free = legend.draw(figure, colouring.keys())
+    x, y = scales.categories(names), scales.categories(names, downward=True)
+    axes = page.panel(figure, x, y, free, tight=True, framed=False)
+    down, across = np.indices((count, count)).reshape(2, -1)
+    ramp = legend.Ramp("", -2.2, 2.2, style.colour_map(diverging=True))
+    fills = ramp(np.where(across > down, np.nan_to_num(correlations.ravel()), 0))
+    sides = (across - 0.47, across + 0.47, down - 0.47, down + 0.47)
+    rectangles(axes, *sides, facecolors=fills, edgecolors="#d3d8df", linewidths=0.5)
+    cell = page.box_of(axes).width / count
+    rows, columns = np.tril_indices(count, -1)
+    spread = 0.8 * (unit_values - 0.5)
+    repeated = np.tile(np.arange(len(spread)), len(rows))
+    cloud = points.Points(
+        (columns + spread[:, columns]).T.ravel(),
+        (rows - spread[:, rows]).T.ravel(),
+        colouring=colouring.rows(repeated),
+    )
+    points.draw(axes, cloud, area=float(np.clip(0.75 * cell / len(spread) ** 0.5, 0.4, 14)))
+    for row, column in zip(rows.tolist(), columns.tolist(), strict=True):
+        text = fixed(correlations[row, column], 2).replace("-", "−")
+        size = min(11, cell / 3.4)
+        axes.text(row, column, text, ha="center", va="center_baseline", size=size)
+    along = np.linspace(-0.4, 0.4, densities.shape[2])
+    shades = style.colours(densities.shape[1], colouring.palette)
+    drawn = list(zip(*np.nonzero(densities.any(axis=2)), strict=True))
+    curves = [np.column_stack([at + along, at + 0.42 - 0.8 * densities[at, g]]) for at, g in drawn]
+    page.rule(axes, curves, colors=[shades[group] for _, group in drawn], lw=0.8, zorder=2)

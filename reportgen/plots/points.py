@@ -1,0 +1,108 @@
+"""Draws individuals as points, whatever their number."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from reportgen.arrays import Floats, Labels
+from reportgen.dataset import Annotation, Categories
+from reportgen.plots import legend, scales, style
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+# Beyond this many, points are drawn as an image: a PDF takes a second for 2,500 vector ones.
+MOST_VECTOR_POINTS = 400
+
+
+@dataclass(frozen=True, eq=False)
+class Colouring:
+    """What decides the points' colours. `palette` holds colours, or the name of a colour map."""
+
+    title: str = ""
+    by: Annotation | None = None
+    palette: tuple[str, ...] = ()
+    limits: tuple[float, float] | None = None
+
+    def rows(self, kept: Any) -> Colouring:
+        return Colouring(self.title, self.by and self.by.rows(kept), self.palette, self.limits)
+
+    def keys(self) -> list[legend.Key]:
+        if self.by is None:
+            return []
+        if not isinstance(self.by, Categories):
+            return [self.ramp()]
+        entries = [
+            (name, {"color": colour, "marker": marker, "markersize": 5, "markeredgewidth": 0})
+            for name, _, colour, marker in self.groups()
+        ]
+        return [legend.Samples(self.title, entries)]
+
+    def ramp(self) -> legend.Ramp:
+        assert self.by is not None
+        scale = scales.linear(self.limits or self.by.values, pad=0)
+        return legend.Ramp(self.title, scale.low, scale.high, style.colour_map(self.palette))
+
+    def groups(self) -> list[tuple[str, Any, Any, str]]:
+        """The name, rows, colours and marker of each set of points that share a marker."""
+        if self.by is None:
+            return [("", slice(None), style.colours(1, self.palette)[0], "o")]
+        if not isinstance(self.by, Categories):
+            return [("", slice(None), self.ramp()(self.by.values), "o")]
+        levels, codes, markers = self.by.levels, self.by.codes, style.MARKERS
+        colours = style.colours(len(levels), self.palette)
+        order = np.argsort(codes, kind="stable")
+        gaps, *members = np.split(order, np.searchsorted(codes[order], np.arange(len(levels))))
+        groups = [
+            (name, members[code], colours[code], markers[code % len(markers)])
+            for code, name in enumerate(levels)
+        ]
+        return [group for group in [*groups, ("missing", gaps, style.GAP, "o")] if len(group[1])]
+
+
+@dataclass(frozen=True, eq=False)
+class Points:
+    """`sizes` run from 0 to 1. `names` identify the points, whether or not they are labelled."""
+
+    x: Floats
+    y: Floats
+    names: Labels | None = None
+    colouring: Colouring = field(default_factory=Colouring)
+    sizes: Floats | None = None
+
+
+def usual_area(count: int) -> float:
+    """Of a marker, in square points: the more there are, the smaller."""
+    return float(np.clip(260 / np.sqrt(max(count, 1)), 0.6, 28))
+
+
+def scaled_area(sizes: Any, count: int) -> Any:
+    return usual_area(count) * (0.2 + 2.2 * np.nan_to_num(sizes))
+
+
+def size_key(title: str, count: int, samples: tuple[tuple[str, float], ...]) -> legend.Samples:
+    look = {"color": style.MUTED, "marker": "o", "markeredgewidth": 0}
+    entries = [(text, look | {"markersize": scaled_area(at, count) ** 0.5}) for text, at in samples]
+    return legend.Samples(title, entries)
+
+
+def draw(axes: Axes, points: Points, area: float | None = None, alpha: float | None = None) -> None:
+    count = len(points.x)
+    groups = points.colouring.groups()
+    # The smallest groups go on top, where they cannot be hidden.
+    for _, rows, colours, marker in sorted(groups, key=lambda group: -len(points.x[group[1]])):
+        areas = None if points.sizes is None else scaled_area(points.sizes[rows], count)
+        axes.scatter(
+            points.x[rows],
+            points.y[rows],
+            (area or usual_area(count)) if areas is None else areas,
+            color=colours,
+            marker=marker,
+            linewidths=0,
+            alpha=alpha or (0.9 if count < 100 else 0.75),
+            rasterized=count > MOST_VECTOR_POINTS,
+            zorder=2,
+        )

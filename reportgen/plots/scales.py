@@ -1,0 +1,89 @@
+"""The range, ticks and title of one side of a panel."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from reportgen.formatting import fixed
+
+_SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+
+@dataclass(frozen=True)
+class Scale:
+    """With `names`, positions 0, 1, … are categories. With `log`, they are powers of ten."""
+
+    low: float
+    high: float
+    title: str = ""
+    names: tuple[str, ...] = ()
+    log: bool = False
+    whole: bool = False
+    grid: bool = True
+    labelled: bool = True
+
+    @property
+    def span(self) -> float:
+        return abs(self.high - self.low)
+
+    def widened(self, span: float) -> "Scale":
+        middle = (self.low + self.high) / 2
+        return replace(self, low=middle - span / 2, high=middle + span / 2)
+
+    def ticks(self, length: float, spacing: float) -> list[tuple[float, str]]:
+        """Positions and labels, at least about `spacing` points apart over `length`."""
+        from matplotlib.ticker import MaxNLocator
+
+        if self.names:
+            every = max(1, math.ceil(len(self.names) * spacing / length - 1e-9))
+            return [(at, self.names[at]) for at in range(0, len(self.names), every)]
+        count = max(2, min(int(length / spacing), 9))
+        locator = MaxNLocator(count, steps=[1, 2, 5, 10], integer=self.whole or self.log)
+        values = np.asarray(locator.tick_values(self.low, self.high))
+        step = float(values[1] - values[0])
+        slack = 1e-9 * self.span
+        shown = [float(value) for value in values if self.low - slack <= value <= self.high + slack]
+        return [(value, self._label(value, step).replace("-", "−")) for value in shown]
+
+    def _label(self, value: float, step: float) -> str:
+        if self.log:
+            power = round(value)
+            return f"{10.0**power:g}" if abs(power) < 3 else "10" + _raised(power)
+        decimals = -math.floor(math.log10(step) + 1e-9)
+        largest = max(abs(self.low), abs(self.high))
+        if abs(value) < step / 2:
+            return "0"
+        if not 1e-3 <= largest < 1e6 and step > largest / 1000:
+            mantissa, exponent = f"{value:.3e}".split("e")
+            return f"{mantissa.rstrip('0').rstrip('.')}e{int(exponent)}"
+        return fixed(value, max(decimals, 0))
+
+
+def _raised(power: int) -> str:
+    return str(power).translate(_SUPERSCRIPTS)
+
+
+def linear(values: Any, title: str = "", *, pad: float = 0.05, **options: Any) -> Scale:
+    """A scale that holds the values, with a margin as a share of their range."""
+    finite = np.asarray(values, dtype=float)
+    finite = finite[np.isfinite(finite)]
+    low, high = (float(finite.min()), float(finite.max())) if finite.size else (0.0, 1.0)
+    varies = high - low > 1e-12 * max(abs(low), abs(high))
+    margin = pad * (high - low) if varies else abs(high) / 10 or 1.0
+    return Scale(low - margin, high + margin, title, **options)
+
+
+def from_zero(values: Any, title: str = "", *, pad: float = 0.05) -> Scale:
+    """A scale for bars, which start at zero with no margin behind them."""
+    ends = np.append(values, 0)
+    scale = linear(ends, title, pad=pad)
+    return replace(scale, low=0.0) if np.nanmin(ends) == 0 else scale
+
+
+def categories(names: Sequence[str], title: str = "", *, downward: bool = False) -> Scale:
+    ends = (-0.5, len(names) - 0.5)
+    low, high = ends[::-1] if downward else ends
+    return Scale(low, high, title, tuple(names), grid=False)

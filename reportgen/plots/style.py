@@ -1,0 +1,82 @@
+"""The look that all figures share. Lengths are in points."""
+
+from functools import lru_cache
+from typing import Any
+
+INK = "#1c2430"
+MUTED = "#5a6472"
+RULE = "#aab2bd"
+GRID = "#e7eaee"
+GAP = "#b4b9c0"
+"""For rows whose annotation is missing."""
+
+SMALL = 8.0
+NORMAL = 9.0
+
+# Groups differ in shape as well as colour, so that they survive greyscale printing.
+MARKERS = "os^Dv<>PXph"
+
+
+def colour(position: int) -> str:
+    """A colour of the theme's palette, which repeats."""
+    from matplotlib import rcParams
+
+    colours = rcParams["axes.prop_cycle"].by_key()["color"]
+    return str(colours[position % len(colours)])
+
+
+def colours(count: int, palette: tuple[str, ...] = ()) -> list[Any]:
+    """`count` colours: the theme's, a list of the user's, or those of a named colour map."""
+    from matplotlib import colormaps
+
+    if not palette:
+        return [colour(position) for position in range(count)]
+    if palette[0].startswith("#"):
+        return [palette[position % len(palette)] for position in range(count)]
+    named = colormaps[palette[0]]
+    if named.N <= 20:
+        return [named(position % named.N) for position in range(count)]
+    return [named(0.9 * position / max(count - 1, 1)) for position in range(count)]
+
+
+def colour_map(palette: tuple[str, ...] = (), *, diverging: bool = False) -> Any:
+    from matplotlib import colormaps
+    from matplotlib.colors import LinearSegmentedColormap
+
+    if palette and not palette[0].startswith("#"):
+        return colormaps[palette[0]].with_extremes(bad=GAP)
+    sequential = ("#e3b23c", "#3f9f8f", "#1f5fa0", "#26215c")
+    around_zero = ("#a8400f", "#e89a5f", "#ffffff", "#6aaad2", "#134a86")
+    stops = palette or (around_zero if diverging else sequential)
+    stops = stops if len(stops) > 1 else ("#ffffff", *stops)
+    return LinearSegmentedColormap.from_list("", stops).with_extremes(bad=GAP)
+
+
+def width(text: str, size: float = SMALL) -> float:
+    from matplotlib import rcParams
+
+    return size * _unit_width(text, tuple(rcParams["font.family"]))
+
+
+@lru_cache(maxsize=4096)
+def _unit_width(text: str, family: tuple[str, ...]) -> float:
+    from matplotlib.font_manager import FontProperties
+    from matplotlib.textpath import text_to_path
+
+    font = FontProperties(family=list(family), size=10)
+    return text_to_path.get_text_width_height_descent(printable(text), font, False)[0] / 10
+
+
+def printable(text: str) -> str:
+    """One line with no control character, which would make the SVG invalid."""
+    return "".join(letter if letter.isprintable() else " " for letter in text)
+
+
+def shorten(text: str, room: float, size: float = SMALL) -> str:
+    """Cut from the middle, because long names tend to differ at their ends."""
+    shown = text = printable(text)
+    kept = min(len(text), int(room / size * 4))
+    while kept > 2 and (len(shown) > room or width(shown, size) > room):
+        kept -= 1 + kept // 12
+        shown = f"{text[: kept - kept // 3]}…{text[len(text) - kept // 3 :]}"
+    return shown

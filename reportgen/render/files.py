@@ -1,0 +1,47 @@
+"""Turns a document's editions into the contents of their files."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Literal, Protocol, TypeVar
+
+from reportgen import progress
+from reportgen.document import Document, Figure, walk
+from reportgen.errors import Problems
+from reportgen.render import figures, html
+from reportgen.render.pdf import pdf
+
+T = TypeVar("T")
+Format = Literal["html", "pdf"]
+
+_MEDIA: dict[Format, html.Medium] = {"html": "screen", "pdf": "print"}
+
+
+class Runner(Protocol):
+    def start(self, jobs: Sequence[Callable[[], T]]) -> Callable[[], list[T]]:
+        """Start the jobs, and give a function that waits for their results."""
+
+
+def render(
+    editions: Sequence[Document], stem: str, formats: Sequence[Format], runner: Runner
+) -> dict[str, bytes]:
+    """The contents of each file, by its name."""
+    nodes = [node for edition in editions for node in walk(edition.nodes)]
+    shown = list(dict.fromkeys(node for node in nodes if isinstance(node, Figure)))
+    drawings = runner.start([partial(figures.svg, f.draw, f.width, f.height) for f in shown])
+    problems, pages = Problems(), {}
+    with progress.stage("Drawing figures and formulas"):
+        for edition in editions:
+            suffix = "-solutions" if edition.edition == "solutions" else ""
+            for kind in formats:
+                with problems.gather():
+                    pages[f"{stem}{suffix}.{kind}"] = html.page(edition, _MEDIA[kind])
+        problems.raise_any()
+        drawn = dict(zip(shown, drawings(), strict=True))
+    texts = {name: finish(drawn.__getitem__) for name, finish in pages.items()}
+    printed = [name for name in texts if name.endswith(".pdf")]
+    files = {name: text.encode() for name, text in texts.items()}
+    if printed:
+        with progress.stage("Laying out the PDF"):
+            contents = runner.start([partial(pdf, texts[name]) for name in printed])()
+        files |= zip(printed, contents, strict=True)
+    return files

@@ -1,0 +1,61 @@
+from __future__ import annotations
+
+from itertools import pairwise
+from typing import TYPE_CHECKING, Annotated, Self
+
+from pydantic import Field, model_validator
+
+from reportgen.errors import ReportError, located
+from reportgen.kinds import DATASET_RESULTS, Context, Step
+from reportgen.options import Several
+
+if TYPE_CHECKING:
+    from reportgen.dataset import Dataset
+
+
+class Bin(Step):
+    """Cuts a numeric column into groups, which become a new annotation."""
+
+    kind = "bin"
+    example = "bin: {column: body_mass_g, breaks: [3500, 4500], into: size}"
+    results = {"groups": "For each group: its `count` and `percent` of rows.", **DATASET_RESULTS}
+
+    column: str
+    """A variable, a numeric annotation or the index."""
+    breaks: Annotated[Several[float], Field(min_length=1)]
+    """Rising values at which a new group starts: each group includes its lower end."""
+    into: str | None = None
+    """The name of the new annotation. By default, the column's name followed by `_group`."""
+    labels: Several[str] | None = None
+    """A name for each group, so one more than there are breaks. By default, the intervals."""
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        if any(low >= high for low, high in pairwise(self.breaks)):
+            raise ValueError("`breaks` must rise. Sort them, and remove repeats.")
+        if self.labels and not len(self.labels) == len(set(self.labels)) == len(self.breaks) + 1:
+            raise ValueError(f"these breaks need {len(self.breaks) + 1} different `labels`.")
+        return self
+
+    def run(self, source: Dataset, context: Context) -> Dataset:
+        import numpy as np
+
+        from reportgen.dataset import Categories
+        from reportgen.table import Table
+
+        into = self.into or f"{self.column}_group"
+        if into in source.column_names:
+            raise ReportError(f"a column is already named '{into}'. Change `into`.", option="into")
+        with located(option="column"):
+            values = source.numbers(self.column)
+        codes = np.where(np.isnan(values), -1, np.digitize(values, self.breaks))
+        groups = Categories(codes, self.labels or self._intervals())
+        sizes = {"count": groups.sizes, "percent": 100 * groups.sizes / len(values)}
+        return source.derive(
+            annotations={**source.annotations, into: groups},
+            extras={"groups": Table.of_columns(groups.levels, sizes, into)},
+        )
+
+    def _intervals(self) -> tuple[str, ...]:
+        ends = [f"{value:.15g}" for value in self.breaks]
+        return (f"< {ends[0]}", *(f"[{a}, {b})" for a, b in pairwise(ends)), f"≥ {ends[-1]}")

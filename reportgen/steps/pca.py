@@ -1,0 +1,144 @@
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Literal
+
+from pydantic import Field
+
+from reportgen.errors import ReportError, listing, located, unknown
+from reportgen.formatting import counted
+from reportgen.kinds import Context, Step
+from reportgen.options import Count
+
+if TYPE_CHECKING:
+    from reportgen.arrays import Floats
+    from reportgen.dataset import Dataset
+    from reportgen.results.pca import Pca
+
+
+class PrincipalComponents(Step):
+    """Principal component analysis. The defaults equal R's `prcomp(scale. = TRUE)` up to sign."""
+
+    kind = "pca"
+    main = "components"
+    example = "pca: {components: 3, sign: sum}"
+    gives = ("pca",)
+    repeatable = False
+    results = {
+        "variance": "For each component: `eigenvalue`, `percent` and `cumulative`.",
+        "loadings": "The unit eigenvectors, a column for each component.",
+        "scores": "The individuals' positions on each component.",
+        "coordinates": "The loadings times the square root of their eigenvalue.",
+        "correlations": "The correlation of each variable with each component.",
+        "variable_cos2": "The share of each variable's variance that each component carries.",
+        "variable_contributions": "Each variable's share of each component, in percent.",
+        "individual_cos2": "The share of each individual's squared distance on each component.",
+        "individual_contributions": "Each individual's share of each component, in percent.",
+        "standardized": "The variables, centred and scaled as the PCA saw them.",
+    }
+
+    components: Count | None = None
+    """How many to keep. By default 20, or the rank of the data if that is lower."""
+    scale: bool = True
+    """Whether to divide each variable by its standard deviation. Centring is always done."""
+    divisor: Literal["n-1", "n"] = "n-1"
+    """The divisor of variances. FactoMineR uses `n`."""
+    sign: Literal["largest", "sum"] = "largest"
+    """Which way each axis points: its largest loading is positive, or its loadings' sum is."""
+    orient: str | dict[str, str] = Field(default_factory=dict)
+    """Variables that must load positively, as `{PC2: height}`. A name alone is for PC1."""
+    weights: str | None = None
+    """A numeric annotation that weights the rows."""
+
+    def run(self, source: Dataset, context: Context) -> Pca:
+        import numpy as np
+
+        from reportgen.numerics import pca
+        from reportgen.results.pca import Pca
+
+        data = source.held()
+        if len(data.individuals) < 2:
+            raise ReportError("a PCA needs at least two rows. Check the data and the steps above.")
+        data.require_complete()
+        with located(option="weights"):
+            weights = self._weights(data)
+        counting = data if weights is None or weights.all() else data.rows(weights > 0)
+        constant = counting.moments.constant
+        active = np.flatnonzero(~constant)
+        self._require_room(len(data.individuals), len(active))
+        if constant.any():
+            context.note(
+                f"The PCA leaves out {counted(int(constant.sum()), 'constant variable')}: "
+                f"{listing(data.variables[constant])}."
+            )
+        moments = data.moments if weights is None else data.matrix.moments(weights)
+        standardized = pca.standardize(
+            data.matrix.columns(active),
+            moments.columns(active),
+            scale=self.scale,
+            divisor=self.divisor,
+            weights=weights,
+        )
+        with located(option="orient"):
+            fit = pca.fit(standardized, self.components, self.sign)
+            result = self._oriented(Pca(data, active, fit))
+        _warn_of_undefined_axes(result, context)
+        return result
+
+    def _weights(self, data: Dataset) -> Floats | None:
+        if self.weights is None:
+            return None
+        if self.weights in data.variables:
+            raise ReportError(f"'{self.weights}' is a variable. List it under `annotations`.")
+        weights = data.numbers(self.weights)
+        if not (valid := weights >= 0).all():
+            row = data.individuals[valid.argmin()]
+            raise ReportError(f"the weight of row '{row}' is missing or negative. Correct it.")
+        if (weights > 0).sum() < 2:
+            raise ReportError("at least two rows need a weight above zero. Choose another column.")
+        return weights
+
+    def _require_room(self, rows: int, columns: int) -> None:
+        if not columns:
+            raise ReportError("no variable varies, so there is no PCA. Check the data.")
+        if self.components and self.components > (most := min(rows - 1, columns)):
+            raise ReportError(
+                f"{counted(rows, 'row')} and {counted(columns, 'varying column')} have at most "
+                f"{counted(most, 'component')}. Lower `components` to {most} or less.",
+                option="components",
+            )
+
+    def _oriented(self, result: Pca) -> Pca:
+        from dataclasses import replace
+
+        import numpy as np
+
+        from reportgen.table import position
+
+        wanted = {"PC1": self.orient} if isinstance(self.orient, str) else self.orient
+        signs = np.ones(result.fit.count)
+        for component, variable in wanted.items():
+            name = f"PC{component}" if component.isdigit() else component
+            if name not in result.components:
+                raise ReportError(unknown("component", name, result.components))
+            axis = int(name[2:]) - 1
+            loading = result.fit.loadings[position(result.variables, variable, "variable"), axis]
+            if abs(loading) < 1e-9:
+                raise ReportError(f"'{variable}' has no loading on {name}. Choose another.")
+            signs[axis] = np.sign(loading)
+        return replace(result, fit=result.fit.flipped(signs)) if wanted else result
+
+
+def _warn_of_undefined_axes(result: Pca, context: Context) -> None:
+    empty = result.fit.eigenvalues == 0
+    if empty.any():
+        context.warn(
+            f"The data have rank {int((~empty).sum())}: there is no variance left for "
+            f"{listing(result.components[empty])}, and the loadings there are arbitrary."
+        )
+    tied = (~result.fit.separated() & ~empty).nonzero()[0]
+    if len(tied):
+        pairs = listing((f"PC{axis + 1}/PC{axis + 2}" for axis in tied), 5)
+        context.warn(
+            f"The eigenvalues of {pairs} are equal or nearly so. Such axes are not defined one by "
+            "one: read the plane that they span, not each direction in it."
+        )

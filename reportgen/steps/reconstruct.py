@@ -1,0 +1,36 @@
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from reportgen.kinds import Context, Step
+from reportgen.options import Count
+
+if TYPE_CHECKING:
+    from reportgen.results.pca import Pca
+    from reportgen.results.reconstruction import Reconstruction
+
+
+class Reconstruct(Step):
+    """Rebuilds the data from the first components of a PCA."""
+
+    kind = "reconstruct"
+    main = "components"
+    example = "reconstruct: {components: 2}"
+    needs = "pca"
+    gives = ("reconstruction",)
+    results = {
+        "values": "The approximation, with the PCA's scaling and centring undone.",
+        "standardized": "The approximation of `pca.standardized`.",
+        "errors": "For 0, 1, 2, … components, in the PCA's units: `squared_error`, `rmse`, and "
+        "the `percent` of variance left out.",
+    }
+
+    components: Count | None = None
+    """How many to use. By default, all that the PCA kept."""
+
+    def run(self, source: Pca, context: Context) -> Reconstruction:
+        from reportgen.results.reconstruction import Reconstruction
+
+        count = self.components or source.fit.count
+        source.axes([count], "components")
+        return Reconstruction(source, count)
