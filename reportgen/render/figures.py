@@ -27,7 +27,7 @@ def _settings() -> dict[Any, Any]:
     # Under a name of its own, so that a copy on the system can never stand in for it.
     for face, weight in (("Regular", 400), ("Semibold", 700)):
         file = str(shipped("templates") / "fonts" / f"SourceSans3-{face}.ttf")
-        entry = font_manager.FontEntry(file, "Report Sans", weight=weight, size="scalable")
+        entry = font_manager.FontEntry(file, name="Report Sans", weight=weight, size="scalable")
         font_manager.fontManager.ttflist.append(entry)
     defaults = {key: value for key, value in matplotlib.rcParamsDefault.items() if key != "backend"}
     return defaults | {
