@@ -1,4 +1,4 @@
-"""How much each component carries, and what it is made of."""
+"""What each component is made of."""
 
 from __future__ import annotations
 
@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, Literal
 from reportgen.blocks.base import Axes, Captioned, extremes, part_shown
 from reportgen.document import Figure, Node
 from reportgen.errors import listing
-from reportgen.formatting import fixed
 from reportgen.kinds import Context
 from reportgen.options import Count
 
@@ -17,36 +16,6 @@ if TYPE_CHECKING:
     from reportgen.arrays import Floats, Integers
     from reportgen.results.pca import Pca
     from reportgen.table import Table
-
-
-class Scree(Captioned):
-    """The share of the variance that each component carries."""
-
-    kind = "scree"
-    main = "components"
-    example = "scree"
-    needs = "pca"
-
-    components: Count | None = None
-    """How many to show. By default, all that the PCA kept."""
-    labels: bool = True
-    """Whether to write each percentage above its bar."""
-
-    def show(self, source: Pca, context: Context) -> Sequence[Node]:
-        from reportgen.plots import bars
-
-        percent = source.fit.percent[: self.components]
-        leading = listing(source.axis_title(axis) for axis in range(min(len(percent), 3)))
-        figure = self.figure(
-            partial(bars.scree, percent=percent, labelled=self.labels),
-            "The share of the total variance that each component carries.",
-            f"Bars for {len(percent)} components, led by {leading}. "
-            f"Together they carry {fixed(percent.sum(), 1)}%.",
-            height=190,
-            width=max(260, 120 + 32 * len(percent)),
-            data=source.tables()["variance"](),
-        )
-        return [figure]
 
 
 class Ranked(Captioned):
