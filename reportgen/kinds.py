@@ -56,6 +56,9 @@ class Context(Protocol):
     def notices(self) -> Sequence[Notice]:
         """Every step's notes and warnings."""
 
+    def descriptions(self) -> Sequence[tuple[str | None, str]]:
+        """What every step said that it did, in order, as (its `name` or None, sentence)."""
+
     def compose(self, blocks: Blocks) -> tuple[Node, ...]: ...
 
     def note(self, message: str) -> None:
@@ -63,6 +66,9 @@ class Context(Protocol):
 
     def warn(self, message: str) -> None:
         """Tell the reader and the author, in a sentence, of something that may mislead."""
+
+    def describe(self, sentence: str) -> None:
+        """Say what the step did, in plain text and the past tense, for the `methods` block."""
 
 
 class Kind(Options):

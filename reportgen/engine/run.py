@@ -22,6 +22,7 @@ class Run:
         self.plan = plan
         self._outcomes: dict[int, Result | ReportError] = {}
         self._notices: dict[Item[Kind], list[Notice]] = {}
+        self.described: dict[Item[Kind], list[str]] = {}
         self._tables: dict[tuple[int, str], Table] = {}
         self._views: dict[Table, TableView] = {}
 
@@ -123,6 +124,14 @@ class _Context:
         self.run.compute_all()
         return self.run.notices()
 
+    def descriptions(self) -> list[tuple[str | None, str]]:
+        self.run.compute_all()
+        return [
+            (step.name if step.branch else None, sentence)
+            for step in self.run.plan.steps
+            for sentence in self.run.described.get(step.item, [])
+        ]
+
     def compose(self, blocks: Blocks) -> tuple[Node, ...]:
         return self.run.compose(blocks)
 
@@ -131,3 +140,6 @@ class _Context:
 
     def warn(self, message: str) -> None:
         self.run.notice(self.item, message, warning=True)
+
+    def describe(self, sentence: str) -> None:
+        self.run.described.setdefault(self.item, []).append(sentence)
