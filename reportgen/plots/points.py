@@ -9,7 +9,7 @@ import numpy as np
 
 from reportgen.arrays import Floats, Labels
 from reportgen.dataset import Annotation, Categories
-from reportgen.plots import legend, scales, style
+from reportgen.plots import legend, marks, scales, style
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -90,6 +90,7 @@ def size_key(title: str, count: int, samples: tuple[tuple[str, float], ...]) -> 
 
 
 def draw(axes: Axes, points: Points, area: float | None = None, alpha: float | None = None) -> None:
+    marks.note(axes, points)
     count = len(points.x)
     groups = points.colouring.groups()
     # The smallest groups go on top, where they cannot be hidden.
