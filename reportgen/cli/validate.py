@@ -4,15 +4,17 @@ from typing import Annotated
 import typer
 
 from reportgen import api
-from reportgen.cli import common
+from reportgen.cli import common, plugins
 
 
 def validate(
     spec: Annotated[Path, typer.Argument(help="A spec.")],
     data: common.Data = None,
     params: common.Params = None,
+    plugin: plugins.Plugins = None,
 ) -> None:
     """Report every problem in a spec that can be found without reading its data."""
     with common.working():
+        plugins.load(plugin)
         api.validate(spec, data=data, params=common.parameters(params))
     typer.echo(f"{spec} is valid.")
