@@ -7,6 +7,7 @@ import pyarrow as pa
 
 from reportgen.arrays import Floats, Integers
 from reportgen.dataset import Categories
+from reportgen.readers.labels import stored_categories
 
 
 def numbers_of(table: Any) -> Floats:
@@ -30,5 +31,4 @@ def texts_of_column(column: Any) -> Categories:
     codes = _codes(encoded.indices)
     if len(set(stored)) == len(stored):
         return Categories(codes, tuple(stored))
-    merged = Categories.of(stored)
-    return Categories(np.append(merged.codes, -1)[codes], merged.levels)
+    return stored_categories(codes, stored)

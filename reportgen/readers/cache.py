@@ -6,14 +6,14 @@ import shutil
 import tarfile
 import tempfile
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import IO
 from urllib.parse import unquote, urlsplit
 
 from reportgen.errors import ReportError, unknown
-from reportgen.readers.files import readable, require_modest
+from reportgen.readers.files import opened, readable, require_modest
 
 MOST_MEMBERS = 10_000
 
@@ -63,18 +63,35 @@ def download(url: str, sha256: str) -> Path:
     return path
 
 
-def unpack(archive: Path, member: str | None) -> Path:
-    """A file or folder of a zip or tar archive. With no `member`, whatever it alone holds."""
-    with readable(archive.name, NotImplementedError, RuntimeError):
-        root = _folder("unpacked") / _checksum(archive)
+def _unpacked(archive: Path, fill: Callable[[Path, Path], None]) -> Path:
+    """A folder that appears whole or not at all."""
+    with readable(archive.name, NotImplementedError, RuntimeError, ValueError):
+        root = _folder("unpacked", _checksum(archive)) / archive.stem.removesuffix(".tar")
         if not root.exists():
             with tempfile.TemporaryDirectory(dir=root.parent) as scratch:
-                _extract(archive, staged := Path(scratch, "files"))
+                (staged := Path(scratch, "files")).mkdir()
+                fill(archive, staged)
                 try:
                     staged.rename(root)
                 except OSError:  # Another build may have unpacked it meanwhile.
                     if not root.exists():
                         raise
+    return root
+
+
+def decompress(path: Path) -> Path:
+    """A plain copy, for formats that are not read from start to end."""
+
+    def copy(packed: Path, folder: Path) -> None:
+        with opened(packed) as source, (folder / packed.stem).open("wb") as file:
+            shutil.copyfileobj(source, file)
+
+    return next(_unpacked(path, copy).iterdir())
+
+
+def unpack(archive: Path, member: str | None) -> Path:
+    """A file or folder of a zip or tar archive. With no `member`, whatever it alone holds."""
+    root = _unpacked(archive, _extract)
     if member is None:
         while root.is_dir() and len(inside := list(root.iterdir())) == 1:
             root = inside[0]
@@ -86,7 +103,6 @@ def unpack(archive: Path, member: str | None) -> Path:
 
 
 def _extract(archive: Path, folder: Path) -> None:
-    folder.mkdir()
     total = 0
     for count, (name, size, open_member) in enumerate(_members(archive), 1):
         require_modest(archive, total := total + size)

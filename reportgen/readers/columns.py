@@ -1,5 +1,6 @@
 """Tells which columns of a frame hold numbers, text or nothing."""
 
+import re
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -15,6 +16,8 @@ from reportgen.readers.names import is_identifier
 from reportgen.readers.numbers import MISSING, any_value, is_code
 
 _PROBED_ROWS = 500
+# A reading beyond an instrument's range, such as `<0.5`, or a formula's error.
+_FAILED_NUMBER = re.compile(r"[<>≤≥]=? ?[0-9]*[.,][0-9]+|#[A-Z/0]+[!?]")
 
 
 @dataclass(frozen=True)
@@ -68,8 +71,9 @@ class Columns:
         named = is_identifier(self.frame.names[at])
         if any(map(is_code, cells)) and (named or all(map(str.isdigit, cells))):
             return False
-        # A reading beyond an instrument's range, such as `<0.5`, belongs to a numeric column.
-        numbers = sum(any_value(cell.lstrip("<>≤≥")) is not None for cell in cells)
+        numbers = sum(
+            any_value(cell) is not None or bool(_FAILED_NUMBER.fullmatch(cell)) for cell in cells
+        )
         return 2 * numbers >= len(cells)
 
     def parsed(self, at: int) -> Parsed:

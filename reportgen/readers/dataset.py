@@ -1,12 +1,19 @@
 """The one door to the readers: a path or a Python object goes in, and a dataset comes out."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
 from reportgen.dataset import Dataset
-from reportgen.errors import ReportError
+from reportgen.errors import ReportError, listing, located
 from reportgen.formatting import counted
+from reportgen.readers import arrange
+from reportgen.readers.files import size_of
+from reportgen.readers.formats import locate, read_file
+from reportgen.readers.frame import Frame
+from reportgen.readers.metadata import join_sheet
 from reportgen.readers.request import Account, ReadOptions, ignore
+from reportgen.readers.roles import assign_roles
 
 
 def read_dataset(
@@ -15,23 +22,74 @@ def read_dataset(
     note: Callable[[str], None] = ignore,
 ) -> Dataset:
     """`note` hears what the reader of any report must know; the dataset's facts hold it all."""
-    if not isinstance(source, Path) or not source.exists():
-        raise ReportError(f"there is no file {source}. Check the path.", option="path")
-    if options.member:
-        from reportgen.readers.cache import unpack
-
-        source = unpack(source, options.member)
-    account = Account(source.name, note)
-    account.state("File", source.name)
-    if source.is_dir():
-        from reportgen.readers.tenx import read_folder
-
-        dataset = read_folder(source, options, account)
+    account = Account("the data", note)
+    stored = _read(source, options, account)
+    if isinstance(stored, Frame):
+        dataset = assign_roles(stored, _for_table(stored, options), account)
     else:
-        from reportgen.readers.delimited import read_delimited
-        from reportgen.readers.roles import assign_roles
-
-        dataset = assign_roles(read_delimited(source, options, account), options, account)
+        dataset = (
+            arrange.with_index(stored, options.index, account.name) if options.index else stored
+        )
+        account.numbered_rows &= not options.index
+    _require_values(dataset, account)
+    if not (isinstance(stored, Frame) and stored.finite):
+        dataset = arrange.refusing_infinities(dataset, account.name)
+    later = replace(options, index=None)
+    if options.transpose:
+        others = tuple(name for name in options.annotations if name not in dataset.annotations)
+        dataset, later = arrange.transposed(dataset, account), replace(later, annotations=others)
+    if options.metadata:
+        with located(option="metadata"):
+            sheet = _read_sheet(options.metadata, account)
+            dataset = join_sheet(dataset, sheet, options.metadata.name, options, account)
+    dataset = arrange.with_roles(dataset, later, account.name)
+    _require_values(dataset, account)
     height, width = dataset.matrix.shape
     account.state("Size", f"{counted(height, 'individual')} and {counted(width, 'variable')}")
-    return dataset.derive(facts=tuple(account.facts.items()))
+    account.facts.setdefault("Annotations", listing(dataset.annotations, 20) or "none")
+    return dataset.derive(facts=account.in_order())
+
+
+def _read(source: object, options: ReadOptions, account: Account) -> Frame | Dataset:
+    if not isinstance(source, str | Path):
+        from reportgen.readers.objects import read_object
+
+        return read_object(source, options, account)
+    given = Path(source)
+    path, found = locate(given, options.member)
+    account.name = path.name or path.resolve().name
+    described = f"{account.name} ({size_of(path)})" if path.is_file() else account.name
+    account.state("File", described if path.name == given.name else f"{described}, in {given.name}")
+    return read_file(path, found, options, account)
+
+
+def _for_table(frame: Frame, options: ReadOptions) -> ReadOptions:
+    """Without the names that only transposing, or the sample sheet, will bring."""
+    if not options.transpose and not options.metadata:
+        return options
+    return replace(
+        options,
+        variables=None if options.transpose else options.variables,
+        annotations=tuple(name for name in options.annotations if name in frame.names),
+        categorical=tuple(name for name in options.categorical if name in frame.names),
+    )
+
+
+def _read_sheet(path: Path, account: Account) -> Frame:
+    sheet = read_file(
+        *locate(path, None), ReadOptions(header=True), Account(path.name, account.note)
+    )
+    if not isinstance(sheet, Frame):
+        raise ReportError(f"{path.name} is not a sample sheet. Give a table with a row per label.")
+    return sheet
+
+
+def _require_values(dataset: Dataset, account: Account) -> None:
+    if not len(dataset.individuals):
+        raise ReportError(f"{account.name} has no rows. Check that it was saved whole.")
+    if not len(dataset.variables):
+        found = listing(dataset.column_names, 5) or "nothing"
+        raise ReportError(
+            f"{account.name} has no column of numbers to analyse, only {found}. If it should "
+            "have, set `separator`, `decimal` or `variables` under `data`."
+        )

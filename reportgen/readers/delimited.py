@@ -1,33 +1,23 @@
 """Delimited text. Its first rows decide how to read it, and Arrow reads the rest."""
 
-import csv
 import io
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import AbstractContextManager, suppress
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import islice
 from pathlib import Path
-from typing import IO
 
 from reportgen import text
-from reportgen.errors import ReportError, listing
-from reportgen.formatting import counted
-from reportgen.readers import batches
+from reportgen.errors import ReportError
 from reportgen.readers.files import opened
-from reportgen.readers.frame import Frame, column_names
-from reportgen.readers.layout import Layout, Row, find_layout
-from reportgen.readers.names import is_label_name
-from reportgen.readers.numbers import Notation, choose_notation, is_code, is_number
+from reportgen.readers.frame import Frame
+from reportgen.readers.grid import HEAD_ROWS, Grid, read_grid
+from reportgen.readers.layout import Row
 from reportgen.readers.records import SEPARATORS, choose_separator, split
 from reportgen.readers.request import Account, ReadOptions
 
 _HEAD_BYTES = 64_000
 _HEAD_LINES = 20
-_HEAD_ROWS = 300
 _ENCODINGS = {"utf_8": "UTF-8", "ascii": "UTF-8", "utf_16": "UTF-16", "cp1252": "Windows-1252"}
-
-Opener = Callable[[], AbstractContextManager[IO[bytes]]]
 
 
 def read_delimited(path: Path, options: ReadOptions, account: Account) -> Frame:
@@ -35,7 +25,7 @@ def read_delimited(path: Path, options: ReadOptions, account: Account) -> Frame:
         start = file.read(_HEAD_BYTES) + b"".join(islice(file, _HEAD_LINES))
         start += file.read(len(start) % 2 if b"\0" in start else 0)
     head, encoding = _decode(start, options, account)
-    lines = list(islice(_lines(head), 5 * _HEAD_ROWS))
+    lines = list(islice(_lines(head), 5 * HEAD_ROWS))
     separator = options.separator or choose_separator(lines)
     account.state("Format", "delimited text")
     account.state("Encoding", encoding)
@@ -48,7 +38,7 @@ def read_delimited(path: Path, options: ReadOptions, account: Account) -> Frame:
         return split(_lines(whole), separator)
 
     direct = partial(opened, path) if encoding == "UTF-8" else None
-    return read_rows(Rows(split(lines, separator), rows, separator, direct), options, account)
+    return read_grid(Grid(split(lines, separator), rows, separator, direct), options, account)
 
 
 def _lines(whole: str) -> Iterable[str]:
@@ -68,140 +58,3 @@ def _decode(raw: bytes, options: ReadOptions, account: Account) -> tuple[str, st
             "UTF-8 or, if it is text in another encoding, set `encoding` under `data`."
         )
     return decoded[0], _ENCODINGS.get(decoded[1], decoded[1])
-
-
-@dataclass(frozen=True)
-class Rows:
-    """A grid of cells: its first rows, all of them, and its UTF-8 text if it has one."""
-
-    head: Iterable[Row]
-    whole: Callable[[], Iterable[Row]]
-    separator: str = ""
-    direct: Opener | None = None
-    unit: str = "line"
-
-
-def read_rows(rows: Rows, options: ReadOptions, account: Account) -> Frame:
-    head = list(islice((row for row in rows.head if row.filled), _HEAD_ROWS))
-    layout = find_layout(head, options, account.name)
-    _state_layout(layout, rows.unit, account)
-    even = [row.cells for row in layout.body if len(row.cells) >= layout.width]
-    sample = list(zip(*even, strict=False))[: layout.width] or [()] * layout.width
-    cells = (cell for row in layout.body for cell in row.cells)
-    notation = choose_notation(cells, options, account.name, rows.separator)
-    plain = _plain_columns(layout, sample, notation, options)
-    first = layout.body[0]
-
-    parsed = None
-    if rows.direct and len(first.cells) >= layout.width:
-        with suppress(batches.UntidyError):
-            shape = batches.Shape(rows.separator, layout.width, len(first.cells), first.line - 1)
-            parsed = batches.parse(rows.direct, shape, plain, notation)
-    if parsed is None:
-        tidy = _rewritten(_body(rows, layout, account))
-        shape = batches.Shape(",", layout.width, layout.width, tidied=True)
-        parsed = batches.parse(partial(io.BytesIO, tidy), shape, plain, notation)
-    numbers, texts = parsed
-
-    if not any(("," in cell or "." in cell) and is_number(cell) for row in even for cell in row):
-        later = (level for column in texts.values() for level in column().levels[:5000])
-        notation = choose_notation(later, options, account.name, rows.separator)
-    if rows.separator:
-        account.state("Decimal mark", str(notation))
-
-    def place(position: int) -> str:
-        row = next(islice(_body(rows, layout, Account(account.name)), position, None))
-        return f"{rows.unit} {row.line}"
-
-    header = layout.header or [""] * layout.width
-    used = [
-        bool(name) or at not in texts or any(texts[at]().levels) for at, name in enumerate(header)
-    ]
-    names = column_names(layout.header, used, options, account.name)
-    headed = layout.header is not None
-    return Frame(names, numbers, texts, notation=notation, headed=headed, place=place)
-
-
-def _state_layout(layout: Layout, unit: str, account: Account) -> None:
-    account.state("Header", "none" if layout.header is None else "the first row of the table")
-    if layout.titles:
-        above = f"{counted(len(layout.titles), unit)} above the table: {_quoted(layout.titles)}"
-        # A skipped row of numbers might have been data.
-        if any(sum(map(is_number, row.cells)) > 1 for row in layout.titles):
-            account.announce("Skipped", f"Left out of {account.name}, {above}.")
-        else:
-            account.state("Skipped", f"{above}.")
-
-
-def _quoted(rows: list[Row]) -> str:
-    return listing((f"'{' '.join(filter(None, row.cells))[:60]}'" for row in rows), 3)
-
-
-def _plain_columns(
-    layout: Layout, sample: list[tuple[str, ...]], notation: Notation, options: ReadOptions
-) -> set[int]:
-    """Those that Arrow can read as numbers. Any that may be labels must keep their text."""
-    names = options.columns or layout.header or [f"V{at + 1}" for at in range(layout.width)]
-    listed = {options.index, *options.categorical}
-    labels = {at for at, name in enumerate(names) if name in listed or is_label_name(name)}
-    if layout.header and not layout.header[0]:
-        labels.add(0)
-    depth = max(5, 20_000 // layout.width)
-    return {
-        at
-        for at, cells in enumerate(sample)
-        if at not in labels
-        and any(cells)
-        and all(notation.is_plain(cell) and not is_code(cell) for cell in cells[:depth])
-    }
-
-
-def _body(rows: Rows, layout: Layout, account: Account) -> Iterator[Row]:
-    """The rows of data, each of the table's width, without blank rows, comments or footnotes."""
-    width, previous = layout.width, layout.body[0].line - 1
-    comments: list[Row] = []
-    held: list[Row] = []
-    for row in rows.whole():
-        if row.line < layout.body[0].line or not row.filled:
-            continue
-        if row.is_comment(width):
-            comments.append(row)
-        elif width > 1 and row.reach == 1 and (held or _is_footnote(row, previous, width)):
-            held.append(row)
-        else:
-            yield from (_fitted(each, width, rows, account) for each in (*held, row))
-            held.clear()
-        previous = row.line
-    for kind, skipped in (("comment", comments), ("footnote", held)):
-        if skipped:
-            what = f"{counted(len(skipped), kind)}: {_quoted(skipped)}"
-            account.announce("Skipped", f"Left out of {account.name}, {what}.")
-
-
-def _is_footnote(row: Row, previous: int, width: int) -> bool:
-    first = row.cells[0]
-    return row.line > previous + 1 or ": " in first or len(first.split()) > 2
-
-
-def _fitted(row: Row, width: int, rows: Rows, account: Account) -> Row:
-    where = f"{account.name}, {rows.unit} {row.line}"
-    if rows.separator and "\n" in (joined := "\0".join(row.cells)):
-        swallowed = (part.partition("\0")[0] for part in joined.split("\n")[1:])
-        if any(part.count(rows.separator) >= max(width - 1, 2) for part in swallowed):
-            raise ReportError(f"{where}: a quotation mark opens and never closes. Remove it.")
-    if len(row.cells) == width:
-        return row
-    if len(row.cells) < width or row.reach > width:
-        raise ReportError(
-            f"{where}: row '{row.cells[0][:40]}' has {counted(len(row.cells), 'cell')}, but the "
-            f"table has {width} columns. Check that the file is whole, write NA for a gap, and "
-            "put quotes around text that holds the separator."
-        )
-    return replace(row, cells=row.cells[:width])
-
-
-def _rewritten(rows: Iterable[Row]) -> bytes:
-    with io.TextIOWrapper(buffer := io.BytesIO(), "utf-8", newline="") as file:
-        csv.writer(file).writerows(row.cells for row in rows)
-        file.flush()
-        return buffer.getvalue()

@@ -41,7 +41,7 @@ def readable(name: str, *also: type[BaseException]) -> Iterator[None]:
         yield
     except PermissionError:
         raise ReportError(f"cannot read {name}: permission denied. Check its rights.") from None
-    except complaints as error:
+    except complaints as error:  # type: ignore[misc]
         raise ReportError(
             f"{name} is damaged, cut short or not in the format it seems to be "
             f"({' '.join(str(error).split())[:200]}). Copy or save it again."
@@ -73,6 +73,11 @@ def opened(path: Path) -> Iterator[IO[bytes]]:
                     yield io.BufferedReader(_Expanding(path, packed), 1 << 20)
                 return
         yield file
+
+
+def is_compressed(path: Path) -> bool:
+    with path.open("rb") as file:
+        return file.read(8).startswith(tuple(_COMPRESSIONS))
 
 
 def size_of(path: Path) -> str:

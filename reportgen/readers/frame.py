@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 
 from reportgen.dataset import Annotation, Categories
 from reportgen.errors import ReportError
 from reportgen.numerics.matrix import BlockMatrix
 from reportgen.readers.labels import first_repeat, numbered
-from reportgen.readers.numbers import POINT, Notation
-from reportgen.readers.request import ReadOptions
+from reportgen.readers.numbers import POINT, Notation, choose_notation
+from reportgen.readers.request import Account, ReadOptions
 
 
 def _row_number(row: int) -> str:
@@ -21,7 +22,8 @@ class Frame:
 
     `texts` may turn out to hold numbers, in `notation`; `typed` are categories or dates for
     certain. An unnamed column has the name "". `place` says where a row is in the file, and
-    `index` is the column that the source itself marks as the row labels.
+    `index` is the column that the source itself marks as the row labels. `finite` says that
+    `numbers` have been checked for infinities.
     """
 
     names: Sequence[str]
@@ -30,6 +32,7 @@ class Frame:
     typed: Mapping[int, Annotation] = field(default_factory=dict)
     notation: Notation = POINT
     headed: bool = True
+    finite: bool = False
     index: int | None = None
     place: Callable[[int], str] = _row_number
 
@@ -58,3 +61,22 @@ def column_names(
             f"'{stored[repeat[0]]}'. Rename one, or name them all with `columns`."
         )
     return list(stored)
+
+
+def typed_frame(
+    names: Sequence[str],
+    numbers: BlockMatrix,
+    texts: Mapping[int, Categories],
+    typed: Mapping[int, Annotation],
+    options: ReadOptions,
+    account: Account,
+) -> Frame:
+    """A table from a source whose columns have types."""
+    cells = (level for column in texts.values() for level in column.levels[:1000])
+    return Frame(
+        column_names(names, [True] * len(names), options, account.name),
+        numbers,
+        {at: partial(texts.__getitem__, at) for at in texts},
+        typed,
+        choose_notation(cells, options, account.name),
+    )

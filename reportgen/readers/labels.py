@@ -5,8 +5,9 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from reportgen.arrays import Floats, Labels, as_labels
+from reportgen.arrays import Floats, Integers, Labels, as_labels
 from reportgen.dataset import Categories
+from reportgen.readers.request import Account
 
 _GAPS = {"", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "null"}
 _DIGITS = re.compile(r"([0-9]{1,30})")
@@ -71,3 +72,22 @@ def as_categories(texts: Categories) -> Categories:
     order = {level: code for code, level in enumerate(sorted(levels, key=_natural))}
     recoded = np.array([*(order.get(level, -1) for level in texts.levels), -1], np.int32)
     return Categories(recoded[texts.codes], tuple(order))
+
+
+def unique_labels(labels: list[str], noun: str, account: Account) -> Labels:
+    unique, changed = made_unique(labels)
+    if changed and (repeat := first_repeat(labels)):
+        example = f"the second '{labels[repeat[1]]}' is '{unique[repeat[1]]}'"
+        account.state(f"Repeated {noun}s", f"{changed:,} given a suffix: {example}")
+    return unique
+
+
+def stored_categories(codes: Integers, levels: Sequence[str]) -> Categories:
+    """In the order in which they are stored, with any levels that read alike merged."""
+    merged = Categories.of(levels)
+    return Categories(np.append(merged.codes, np.int32(-1))[np.maximum(codes, -1)], merged.levels)
+
+
+def without_midnight(times: Categories) -> Categories:
+    days = [re.sub(r" 00:00:00(\.0+)?$", "", level) for level in times.levels]
+    return stored_categories(times.codes, days)

@@ -4,6 +4,10 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from reportgen.errors import Problems
+
+_LEADING_FACTS = ("File", "Format", "Size")
+
 
 @dataclass(frozen=True)
 class ReadOptions:
@@ -27,6 +31,14 @@ class ReadOptions:
     thousands: str | None = None
     encoding: str | None = None
 
+    def allow(self, source: str, *fitting: str) -> None:
+        """Refuse options that choose what the source does not have, rather than ignore them."""
+        problems = Problems()
+        for name in ("columns", "sheet", "layer", "genome", "feature_type"):
+            if name not in fitting and getattr(self, name) is not None:
+                problems.add(f"`{name}` does not apply to {source}. Remove it.", option=name)
+        problems.raise_any()
+
 
 def ignore(message: str) -> None:
     """Stands for a caller who wants no notes."""
@@ -39,6 +51,7 @@ class Account:
     name: str
     note: Callable[[str], None] = ignore
     facts: dict[str, str] = field(default_factory=dict)
+    numbered_rows: bool = False
 
     def state(self, subject: str, statement: str) -> None:
         self.facts[subject] = statement
@@ -47,3 +60,10 @@ class Account:
         """A fact that the reader of any report must know."""
         self.facts[subject] = f"{self.facts.get(subject, '')} {sentence}".lstrip()
         self.note(sentence)
+
+    def leave_out(self, what: str) -> None:
+        self.announce("Skipped", f"Left out of {self.name}, {what}.")
+
+    def in_order(self) -> tuple[tuple[str, str], ...]:
+        leading = {name: self.facts[name] for name in _LEADING_FACTS if name in self.facts}
+        return tuple((leading | self.facts).items())

@@ -10,7 +10,7 @@ from reportgen.errors import Problems, ReportError, listing, unknown
 from reportgen.formatting import counted
 from reportgen.readers.columns import Columns
 from reportgen.readers.frame import Frame
-from reportgen.readers.labels import first_repeat, made_unique, numbered
+from reportgen.readers.labels import first_repeat, made_unique, numbered, unique_labels
 from reportgen.readers.names import is_group, is_identifier, is_label_name, is_time
 from reportgen.readers.numbers import any_value
 from reportgen.readers.request import Account, ReadOptions
@@ -64,7 +64,7 @@ def assign_roles(frame: Frame, options: ReadOptions, account: Account) -> Datase
         at: names[at] for at in others if names[at] not in listed and columns.is_empty(at)
     }:
         what = f"{counted(len(empty), 'empty column')}: {listing(empty.values())}"
-        account.announce("Skipped", f"Left out of {account.name}, {what}.")
+        account.leave_out(what)
     reasons = {
         at: _why_annotation(columns, at, names[at], options, listed)
         for at in others
@@ -131,6 +131,7 @@ def _labels(
 ) -> Labels:
     frame = columns.frame
     if index is None:
+        account.numbered_rows = True
         return numbered(frame.height)
     texts = columns.texts(index)
     labels = as_labels([*texts.levels, ""])[texts.codes]
@@ -149,14 +150,6 @@ def _labels(
             option="index",
         )
     return unique_labels(labels.tolist(), "label", account)
-
-
-def unique_labels(labels: list[str], noun: str, account: Account) -> Labels:
-    unique, changed = made_unique(labels)
-    if changed and (repeat := first_repeat(labels)):
-        example = f"the second '{labels[repeat[1]]}' is '{unique[repeat[1]]}'"
-        account.state(f"Repeated {noun}s", f"{changed:,} given a suffix: {example}")
-    return unique
 
 
 def _why_annotation(

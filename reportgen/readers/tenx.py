@@ -15,12 +15,12 @@ from reportgen.errors import ReportError, listing, unknown
 from reportgen.formatting import counted
 from reportgen.numerics.matrix import BlockMatrix
 from reportgen.readers.files import opened, readable
+from reportgen.readers.labels import unique_labels
 from reportgen.readers.request import Account, ReadOptions
-from reportgen.readers.roles import unique_labels
 
 _PACKED = r"(?:\.gz|\.bz2|\.xz)?"
 _MATRIX = re.compile(rf"(.*?)(?:matrix|counts)?\.mtx{_PACKED}", re.IGNORECASE)
-_GENES = "Gene Expression"
+GENES = "Gene Expression"
 
 
 def matrices_in(folder: Path) -> list[Path]:
@@ -40,7 +40,7 @@ def read_folder(path: Path, options: ReadOptions, account: Account) -> Dataset:
     values = _read_matrix(matrix, len(features), len(barcodes))
     account.state("Format", "10x folder")
     symbols = [row[1] if len(row) > 1 and row[1] else row[0] for row in features]
-    types = [row[2] if len(row) > 2 else _GENES for row in features]
+    types = [row[2] if len(row) > 2 else GENES for row in features]
     cells = [row[0] for row in barcodes]
     return counts_dataset(BlockMatrix.of(values), cells, symbols, types, options, account)
 
@@ -57,7 +57,7 @@ def counts_dataset(
     """One type of feature, among those `kept`: genes, unless another is asked for."""
     kept = np.arange(len(symbols)) if kept is None else kept
     present = list(dict.fromkeys(types[at] for at in kept.tolist()))
-    wanted = options.feature_type or (present[0] if len(present) == 1 else _GENES)
+    wanted = options.feature_type or (present[0] if len(present) == 1 else GENES)
     if wanted not in present:
         message = f"in {account.name}, {unknown('feature type', wanted, present)}"
         raise ReportError(f"{message} Name it with `feature_type`.", option="feature_type")
@@ -66,19 +66,30 @@ def counts_dataset(
     if len(chosen) < len(kept):
         others = listing(kind for kind in present if kind != wanted)
         what = f"{counted(len(kept) - len(chosen), 'feature')} of another type: {others}"
-        account.announce("Skipped", f"Left out of {account.name}, {what}.")
+        account.leave_out(what)
     variables = unique_labels([symbols[at] for at in chosen.tolist()], "name", account)
     return Dataset(matrix.columns(chosen), unique_labels(barcodes, "label", account), variables)
 
 
+def choose_genome(genomes: list[str], options: ReadOptions, account: Account) -> str:
+    if not options.genome and len(genomes) > 1:
+        raise ReportError(
+            f"{account.name} holds {listing(genomes)}. Choose one with `genome` under `data`."
+        )
+    if (genome := options.genome or genomes[0]) not in genomes:
+        raise ReportError(
+            f"in {account.name}, {unknown('genome', genome, genomes)}", option="genome"
+        )
+    account.state("Genome", genome)
+    return genome
+
+
 def _choose_matrix(folder: Path, options: ReadOptions, account: Account) -> Path:
     found = matrices_in(folder)
-    if options.genome:
-        genomes = {path.parent.name: path for path in found}
-        if options.genome not in genomes:
-            message = f"in {account.name}, {unknown('genome', options.genome, genomes)}"
-            raise ReportError(message, option="genome")
-        found = [path for path in found if path.parent.name == options.genome]
+    genomes = sorted({path.parent.name for path in found})
+    if options.genome or (len(genomes) > 1 and len({path.parents[1] for path in found}) == 1):
+        genome = choose_genome(genomes, options, account)
+        found = [path for path in found if path.parent.name == genome]
     # A matrix that lies beside its own compressed copy is one matrix.
     found = [path for path in found if path.suffix == ".mtx" or path.with_suffix("") not in found]
     if len(found) == 1:
@@ -89,7 +100,7 @@ def _choose_matrix(folder: Path, options: ReadOptions, account: Account) -> Path
     inside = listing(sorted(path.name for path in folder.iterdir())) or "nothing"
     raise ReportError(
         f"the folder {account.name} has no matrix.mtx, so it is not a 10x folder. It holds "
-        f"{inside}. Give the path of a data file."
+        f"{inside}. Give the path of a data file or, in an archive, its `member`."
     )
 
 

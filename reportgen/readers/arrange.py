@@ -1,0 +1,93 @@
+"""What is done to a dataset once it has been read, whatever its format."""
+
+from functools import partial
+
+import numpy as np
+
+from reportgen.arrays import Labels, as_labels
+from reportgen.dataset import Categories, Dataset, Quantities
+from reportgen.errors import ReportError, listing
+from reportgen.numerics.block import Block, SparseBlock
+from reportgen.numerics.matrix import BlockMatrix
+from reportgen.readers.labels import as_categories, first_repeat, texts_of
+from reportgen.readers.request import Account, ReadOptions
+from reportgen.readers.roles import require_known
+
+
+def refusing_infinities(dataset: Dataset, source: str) -> Dataset:
+    """Each block is checked as it is read, which spares a pass over a large file."""
+    check = partial(_finite, source, dataset.variables)
+    for name, column in dataset.annotations.items():
+        if isinstance(column, Quantities) and len(rows := np.flatnonzero(np.isinf(column.values))):
+            raise _infinite(source, dataset.individuals[rows[0]], name)
+    return dataset.derive(matrix=dataset.matrix.apply(check, dataset.individuals))
+
+
+def _finite(source: str, variables: Labels, block: Block, individuals: Labels) -> Block:
+    if np.isinf(block.stored.data if isinstance(block, SparseBlock) else block.dense()).any():
+        for span, values in block.pieces():
+            for row, column in np.argwhere(np.isinf(values)):
+                raise _infinite(source, individuals[span][row], variables[column])
+    return block
+
+
+def _infinite(source: str, row: str, column: str) -> ReportError:
+    return ReportError(
+        f"in {source}, row '{row}', column '{column}', is infinite. Correct it, or make it a "
+        "missing value."
+    )
+
+
+def transposed(dataset: Dataset, account: Account) -> Dataset:
+    blocks = list(dataset.matrix.map(lambda block: block))
+    if sparse := [block.stored for block in blocks if isinstance(block, SparseBlock)]:
+        from scipy.sparse import vstack
+
+        values = vstack(sparse).T
+    else:
+        values = np.concatenate([block.dense() for block in blocks]).T
+    account.state("Transposed", "the columns of the source are the individuals")
+    account.facts.pop("Annotations", None)
+    account.numbered_rows = False
+    if dataset.annotations:
+        account.leave_out(f"what describes the variables: {listing(dataset.annotations)}")
+    return Dataset(BlockMatrix.of(values), dataset.variables, dataset.individuals)
+
+
+def with_roles(dataset: Dataset, options: ReadOptions, source: str) -> Dataset:
+    """Apply the options that name columns, where reading has not already."""
+    if not (options.annotations or options.categorical or options.variables):
+        return dataset
+    require_known(options, dataset.column_names, source)
+    positions = {name: at for at, name in enumerate(dataset.variables)}
+    listed = dict.fromkeys((*options.annotations, *options.categorical))
+    annotations = dict(dataset.annotations)
+    if moved := [name for name in listed if name in positions]:
+        values = dataset.matrix.columns(np.array([positions.pop(name) for name in moved])).dense()
+        annotations |= dict(zip(moved, map(Quantities, values.T), strict=True))
+    for name in options.categorical:
+        if isinstance(column := annotations.get(name), Quantities):
+            annotations[name] = as_categories(texts_of(column.values))
+    chosen = dict.fromkeys(options.variables or positions)
+    if others := [name for name in chosen if name not in positions]:
+        message = f"in {source}, {listing(others)} cannot be a variable. Unlist it."
+        raise ReportError(message, option="variables")
+    kept = np.array([positions[name] for name in chosen], int)
+    return dataset.columns(kept).derive(annotations=annotations)
+
+
+def with_index(dataset: Dataset, name: str, source: str) -> Dataset:
+    """Label the rows of a matrix by one of its columns."""
+    if name == dataset.index_name:
+        return dataset
+    require_known(ReadOptions(index=name), dataset.column_names, source)
+    column = dataset.column(name)
+    texts = column if isinstance(column, Categories) else texts_of(column.values)
+    if texts.gaps.any() or first_repeat(texts.values):
+        message = f"in {source}, column '{name}' has gaps or repeats. Choose another `index`."
+        raise ReportError(message, option="index")
+    return dataset.columns(np.flatnonzero(dataset.variables != name)).derive(
+        individuals=as_labels(texts.values),
+        index_name=name,
+        annotations={key: values for key, values in dataset.annotations.items() if key != name},
+    )

@@ -1,0 +1,160 @@
+"""Turns a grid of cells, from text or from a sheet, into a frame."""
+
+import csv
+import io
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager, suppress
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import islice
+from typing import IO
+
+from reportgen.errors import ReportError, listing
+from reportgen.formatting import counted
+from reportgen.readers import batches
+from reportgen.readers.frame import Frame, column_names
+from reportgen.readers.layout import Layout, Row, find_layout
+from reportgen.readers.names import is_label_name
+from reportgen.readers.numbers import Notation, choose_notation, is_code, is_number
+from reportgen.readers.request import Account, ReadOptions
+
+HEAD_ROWS = 300
+
+Opener = Callable[[], AbstractContextManager[IO[bytes]]]
+
+
+@dataclass(frozen=True)
+class Grid:
+    """A grid of cells: its first rows, all of them, and its UTF-8 text if it has one."""
+
+    head: Iterable[Row]
+    whole: Callable[[], Iterable[Row]]
+    separator: str = ""
+    direct: Opener | None = None
+    unit: str = "line"
+
+
+def read_grid(grid: Grid, options: ReadOptions, account: Account) -> Frame:
+    head = list(islice((row for row in grid.head if row.filled), HEAD_ROWS))
+    layout = find_layout(head, options, account.name)
+    _state_layout(layout, grid.unit, account)
+    even = [row.cells for row in layout.body if len(row.cells) >= layout.width]
+    sample = list(zip(*even, strict=False))[: layout.width] or [()] * layout.width
+    cells = (cell for row in layout.body for cell in row.cells)
+    notation = choose_notation(cells, options, account.name, grid.separator)
+    plain = _plain_columns(layout, sample, notation, options)
+    first = layout.body[0]
+
+    parsed = None
+    if grid.direct and len(first.cells) >= layout.width:
+        with suppress(batches.UntidyError):
+            shape = batches.Shape(grid.separator, layout.width, len(first.cells), first.line - 1)
+            parsed = batches.parse(grid.direct, shape, plain, notation)
+    if parsed is None:
+        tidy = _rewritten(_body(grid, layout, account))
+        shape = batches.Shape(",", layout.width, layout.width, tidied=True)
+        parsed = batches.parse(partial(io.BytesIO, tidy), shape, plain, notation)
+    numbers, texts = parsed
+
+    if not any(("," in cell or "." in cell) and is_number(cell) for row in even for cell in row):
+        later = (level for column in texts.values() for level in column().levels[:5000])
+        notation = choose_notation(later, options, account.name, grid.separator)
+    if grid.separator:
+        account.state("Decimal mark", str(notation))
+
+    def place(position: int) -> str:
+        row = next(islice(_body(grid, layout, Account(account.name)), position, None))
+        return f"{grid.unit} {row.line}"
+
+    header = layout.header or [""] * layout.width
+    used = [
+        bool(name) or at not in texts or any(texts[at]().levels) for at, name in enumerate(header)
+    ]
+    names = column_names(layout.header, used, options, account.name)
+    headed = layout.header is not None
+    return Frame(names, numbers, texts, notation=notation, headed=headed, finite=True, place=place)
+
+
+def _state_layout(layout: Layout, unit: str, account: Account) -> None:
+    account.state("Header", "none" if layout.header is None else "the first row of the table")
+    if layout.titles:
+        above = f"{counted(len(layout.titles), unit)} above the table: {_quoted(layout.titles)}"
+        # A skipped row of numbers might have been data.
+        if any(sum(map(is_number, row.cells)) > 1 for row in layout.titles):
+            account.leave_out(above)
+        else:
+            account.state("Skipped", f"{above}.")
+
+
+def _quoted(rows: list[Row]) -> str:
+    return listing((f"'{' '.join(filter(None, row.cells))[:60]}'" for row in rows), 3)
+
+
+def _plain_columns(
+    layout: Layout, sample: list[tuple[str, ...]], notation: Notation, options: ReadOptions
+) -> set[int]:
+    """Those that Arrow can read as numbers. Any that may be labels must keep their text."""
+    names = options.columns or layout.header or [f"V{at + 1}" for at in range(layout.width)]
+    listed = {options.index, *options.categorical}
+    labels = {at for at, name in enumerate(names) if name in listed or is_label_name(name)}
+    if layout.header and not layout.header[0]:
+        labels.add(0)
+    depth = max(5, 20_000 // layout.width)
+    return {
+        at
+        for at, cells in enumerate(sample)
+        if at not in labels
+        and any(cells)
+        and all(notation.is_plain(cell) and not is_code(cell) for cell in cells[:depth])
+    }
+
+
+def _body(grid: Grid, layout: Layout, account: Account) -> Iterator[Row]:
+    """The rows of data, each of the table's width, without blank rows, comments or footnotes."""
+    width, previous = layout.width, layout.body[0].line - 1
+    comments: list[Row] = []
+    held: list[Row] = []
+    for row in grid.whole():
+        if row.line < layout.body[0].line or not row.filled:
+            continue
+        if row.is_comment(width):
+            comments.append(row)
+        elif width > 1 and row.reach == 1 and (held or _is_footnote(row, previous, width)):
+            held.append(row)
+        else:
+            yield from (_fitted(each, width, grid, account) for each in (*held, row))
+            held.clear()
+        previous = row.line
+    for kind, skipped in (("comment", comments), ("footnote", held)):
+        if skipped:
+            what = f"{counted(len(skipped), kind)}: {_quoted(skipped)}"
+            account.leave_out(what)
+
+
+def _is_footnote(row: Row, previous: int, width: int) -> bool:
+    first = row.cells[0]
+    return row.line > previous + 1 or ": " in first or len(first.split()) > 2
+
+
+def _fitted(row: Row, width: int, grid: Grid, account: Account) -> Row:
+    where = f"{account.name}, {grid.unit} {row.line}"
+    if grid.separator and "\n" in (joined := "\0".join(row.cells)):
+        swallowed = (part.partition("\0")[0] for part in joined.split("\n")[1:])
+        if any(part.count(grid.separator) >= max(width - 1, 2) for part in swallowed):
+            raise ReportError(f"{where}: a quotation mark opens and never closes. Remove it.")
+    if len(row.cells) == width:
+        return row
+    if len(row.cells) < width or row.reach > width:
+        raise ReportError(
+            f"{where}: row '{row.cells[0][:40]}' has {counted(len(row.cells), 'cell')}, but the "
+            f"table has {width} columns. Check that the file is whole, write NA for a gap, and "
+            "put quotes around text that holds the separator."
+        )
+    return replace(row, cells=row.cells[:width])
+
+
+def _rewritten(rows: Iterable[Row]) -> bytes:
+    with io.TextIOWrapper(buffer := io.BytesIO(), "utf-8", newline="") as file:
+        csv.writer(file).writerows(row.cells for row in rows)
+        file.flush()
+        return buffer.getvalue()

@@ -1,0 +1,51 @@
+"""Tells AnnData from 10x HDF5, and reads both versions of the latter."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from reportgen.dataset import Dataset
+from reportgen.errors import ReportError, listing
+from reportgen.readers.h5ad import read_anndata
+from reportgen.readers.request import Account, ReadOptions
+from reportgen.readers.stores import csr_matrix, is_array, store, strings
+from reportgen.readers.tenx import GENES, choose_genome, counts_dataset
+
+
+def read_store(path: Path, options: ReadOptions, account: Account) -> Dataset:
+    with store(path) as root:
+        if "obs" in root and "var" in root:
+            options.allow("AnnData", "layer")
+            return read_anndata(path, root, options, account)
+        groups = [name for name in root if not is_array(root[name]) and "barcodes" in root[name]]
+        if not groups:
+            raise ReportError(
+                f"{account.name} is neither AnnData nor 10x HDF5: it holds "
+                f"{listing(root) or 'nothing'}. Save the data as .h5ad."
+            )
+        options.allow("10x HDF5", "genome", "feature_type")
+        return _read_tenx(path, root, groups, options, account)
+
+
+def _read_tenx(
+    path: Path, root: Any, groups: list[str], options: ReadOptions, account: Account
+) -> Dataset:
+    kept = None
+    if "matrix/features" in root:
+        account.state("Format", "10x HDF5, version 3")
+        key, features = "matrix", root["matrix/features"]
+        symbols, types = strings(features["name"]), strings(features["feature_type"])
+        if options.genome:
+            genomes = strings(features["genome"])
+            choose_genome(sorted(set(genomes) - {""}), options, account)
+            kept = np.flatnonzero(np.isin(genomes, [options.genome, ""]))
+    else:
+        account.state("Format", "10x HDF5, version 2")
+        key = choose_genome(groups, options, account)
+        symbols = strings(root[key]["gene_names"])
+        types = [GENES] * len(symbols)
+    barcodes = strings(root[key]["barcodes"])
+    # Features by barcodes, stored by column, is barcodes by features, stored by row.
+    matrix = csr_matrix(path, key, root[key], len(barcodes), len(symbols))
+    return counts_dataset(matrix, barcodes, symbols, types, options, account, kept)

@@ -1,0 +1,77 @@
+"""Joins a sample sheet to a dataset, by label and never by position."""
+
+import numpy as np
+
+from reportgen.arrays import Labels, as_labels
+from reportgen.dataset import Categories, Dataset
+from reportgen.errors import ReportError, listing
+from reportgen.formatting import counted
+from reportgen.readers.columns import Columns
+from reportgen.readers.frame import Frame
+from reportgen.readers.labels import first_repeat, made_unique, texts_of
+from reportgen.readers.names import is_group
+from reportgen.readers.request import Account, ReadOptions
+
+
+def join_sheet(
+    dataset: Dataset, sheet: Frame, name: str, options: ReadOptions, account: Account
+) -> Dataset:
+    columns = Columns(sheet)
+    present = [at for at in range(len(sheet.names)) if not columns.is_empty(at)]
+    if not present:
+        raise ReportError(f"{name} is empty. Check that it was saved whole.")
+    key_name, labels = _keys(dataset, [sheet.names[at] for at in present], name, account)
+    wanted = set(labels)
+
+    def merit(at: int) -> tuple[bool, int]:
+        return sheet.names[at] == key_name != "", len(wanted.intersection(columns.texts(at).levels))
+
+    key = max(present, key=merit)
+    keys = _as_written(columns.texts(key)).tolist()
+    if repeat := first_repeat(k if k in wanted else f"\0{at}" for at, k in enumerate(keys)):
+        raise ReportError(
+            f"{name}, {sheet.place(repeat[0])} and {sheet.place(repeat[1])}: both describe "
+            f"'{keys[repeat[0]]}'. Keep one."
+        )
+    positions = {label: position for position, label in enumerate(keys)}
+    extra = [label for label in keys if label not in wanted]
+    if lacking := [label for label in dict.fromkeys(labels) if label not in positions]:
+        unused = f" Its own unmatched labels are {listing(extra, 5)}." if extra else ""
+        raise ReportError(
+            f"{name} lacks {counted(len(lacking), 'row')} of {account.name}: "
+            f"{listing(lacking, 5)}.{unused} Add a line for each, with its label spelt the same."
+        )
+    rows = np.fromiter(map(positions.__getitem__, labels), np.intp, len(labels))
+    joined = [at for at in present if at != key]
+    taken = dataset.column_names
+    names = made_unique([*taken, *(sheet.names[at] or f"V{at + 1}" for at in joined)])[0]
+    added = {
+        new: columns.annotation(at, new in options.categorical or is_group(new)).rows(rows)
+        for at, new in zip(joined, names[len(taken) :], strict=True)
+    }
+    by = f"'{sheet.names[key]}'" if sheet.names[key] else "its labels"
+    account.state("Sample sheet", f"{name}, joined by {by}, adds {listing(added) or 'nothing'}.")
+    if extra:
+        account.announce(
+            "Sample sheet",
+            f"{name} has {counted(len(extra), 'row')} with no data: {listing(extra, 5)}.",
+        )
+    return dataset.derive(annotations={**dataset.annotations, **added})
+
+
+def _as_written(texts: Categories) -> Labels:
+    return as_labels([*texts.levels, ""])[texts.codes]
+
+
+def _keys(dataset: Dataset, offered: list[str], name: str, account: Account) -> tuple[str, Labels]:
+    """The index or, where that only counts the rows, a column that both tables have."""
+    if not account.numbered_rows:
+        return dataset.index_name, dataset.individuals
+    for shared in offered:
+        if (column := dataset.annotations.get(shared)) is not None:
+            texts = column if isinstance(column, Categories) else texts_of(column.values)
+            return shared, _as_written(texts)
+    raise ReportError(
+        f"the rows of {account.name} have no labels by which to join {name}. "
+        "Name the column that holds them with `index`."
+    )

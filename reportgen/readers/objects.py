@@ -1,0 +1,118 @@
+"""Data passed from Python, which are only ever read."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from reportgen.dataset import Annotation, Categories, Dataset, Quantities
+from reportgen.errors import ReportError
+from reportgen.numerics.matrix import BlockMatrix
+from reportgen.readers.frame import Frame, column_names, typed_frame
+from reportgen.readers.h5ad import choose_layer
+from reportgen.readers.labels import (
+    as_categories,
+    numbered,
+    stored_categories,
+    unique_labels,
+    without_midnight,
+    written,
+)
+from reportgen.readers.names import is_label_name
+from reportgen.readers.request import Account, ReadOptions
+
+
+def read_object(source: Any, options: ReadOptions, account: Account) -> Frame | Dataset:
+    account.state("Format", f"{type(source).__name__}, from Python")
+    if hasattr(source, "obs_names"):
+        options.allow("AnnData", "layer")
+        return _anndata(source, options, account)
+    options.allow(f"a {type(source).__name__}", "columns")
+    if hasattr(source, "iloc") and source.ndim == 2:
+        return _data_frame(source, options, account)
+    if hasattr(source, "__arrow_c_stream__") and hasattr(source, "columns"):
+        from reportgen.readers.parquet import read_arrow
+
+        return read_arrow(source, options, account)
+    matrix = _matrix(source)
+    names = column_names(None, [True] * matrix.width, options, account.name)
+    account.numbered_rows = True
+    return Dataset(matrix, numbered(matrix.shape[0]), np.array(names, object))
+
+
+def _matrix(source: Any) -> BlockMatrix:
+    values = source.to_memory() if hasattr(source, "to_memory") else source
+    try:
+        if isinstance(values, np.ma.MaskedArray):
+            values = np.ma.filled(values.astype(float), np.nan)
+        elif not hasattr(values, "tocsr"):
+            values = np.asarray(values)
+            values = values.astype(float) if values.dtype == object else values
+        if values.ndim == 2 and values.dtype.kind in "biuf":
+            return BlockMatrix.of(values)
+    except (TypeError, ValueError):
+        pass
+    raise ReportError(
+        f"this {type(source).__name__} is not a table of real numbers in two dimensions. Pass a "
+        "path, a DataFrame, a two-dimensional array, a sparse matrix or an AnnData."
+    )
+
+
+def _label(value: object) -> str:
+    if isinstance(value, tuple):
+        return " ".join(map(_label, value)).strip()
+    return written(float(value)) if isinstance(value, float) else str(value).strip()
+
+
+def _texts(column: Any) -> Categories:
+    codes, levels = column.factorize()
+    texts = stored_categories(codes, list(map(_label, levels.tolist())))
+    return without_midnight(texts) if column.dtype.kind == "M" else texts
+
+
+def _annotation(column: Any) -> Annotation:
+    if column.dtype == "category":
+        levels = list(map(_label, column.cat.categories.tolist()))
+        return stored_categories(column.cat.codes.to_numpy(), levels)
+    if column.dtype.kind in "iuf":
+        return Quantities(column.to_numpy(float, na_value=np.nan))
+    return as_categories(_texts(column))
+
+
+def _data_frame(table: Any, options: ReadOptions, account: Account) -> Frame:
+    names = list(map(_label, table.columns))
+    numeric, texts, typed = [], {}, {}
+    for at, (name, kind) in enumerate(zip(names, table.dtypes, strict=True)):
+        # As text, an identifier keeps the digits that a float would lose.
+        labels = kind.kind in "iu" and (name == options.index or is_label_name(name))
+        if kind.kind in "iuf" and not labels:
+            numeric.append(at)
+        elif kind == "category" or kind.kind in "bMm":
+            typed[at] = _annotation(table.iloc[:, at])
+        else:
+            texts[at] = _texts(table.iloc[:, at])
+    numbers = BlockMatrix.of(table.iloc[:, numeric].to_numpy(float, na_value=np.nan))
+    frame = typed_frame(names, numbers, texts, typed, options, account)
+    index = table.index
+    if index.name is None and index.dtype.kind == "i" and (index == range(len(index))).all():
+        return frame
+    name = _label(tuple(name for name in index.names if name is not None))
+    return replace(
+        frame,
+        names=[*frame.names, "" if name in frame.names else name],
+        typed={**typed, len(names): _texts(index)},
+        index=len(names),
+    )
+
+
+def _anndata(source: Any, options: ReadOptions, account: Account) -> Dataset:
+    layers = [*["raw"] * (source.raw is not None), *filter(None, source.layers)]
+    layer = choose_layer(source.X is not None, list(dict.fromkeys(layers)), options, account)
+    holder = source.raw if layer == "raw" and layer not in source.layers else source
+    return Dataset(
+        _matrix(holder.X if layer == "X" or holder is not source else source.layers[layer]),
+        unique_labels(list(map(str, source.obs_names)), "label", account),
+        unique_labels(list(map(str, holder.var_names)), "name", account),
+        {str(name): _annotation(column) for name, column in source.obs.items()},
+        source.obs_names.name or "",
+    )

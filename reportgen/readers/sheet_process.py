@@ -1,0 +1,63 @@
+"""Prints one sheet of a workbook as JSON: `python sheet_process.py FILE SHEET MEMORY CELLS`.
+
+It is a process of its own, under a cap on memory, because a small workbook can ask for
+gigabytes and the library ends its process when it does not get them.
+"""
+
+import contextlib
+import datetime
+import json
+import sys
+from pathlib import Path
+from typing import Any
+
+import python_calamine as calamine
+
+
+def _text(cell: object) -> str:
+    if isinstance(cell, calamine.CellError):
+        return cell.value
+    if isinstance(cell, datetime.datetime):
+        return str(cell).removesuffix(" 00:00:00")
+    return str(cell)
+
+
+def _sheet(path: Path, wanted: str, most_cells: int) -> dict[str, Any]:
+    try:
+        with path.open("rb") as file:
+            book = calamine.CalamineWorkbook.from_filelike(file)
+    except calamine.CalamineError:  # Only when it goes by the file's name does it give the cause.
+        book = calamine.CalamineWorkbook.from_path(path)
+    sheets = [each for each in book.sheets_metadata if each.typ == calamine.SheetTypeEnum.WorkSheet]
+    names = [each.name for each in sheets]
+    candidates = [each.name for each in sheets if each.visible == calamine.SheetVisibleEnum.Visible]
+    if wanted:
+        by_position = {str(position): name for position, name in enumerate(names, 1)}
+        candidates = [wanted if wanted in names else by_position.get(wanted, "")]
+    for name in filter(None, candidates):
+        sheet = book.get_sheet_by_name(name, load_merged_cells=False)
+        if sheet.height * sheet.width > most_cells:
+            raise MemoryError
+        if sheet.start or wanted:
+            rows = sheet.to_python(preserve_errors=True)
+            return {"names": names, "name": name, "top": (sheet.start or [0])[0], "rows": rows}
+    return {"names": names}
+
+
+def main(path: str, wanted: str, memory: str, most_cells: str) -> None:
+    with contextlib.suppress(ImportError, ValueError):  # Not every system has or allows a cap.
+        import resource
+
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+        resource.setrlimit(resource.RLIMIT_DATA, (int(memory), int(memory)))
+    try:
+        answer = _sheet(Path(path), wanted, int(most_cells))
+    except calamine.PasswordError:
+        answer = {"locked": True}
+    except calamine.CalamineError as error:
+        answer = {"damage": str(error)}
+    print(json.dumps(answer, default=_text))
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -1,0 +1,119 @@
+"""Arrays in HDF5 files and Zarr folders, and matrices read from them a block at a time."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+from itertools import pairwise
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from reportgen.arrays import Integers
+from reportgen.errors import ReportError
+from reportgen.numerics.block import Block, DenseBlock, SparseBlock
+from reportgen.numerics.matrix import VALUES_PER_BLOCK, BlockMatrix, Part, row_spans
+from reportgen.readers.files import readable
+
+_MOST_BLOCKS_PER_CHUNK = 16
+
+
+@contextmanager
+def store(path: Path) -> Iterator[Any]:
+    """The root group. h5py and Zarr have the same interface, as far as it is used here."""
+    with readable(path.name, KeyError, ValueError, TypeError, IndexError, RuntimeError):
+        if path.is_dir():
+            yield _zarr(path)
+        else:
+            import h5py
+
+            # Each read takes a long run of values once, so a cache of chunks only adds a copy.
+            with h5py.File(path, "r", rdcc_nbytes=0, locking=False) as file:
+                yield file
+
+
+def _zarr(path: Path) -> Any:
+    try:
+        import zarr
+    except ImportError:
+        raise ReportError(
+            f"{path.name} is a Zarr folder. To read it, run `pip install 'reportgen[zarr]'`."
+        ) from None
+    return zarr.open_group(path, mode="r")
+
+
+def is_array(node: Any) -> bool:
+    return hasattr(node, "dtype")
+
+
+def text_of(value: Any) -> str:
+    return value.decode(errors="replace") if isinstance(value, bytes) else str(value)
+
+
+def strings(values: Any) -> list[str]:
+    items = values[...].tolist()
+    if items and isinstance(items[0], bytes):
+        return b"\0".join(items).decode(errors="replace").split("\0")
+    return list(map(str, items))
+
+
+def dense_matrix(path: Path, key: str, node: Any) -> BlockMatrix:
+    height, width = node.shape
+    spans = row_spans(np.arange(height + 1) * width)
+    # A block that cut through compressed chunks would unpack each of them several times.
+    tall = node.chunks[0] if node.chunks else 1
+    if tall * width <= _MOST_BLOCKS_PER_CHUNK * VALUES_PER_BLOCK:
+        spans = list(pairwise(sorted({start - start % tall for start, _ in spans} | {height})))
+    parts = (Part(partial(_dense_rows, path.resolve(), key, a, b), b - a) for a, b in spans)
+    return BlockMatrix(tuple(parts), width)
+
+
+def _dense_rows(path: Path, key: str, start: int, stop: int) -> Block:
+    with store(path) as root:
+        values = root[key][start:stop]
+    return DenseBlock(np.asarray(values, float))
+
+
+def _pointers(node: Any, count: int) -> Integers:
+    pointers: Integers = node["indptr"][...].astype(np.int64)
+    stored = min(node["data"].shape[0], node["indices"].shape[0])
+    ordered = len(pointers) == count + 1 and (np.diff(pointers) >= 0).all()
+    if not ordered or pointers[0] != 0 or pointers[-1] > stored:
+        raise ValueError("the sparse matrix does not match its labels or its own values")
+    return pointers
+
+
+def csr_matrix(path: Path, key: str, node: Any, height: int, width: int) -> BlockMatrix:
+    pointers, path = _pointers(node, height), path.resolve()
+    parts = (
+        Part(partial(_sparse_rows, path, key, pointers[a : b + 1], width), b - a)
+        for a, b in row_spans(pointers)
+    )
+    return BlockMatrix(tuple(parts), width)
+
+
+def csc_matrix(node: Any, height: int, width: int) -> BlockMatrix:
+    """Stored by column, it has no run of rows to read, so it is held in memory."""
+    pointers = _pointers(node, width)
+    data, indices = node["data"][: pointers[-1]], node["indices"][: pointers[-1]]
+    return BlockMatrix.of(_compressed(data, indices, pointers, height).T)
+
+
+def _sparse_rows(path: Path, key: str, pointers: Integers, width: int) -> Block:
+    span = slice(int(pointers[0]), int(pointers[-1]))
+    with store(path) as root:
+        data, indices = root[f"{key}/data"][span], root[f"{key}/indices"][span]
+        rows = _compressed(np.asarray(data, float), indices, pointers - pointers[0], width)
+    rows.sum_duplicates()
+    return SparseBlock(rows)
+
+
+def _compressed(data: Any, indices: Integers, pointers: Integers, width: int) -> Any:
+    from scipy.sparse import csr_array
+
+    # SciPy does not check this, and would read and write outside its arrays.
+    if len(indices) and indices.view(indices.dtype.str.replace("i", "u")).max() >= width:
+        raise ValueError("the sparse matrix has an entry outside its shape")
+    kind = np.int32 if max(width, len(indices)) < 2**31 else np.int64
+    arrays = (data, indices.astype(kind, copy=False), pointers.astype(kind))
+    return csr_array(arrays, (len(pointers) - 1, width))

@@ -1,0 +1,164 @@
+"""Keeps some of a dataset's rows and columns."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Annotated, Self
+
+from pydantic import BeforeValidator, Field, model_validator
+
+from reportgen.errors import Problems, ReportError, listing, located, unknown
+from reportgen.formatting import counted, general
+from reportgen.kinds import Context, Step
+from reportgen.options import Options, Several
+
+if TYPE_CHECKING:
+    from reportgen.arrays import Floats, Mask
+    from reportgen.dataset import Dataset
+    from reportgen.numerics.block import Block
+
+
+class Condition(Options):
+    """What a row must have in one column. A row with a gap there never passes."""
+
+    values: Several[str] | None = None
+    """The values to keep."""
+    exclude: Several[str] = ()
+    """The values to leave out."""
+    min: float | None = None
+    """The least value to keep."""
+    max: float | None = None
+    """The greatest value to keep."""
+
+    def test(self, dataset: Dataset, name: str) -> Mask:
+        kept = ~dataset.column(name).gaps & ~_among(dataset, name, self.exclude)
+        if self.values is not None:
+            kept &= _among(dataset, name, self.values)
+        if self.min is not None:
+            kept &= dataset.numbers(name) >= self.min
+        if self.max is not None:
+            kept &= dataset.numbers(name) <= self.max
+        return kept
+
+
+def _among(dataset: Dataset, name: str, values: tuple[str, ...]) -> Mask:
+    import numpy as np
+
+    from reportgen.dataset import Categories
+
+    if not values:
+        return np.zeros(len(dataset.individuals), bool)
+    # Labels are text, even where they look like numbers: 007 is not 7.
+    by_label = name == dataset.index_name
+    column = Categories.of(dataset.individuals) if by_label else dataset.column(name)
+    if isinstance(column, Categories):
+        codes = {level: code for code, level in enumerate(column.levels)}
+        for value in values:
+            if value not in codes:
+                raise ReportError(f"in column '{name}', {unknown('value', value, codes)}")
+        return np.isin(column.codes, [codes[value] for value in values])
+    try:
+        numbers = list(map(float, values))
+    except ValueError:
+        raise ReportError(
+            f"column '{name}' holds numbers. Give numbers, or a range such as {{min: 1, max: 5}}."
+        ) from None
+    if absent := [value for value in values if float(value) not in column.values]:
+        raise ReportError(
+            f"no row has {listing(absent)} in column '{name}'. For a range, write "
+            f"{{min: {general(min(numbers))}, max: {general(max(numbers))}}}."
+        )
+    return np.isin(column.values, numbers)
+
+
+def _condition(value: object) -> object:
+    return value if isinstance(value, dict | Condition) else {"values": value or ()}
+
+
+class Select(Step):
+    """Keeps the rows that meet every condition, and then the chosen columns."""
+
+    kind = "select"
+    main = "variables"
+    example = "select: {where: {species: Gentoo}}"
+
+    where: dict[str, Annotated[Condition, BeforeValidator(_condition)]] = Field(
+        default_factory=dict
+    )
+    """For each column: a value, a list, a range `{min: 1, max: 5}`, or `{exclude: [a, b]}`."""
+    variables: Several[str] | None = None
+    """The variables to keep, in this order."""
+    drop: Several[str] = ()
+    """Variables or annotations to remove."""
+    min_row_total: float | None = None
+    """The least sum that a row must have over the chosen variables, such as counts in a cell."""
+    min_column_total: float | None = None
+    """The least sum that a variable must have over the rows that are kept."""
+
+    @model_validator(mode="after")
+    def _does_something(self) -> Self:
+        if not self.model_fields_set - {"name", "of"}:
+            raise ValueError("needs something to select by, such as `where` or `variables`")
+        return self
+
+    def run(self, source: Dataset, context: Context) -> Dataset:
+        import numpy as np
+
+        problems = Problems()
+        rows = np.ones(len(source.individuals), bool)
+        for name, condition in self.where.items():
+            with problems.gather(), located(getattr(name, "where", None), "where"):
+                rows &= condition.test(source, name)
+        with problems.gather():
+            dataset = self._columns(source)
+        problems.raise_any()
+        dataset = _some_rows(dataset, rows, "where")
+        if self.min_row_total is not None:
+            totals = dataset.matrix.stack(_row_totals)
+            dataset = _some_rows(dataset, totals >= self.min_row_total, "min_row_total")
+        if self.min_column_total is not None:
+            dataset = dataset.columns(
+                np.flatnonzero(dataset.moments.total >= self.min_column_total)
+            )
+        if not len(dataset.variables):
+            raise ReportError("this leaves no variable. Keep at least one.")
+        sizes = zip(
+            dataset.matrix.shape, source.matrix.shape, ("individual", "variable"), strict=True
+        )
+        if changes := [f"{new:,} of {counted(old, noun)}" for new, old, noun in sizes if new < old]:
+            subject = f"The selection '{self.name}'" if self.name else "The selection"
+            context.note(f"{subject} keeps {listing(changes)}.")
+        return dataset
+
+    def _columns(self, source: Dataset) -> Dataset:
+        import numpy as np
+
+        problems = Problems()
+        positions = {name: at for at, name in enumerate(source.variables)}
+        for name in self.variables or ():
+            if name not in positions:
+                problems.add(unknown("variable", name, positions), option="variables")
+        for name in self.drop:
+            if name not in positions and name not in source.annotations:
+                problems.add(
+                    unknown("column", name, [*source.annotations, *positions]), option="drop"
+                )
+        problems.raise_any()
+        chosen = positions if self.variables is None else dict.fromkeys(self.variables)
+        dropped = set(self.drop)
+        kept = np.array([positions[name] for name in chosen if name not in dropped], int)
+        annotations = {key: each for key, each in source.annotations.items() if key not in dropped}
+        return source.columns(kept).derive(annotations=annotations)
+
+
+def _some_rows(dataset: Dataset, kept: Mask, option: str) -> Dataset:
+    if not kept.any():
+        raise ReportError(f"no row passes `{option}`. Loosen it.", option=option)
+    return dataset.rows(kept)
+
+
+def _row_totals(block: Block) -> Floats:
+    """A gap counts for nothing."""
+    import numpy as np
+
+    totals = block.row_sums()
+    return block.elementwise(np.nan_to_num).row_sums() if np.isnan(totals).any() else totals
