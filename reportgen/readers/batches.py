@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
-from functools import cache, partial
+from functools import partial
 from itertools import islice
 from typing import IO, Any, TypeVar
 
@@ -53,7 +53,7 @@ def parse(
     shape: Shape,
     plain: set[int],
     notation: Notation,
-) -> tuple[BlockMatrix, dict[int, Callable[[], Categories]]]:
+) -> tuple[BlockMatrix, dict[int, Categories]]:
     """The `plain` columns as numbers, and the others as text.
 
     A column with anything but numbers further down is read again, as text.
@@ -68,8 +68,8 @@ def parse(
             plain = plain - error.columns if attempt < 2 else set()
     parts = [Part(partial(DenseBlock, values), len(values)) for values, _ in parsed if len(values)]
     table = pa.concat_tables([texts for _, texts in parsed])
-    texts: dict[int, Callable[[], Categories]] = {
-        int(name): cache(partial(texts_of_column, column))
+    texts = {
+        int(name): texts_of_column(column)
         for name, column in zip(table.column_names, table.columns, strict=True)
     }
     if not shape.tidied:
@@ -121,20 +121,18 @@ def _batch(shape: Shape, plain: list[int], notation: Notation, data: bytes) -> t
     return values, table.select(sorted(set(range(shape.cells)) - set(plain)))
 
 
-def _require_tidy(
-    parts: list[Part], texts: dict[int, Callable[[], Categories]], shape: Shape
-) -> None:
+def _require_tidy(parts: list[Part], texts: dict[int, Categories], shape: Shape) -> None:
     """Arrow accepts blank rows, padded remarks and stray quotes as data."""
     bare = np.concatenate([_has_no_value(part, 0 not in texts) for part in parts])
     for at, column in texts.items():
-        levels = column().levels
+        levels = column.levels
         joined = "\0" + "\0".join(levels)
         if "\n" in joined or "\r" in joined or '\0"' in joined or "\0#" in joined:
             raise UntidyError
         if (at >= shape.width and any(levels)) or (shape.separator == " " and "" in levels):
             raise UntidyError
         if at > 0 and bare.any():
-            bare &= column().codes == (levels.index("") if "" in levels else -1)
+            bare &= column.codes == (levels.index("") if "" in levels else -1)
     if bare.any():
         raise UntidyError
 

@@ -32,6 +32,7 @@ class Parsed:
 class Columns:
     frame: Frame
     _parsed: dict[int, Parsed] = field(default_factory=dict)
+    _fetched: dict[int, Floats] = field(default_factory=dict)
 
     @cached_property
     def stored(self) -> dict[int, int]:
@@ -53,7 +54,7 @@ class Columns:
 
     def is_empty(self, at: int) -> bool:
         if at in self.frame.texts:
-            return MISSING.issuperset(self.frame.texts[at]().levels)
+            return MISSING.issuperset(self.frame.texts[at].levels)
         if at in self.frame.typed:
             return bool(self.frame.typed[at].gaps.all())
         return bool(np.isnan(self.head(at)).all() and np.isnan(self.values(at)).all())
@@ -62,7 +63,7 @@ class Columns:
         """Whether at least half of its cells are numbers, in any notation, and are not codes."""
         if at not in self.frame.texts:
             return at in self.stored
-        texts = self.frame.texts[at]()
+        texts = self.frame.texts[at]
         codes = texts.codes[~texts.gaps]
         if len(texts.levels) <= _PROBED_ROWS:
             codes = codes[~np.array([level in MISSING for level in texts.levels], bool)[codes]]
@@ -78,7 +79,7 @@ class Columns:
 
     def parsed(self, at: int) -> Parsed:
         if at not in self._parsed:
-            texts = self.frame.texts[at]()
+            texts = self.frame.texts[at]
             levels = [*map(self.frame.notation.value, texts.levels), np.nan]
             values = np.array(levels, float)
             stray = np.array([level is None for level in levels]) | np.isinf(values)
@@ -91,14 +92,19 @@ class Columns:
             return at in self.stored
         return self.is_numeric(at) and not len(self.parsed(at).strays)
 
+    def fetch(self, wanted: list[int]) -> None:
+        """Take several stored columns out in one pass."""
+        if new := [at for at in wanted if at in self.stored and at not in self._fetched]:
+            values = self.frame.numbers.columns(np.array([self.stored[at] for at in new])).dense()
+            self._fetched.update(zip(new, np.ascontiguousarray(values.T), strict=True))
+
     def values(self, at: int) -> Floats:
-        if at not in self.stored:
-            return self.parsed(at).values
-        return self.frame.numbers.columns(np.array([self.stored[at]])).dense()[:, 0]
+        self.fetch([at])
+        return self._fetched[at] if at in self.stored else self.parsed(at).values
 
     def texts(self, at: int) -> Categories:
         if at in self.frame.texts:
-            return self.frame.texts[at]()
+            return self.frame.texts[at]
         column = self.frame.typed.get(at) or Quantities(self.values(at))
         return column if isinstance(column, Categories) else texts_of(column.values)
 

@@ -14,6 +14,7 @@ from reportgen.readers.frame import Frame
 from reportgen.readers.metadata import join_sheet
 from reportgen.readers.request import Account, ReadOptions, ignore
 from reportgen.readers.roles import assign_roles
+from reportgen.readers.totals import without_totals
 
 
 def read_dataset(
@@ -25,7 +26,9 @@ def read_dataset(
     account = Account("the data", note)
     stored = _read(source, options, account)
     if isinstance(stored, Frame):
-        dataset = assign_roles(stored, _for_table(stored, options), account)
+        dataset = assign_roles(
+            without_totals(stored, account), _for_table(stored, options), account
+        )
     else:
         dataset = (
             arrange.with_index(stored, options.index, account.name) if options.index else stored
@@ -89,7 +92,7 @@ def _require_values(dataset: Dataset, account: Account) -> None:
         raise ReportError(f"{account.name} has no rows. Check that it was saved whole.")
     if not len(dataset.variables):
         found = listing(dataset.column_names, 5) or "nothing"
-        raise ReportError(
-            f"{account.name} has no column of numbers to analyse, only {found}. If it should "
-            "have, set `separator`, `decimal` or `variables` under `data`."
-        )
+        remedy = "Set `variables`, or check `separator` and `decimal`, under `data`."
+        if "Sheet" in account.facts:
+            remedy = f"Choose another `sheet` under `data`. {account.facts['Sheet']}"
+        raise ReportError(f"{account.name} has no column of numbers, only {found}. {remedy}")

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import partial
 
 from reportgen.dataset import Annotation, Categories
 from reportgen.errors import ReportError
@@ -28,7 +27,7 @@ class Frame:
 
     names: Sequence[str]
     numbers: BlockMatrix
-    texts: Mapping[int, Callable[[], Categories]]
+    texts: Mapping[int, Categories]
     typed: Mapping[int, Annotation] = field(default_factory=dict)
     notation: Notation = POINT
     headed: bool = True
@@ -72,11 +71,11 @@ def typed_frame(
     account: Account,
 ) -> Frame:
     """A table from a source whose columns have types."""
-    cells = (level for column in texts.values() for level in column.levels[:1000])
+    cells = (column.levels[:1000] for column in texts.values())
     return Frame(
         column_names(names, [True] * len(names), options, account.name),
         numbers,
-        {at: partial(texts.__getitem__, at) for at in texts},
+        texts,
         typed,
         choose_notation(cells, options, account.name),
     )

@@ -13,7 +13,7 @@ from reportgen.errors import ReportError, listing
 from reportgen.formatting import counted
 from reportgen.readers import batches
 from reportgen.readers.frame import Frame, column_names
-from reportgen.readers.layout import Layout, Row, find_layout
+from reportgen.readers.layout import Layout, Row, find_layout, on_one_line
 from reportgen.readers.names import is_label_name
 from reportgen.readers.numbers import Notation, choose_notation, is_code, is_number
 from reportgen.readers.request import Account, ReadOptions
@@ -40,8 +40,7 @@ def read_grid(grid: Grid, options: ReadOptions, account: Account) -> Frame:
     _state_layout(layout, grid.unit, account)
     even = [row.cells for row in layout.body if len(row.cells) >= layout.width]
     sample = list(zip(*even, strict=False))[: layout.width] or [()] * layout.width
-    cells = (cell for row in layout.body for cell in row.cells)
-    notation = choose_notation(cells, options, account.name, grid.separator)
+    notation = choose_notation(sample, options, account.name, grid.separator)
     plain = _plain_columns(layout, sample, notation, options)
     first = layout.body[0]
 
@@ -57,7 +56,7 @@ def read_grid(grid: Grid, options: ReadOptions, account: Account) -> Frame:
     numbers, texts = parsed
 
     if not any(("," in cell or "." in cell) and is_number(cell) for row in even for cell in row):
-        later = (level for column in texts.values() for level in column().levels[:5000])
+        later = (_marked(column.levels) for column in texts.values())
         notation = choose_notation(later, options, account.name, grid.separator)
     if grid.separator:
         account.state("Decimal mark", str(notation))
@@ -68,11 +67,15 @@ def read_grid(grid: Grid, options: ReadOptions, account: Account) -> Frame:
 
     header = layout.header or [""] * layout.width
     used = [
-        bool(name) or at not in texts or any(texts[at]().levels) for at, name in enumerate(header)
+        bool(name) or at not in texts or any(texts[at].levels) for at, name in enumerate(header)
     ]
     names = column_names(layout.header, used, options, account.name)
     headed = layout.header is not None
     return Frame(names, numbers, texts, notation=notation, headed=headed, finite=True, place=place)
+
+
+def _marked(cells: Iterable[str]) -> Iterable[str]:
+    return islice((cell for cell in cells if "," in cell or "." in cell), 1000)
 
 
 def _state_layout(layout: Layout, unit: str, account: Account) -> None:
@@ -114,34 +117,45 @@ def _body(grid: Grid, layout: Layout, account: Account) -> Iterator[Row]:
     width, previous = layout.width, layout.body[0].line - 1
     comments: list[Row] = []
     held: list[Row] = []
+    blanks = 0
     for row in grid.whole():
-        if row.line < layout.body[0].line or not row.filled:
+        if row.line < layout.body[0].line:
+            continue
+        if not row.filled:
+            blanks += len(row.cells) > 1
             continue
         if row.is_comment(width):
             comments.append(row)
-        elif width > 1 and row.reach == 1 and (held or _is_footnote(row, previous, width)):
+        elif width > 1 and row.filled == 1 and (held or _is_footnote(row, previous)):
             held.append(row)
         else:
             yield from (_fitted(each, width, grid, account) for each in (*held, row))
             held.clear()
         previous = row.line
+    if blanks:
+        account.state("Empty rows", f"{blanks:,} skipped")
     for kind, skipped in (("comment", comments), ("footnote", held)):
         if skipped:
             what = f"{counted(len(skipped), kind)}: {_quoted(skipped)}"
             account.leave_out(what)
 
 
-def _is_footnote(row: Row, previous: int, width: int) -> bool:
-    first = row.cells[0]
-    return row.line > previous + 1 or ": " in first or len(first.split()) > 2
+def _is_footnote(row: Row, previous: int) -> bool:
+    text = "".join(row.cells)
+    return not is_number(text) and (
+        row.line > previous + 1 or ": " in text or len(text.split()) > 2
+    )
 
 
 def _fitted(row: Row, width: int, grid: Grid, account: Account) -> Row:
     where = f"{account.name}, {grid.unit} {row.line}"
-    if grid.separator and "\n" in (joined := "\0".join(row.cells)):
+    if "\n" in (joined := "\0".join(row.cells)) or "\r" in joined:
         swallowed = (part.partition("\0")[0] for part in joined.split("\n")[1:])
-        if any(part.count(grid.separator) >= max(width - 1, 2) for part in swallowed):
+        if grid.separator and any(
+            part.count(grid.separator) >= width - 1 > 0 for part in swallowed
+        ):
             raise ReportError(f"{where}: a quotation mark opens and never closes. Remove it.")
+        row = replace(row, cells=list(map(on_one_line, row.cells)))
     if len(row.cells) == width:
         return row
     if len(row.cells) < width or row.reach > width:

@@ -82,7 +82,11 @@ def find_layout(rows: Sequence[Row], options: ReadOptions, name: str) -> Layout:
         return Layout(width, rows[:start], None, rows[start:])
     if not body:
         raise ReportError(f"{name} has a header but no rows. Check that it was saved whole.")
-    names = _names(first, body, width)
+    ambiguous = (
+        f"the header of {name} is one name short, so it may be shifted to the left. "
+        "Complete it, or name the columns with `columns` under `data`."
+    )
+    names = _names(first, body, width, "" if options.columns else ambiguous)
     return Layout(len(names), rows[:start], names, body)
 
 
@@ -121,15 +125,16 @@ def _start(rows: Sequence[Row], full: Sequence[Row], numeric: Sequence[int]) -> 
         if row.is_comment(-1) and not _has_values(Row(0, ["", *row.cells[1:]]), numeric):
             # A header may be written as the last comment, as numpy does.
             fits = len(_uncommented(row)) == len(below.cells) and row.filled >= usual > 1
-            if fits and _has_values(below, numeric):
+            if fits and (not numeric or _has_values(below, numeric)):
                 return position
         elif 2 * row.filled > usual:
             uneven = row.filled < below.filled or row.reach > len(below.cells)
             apart = below.line > row.line + 1
             if not ((uneven or apart) and _is_wordy(below, numeric)):
                 return position
-        elif _is_wordy(row, numeric) and _has_values(below, numeric) and row.filled > 1:
-            return position
+        elif len(row.cells) >= len(below.cells) and (row.filled > 1 or not row.cells[0]):
+            if _is_wordy(row, numeric) and _has_values(below, numeric) and row.reach >= usual:
+                return position
     return len(rows) - 1 if len(rows) < 2 or rows[-1].filled > 1 else 0
 
 
@@ -148,15 +153,18 @@ def _is_header(
         return bool(numeric) or options.columns is None
     if options.columns is not None or not body:
         return False
-    corner = first.cells[0]
-    if not corner and 0 not in numeric and all(row.cells[0] for row in body):
+    left = next(at for at in range(len(body[0].cells)) if any(row.cells[at] for row in body))
+    corner = "".join(first.cells[left : left + 1])
+    if not corner and left not in numeric and all(row.cells[left] for row in body):
         return True
-    if is_label_name(corner) and all(row.cells[0] != corner for row in body):
+    if is_label_name(corner) and all(row.cells[left] != corner for row in body):
         return True
-    if 0 in numeric and (values[0] is None or not corner) and _is_axis(values[1:]):
-        return True
-    if words:
-        return True if _is_axis(values) or values[0] is None else None
+    if words or (not corner and left in numeric):
+        # Names among numbers, or a row of data with a bad cell: the numbers must tell.
+        numbered = [at for at in numeric if is_number("".join(first.cells[at : at + 1]))]
+        below = [_values(row, numbered) for row in body[:_PROBED_ROWS]]
+        verdict = _numbers_are_header(_values(first, numbered), below)
+        return verdict or (None if words else verdict)
     texts = [at for at in range(min(len(first.cells), _PROBED_COLUMNS)) if at not in numeric]
     if any(first.cells[at] == row.cells[at] != "" for at in texts[:1] for row in body):
         return False
@@ -201,22 +209,23 @@ def _numbers_are_header(
     return None if rare and regular and len(numbers) > 3 else False
 
 
-def _names(header: Row, body: Sequence[Row], width: int) -> list[str]:
-    names = _uncommented(header)
-    reach = max(row.reach for row in body if len(row.cells) == width or row is body[0])
-    # R writes no name above the row labels.
-    if len(names) == width - 1 and reach == width and names[0]:
-        return ["", *names]
-    if len(names) == width and not names[-1] and reach == width and _labels_first(body, names):
-        return ["", *names[:-1]]
-    return [*names, *[""] * (width - len(names))][: max(width, header.reach)]
+def on_one_line(cell: str) -> str:
+    return " ".join(map(str.strip, cell.splitlines()))
 
 
-def _labels_first(body: Sequence[Row], names: Sequence[str]) -> bool:
-    """R's short header, after a spreadsheet has padded it."""
-    labelled = not any(is_number(row.cells[0]) for row in body)
-    ends_in_numbers = all(any_value(row.cells[-1]) is not None for row in body)
-    filled = 2 * sum(bool(row.cells[-1]) for row in body) > len(body)
-    return (
-        labelled and ends_in_numbers and filled and all(names[:-1]) and not is_label_name(names[0])
-    )
+def _names(header: Row, body: Sequence[Row], width: int, ambiguous: str) -> list[str]:
+    """The header, cut or padded to the table. Rows that reach beyond it are refused later."""
+    names = list(map(on_one_line, _uncommented(header)))
+    named = Row(0, names).reach
+    even = [row for row in body if len(row.cells) == width]
+    labelled = len({row.cells[0] for row in even}) == len(even)
+    one_more = 2 * sum(row.reach == named + 1 for row in even) > len(even)
+    if names[0] and labelled and one_more:
+        # R writes no name above the row labels.
+        if len(names) < width:
+            return ["", *names[:named]]
+        # A spreadsheet pads that header at its end, where it looks like a column with no name.
+        shifted = (not is_number(row.cells[0]) and is_number(row.cells[named]) for row in even[:5])
+        if ambiguous and not is_label_name(names[0]) and all(shifted):
+            raise ReportError(ambiguous)
+    return names[: max(width, named)]

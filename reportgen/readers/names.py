@@ -32,7 +32,8 @@ def _noun(name: str) -> str:
 
 
 def is_identifier(name: str) -> bool:
-    words = _words(name)
+    if not {"of", "per"}.isdisjoint(words := _words(name)):
+        return False
     return _noun(name) in _UNITS or bool(words and (words[-1] in _IDENTIFIERS or words[0] == "id"))
 
 
@@ -43,7 +44,9 @@ def is_time(name: str) -> bool:
 
 
 def is_group(name: str) -> bool:
-    return _noun(name) in _GROUPS or not _GROUP_ENDINGS.isdisjoint(_words(name)[-1:])
+    if not {"of", "per"}.isdisjoint(words := _words(name)):
+        return False
+    return _noun(name) in _GROUPS or not _GROUP_ENDINGS.isdisjoint(words[-1:])
 
 
 def is_label_name(name: str) -> bool:

@@ -13,10 +13,12 @@ _GAPS = "NA N/A N.A. #N/A #NA <NA> NaN -NaN Null None Missing ND N.D. - -- --- �
 MISSING = frozenset(
     spelling for gap in ["", *_GAPS.split()] for spelling in (gap, gap.lower(), gap.upper())
 )
-_SPACES = str.maketrans("\u00a0\u202f\u2009−–’", "   --'")
+_LOOKALIKES = str.maketrans("\u00a0\u202f\u2009−–’０１２３４５６７８９．－", "   --'0123456789.-")
 _UNIT = r"(?:(?:US|R|A|C)?[$€£¥₹₩₽¢]|USD|EUR|GBP|CHF|JPY)"
 _DRESSED = re.compile(rf"([-+]?) ?(?:{_UNIT} ?)?([-+]?)(.*?)(?: ?(?:%|{_UNIT}))?(-?)", re.DOTALL)
 _INFINITE = re.compile(r"inf|infinity|∞", re.IGNORECASE)
+_SIGN = re.compile("[%$€£¥₹₩₽¢]")
+_DECISIVE_LEAD = 200
 _MARK_NAMES = {".": "point", ",": "comma", " ": "space", "'": "apostrophe"}
 
 
@@ -49,7 +51,7 @@ class Notation:
         """NaN for a gap, and None for text that is not a number."""
         if _plain(self.decimal).fullmatch(text):
             return float(text.replace(",", "."))
-        if (text := text.translate(_SPACES).strip()) in MISSING:
+        if (text := text.translate(_LOOKALIKES).strip()) in MISSING:
             return math.nan
         if text.startswith("(") and text.endswith(")"):  # An accountant's minus sign.
             text = "-" + text[1:-1]
@@ -83,31 +85,61 @@ def is_number(text: str) -> bool:
 
 
 def choose_notation(
-    cells: Iterable[str], options: ReadOptions, name: str, separator: str = ""
+    columns: Iterable[Iterable[str]], options: ReadOptions, name: str, separator: str = ""
 ) -> Notation:
-    """The notation that more cells need. `1,234` fits both, and settles nothing."""
-    implied = {",": ".", ".": ","}.get(options.thousands or "")
-    if decimal := options.decimal or implied:
-        usual = POINT if decimal == "." else COMMA
-        return usual if options.thousands is None else Notation(decimal, options.thousands)
-    lead, doubtful = 0, None
-    for cell in cells:
-        if "," in cell or "." in cell:
+    """The notation that more cells need. `1,234` fits both, and alone settles nothing."""
+    decimal = options.decimal or {",": ".", ".": ","}.get(options.thousands or "")
+    if decimal is None:
+        lead, doubtful = _weigh(columns, separator)
+        if lead == 0 and doubtful and options.thousands is None:
+            raise ReportError(
+                f"in {name}, '{doubtful}' may be {POINT.value(doubtful):.15g} or "
+                f"{COMMA.value(doubtful):.15g}, and no other number settles it. "
+                "Set `decimal` to '.' or ',' under `data`."
+            )
+        decimal = "," if lead < 0 or (lead == 0 and "," in doubtful) else "."
+    usual = POINT if decimal == "." else COMMA
+    return usual if options.thousands is None else Notation(decimal, options.thousands)
+
+
+def _weigh(columns: Iterable[Iterable[str]], separator: str) -> tuple[int, str]:
+    """By how many cells the point leads the comma, and a cell that needs this to be settled."""
+    lead, hints, doubtful = 0, 0, ""
+    for column in columns:
+        whole, either = False, []
+        for cell in column:
+            if "," not in cell and "." not in cell:
+                whole = whole or cell.isdigit()
+                continue
             by_point, by_comma = POINT.value(cell), COMMA.value(cell)
             lead += (by_comma is None) - (by_point is None)
-            # Where semicolons separate, the writer may well use a point between thousands.
             if by_point and by_comma and by_point != by_comma and not math.isnan(by_point):
-                doubtful = doubtful or (cell if "," in cell or separator == ";" else None)
-            if abs(lead) > 200:
-                break
-    if lead == 0 and doubtful and options.thousands is None:
-        raise ReportError(
-            f"in {name}, '{doubtful}' may be {POINT.value(doubtful):.15g} or "
-            f"{COMMA.value(doubtful):.15g}, and no other number settles it. "
-            "Set `decimal` to '.' or ',' under `data`."
-        )
-    usual = COMMA if lead < 0 or (lead == 0 and doubtful and "," in doubtful) else POINT
-    return usual if options.thousands is None else Notation(usual.decimal, options.thousands)
+                either.append(cell)
+            if abs(lead) > _DECISIVE_LEAD:
+                return lead, ""
+        # No format of decimals writes both `950` and `1,200`.
+        grouped = whole and any(cell.endswith("0") for cell in either)
+        for cell in either[:1]:
+            if "," in cell:
+                hints += separator != ";" and (grouped or cell.startswith(("$", "£")))
+            # Semicolons come with the habit of a point between thousands.
+            if "," in cell or separator == ";" or (grouped and separator != ","):
+                doubtful = doubtful or cell
+    return lead or hints, doubtful
+
+
+def mixed_units(cells: Iterable[str]) -> tuple[str, str] | None:
+    """Two cells that are not on one scale, such as `$5` and `€5`, or `12%` and `0.12`."""
+    examples: dict[str, str] = {}
+    for cell in cells:
+        if sign := _SIGN.search(cell):
+            examples.setdefault(sign[0], cell)
+        elif "" not in examples and is_number(cell) and any_value(cell):
+            examples[""] = cell
+    if "%" not in examples:  # Accounts show the currency on their first line only.
+        examples.pop("", None)
+    first, second, *_ = *examples.values(), "", ""
+    return (first, second) if second else None
 
 
 def is_code(text: str) -> bool:

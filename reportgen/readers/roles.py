@@ -12,7 +12,7 @@ from reportgen.readers.columns import Columns
 from reportgen.readers.frame import Frame
 from reportgen.readers.labels import first_repeat, made_unique, numbered, unique_labels
 from reportgen.readers.names import is_group, is_identifier, is_label_name, is_time
-from reportgen.readers.numbers import any_value
+from reportgen.readers.numbers import any_value, mixed_units
 from reportgen.readers.request import Account, ReadOptions
 
 _MOST_REPORTED = 10
@@ -74,6 +74,7 @@ def assign_roles(frame: Frame, options: ReadOptions, account: Account) -> Datase
     if options.variables is not None:
         variables = [positions[name] for name in dict.fromkeys(options.variables)]
     _require_numbers(columns, variables, names, individuals, account.name)
+    columns.fetch([at for at, reason in reasons.items() if reason])
     annotations = {
         names[at]: columns.annotation(at, names[at] in options.categorical or is_group(names[at]))
         for at, reason in reasons.items()
@@ -102,7 +103,7 @@ def _find_index(
         ):
             return first, "the first column"
     for at in candidates:
-        named = is_label_name(frame.names[at])
+        named = is_identifier(frame.names[at]) or is_time(frame.names[at])
         if not (columns.is_clean(at) if named else columns.is_numeric(at)):
             texts = columns.texts(at)
             if not texts.gaps.any() and "" not in texts.levels and texts.sizes.max() == 1:
@@ -162,6 +163,8 @@ def _why_annotation(
         return "text"
     if options.variables is not None:
         return "not among the variables"
+    if not columns.frame.names[at]:
+        return "has no name"
     if options.transpose:
         return ""
     for is_named, what in ((is_group, "a group"), (is_time, "a date"), (is_identifier, "an id")):
@@ -174,7 +177,8 @@ def _is_discrete(columns: Columns, at: int) -> bool:
     """A column with fractions is a measurement, whatever its name."""
     values = columns.head(at)
     values = values[np.isfinite(values)]
-    return bool((values == np.round(values)).all()) or is_time(columns.frame.names[at])
+    is_date = is_time(columns.frame.names[at]) and bool((values > 1000).all())
+    return is_date or bool((values == np.round(values)).all())
 
 
 def _require_numbers(
@@ -190,7 +194,7 @@ def _require_numbers(
         elif at in frame.texts and len(strays := columns.parsed(at).strays):
             texts, row = columns.texts(at), int(strays[0])
             cell = texts.levels[texts.codes[row]]
-            fault, remedy = "not a number", "list the column under `annotations`"
+            fault = "not a number"
             if frame.notation.value(cell) is not None:
                 fault = "infinite"
             elif any_value(cell) is not None:
@@ -199,6 +203,11 @@ def _require_numbers(
             problems.add(
                 f"{', '.join(filter(None, [source, frame.place(row)]))}: '{cell[:60]}' in row "
                 f"'{rows[row]}', column '{names[at]}', is {fault}{more}. Correct it, leave it "
-                f"empty if it is missing, or {remedy}."
+                f"empty if it is missing, or list the column under `annotations`."
+            )
+        elif at in frame.texts and (pair := mixed_units(columns.texts(at).levels)):
+            problems.add(
+                f"in {source}, column '{names[at]}' mixes units, as in '{pair[0]}' and "
+                f"'{pair[1]}'. Write them alike, or list the column under `annotations`."
             )
     problems.raise_any()

@@ -35,8 +35,11 @@ def read_workbook(path: Path, options: ReadOptions, account: Account) -> Frame:
             "Sheet", f"Of {account.name}, sheet '{sheet['name']}' was read, not {listing(others)}."
         )
     else:
-        account.state("Sheet", sheet["name"])
-    texts = (cell for row in sheet["rows"] for cell in row if isinstance(cell, str))
+        account.state("Sheet", f"Sheet '{sheet['name']}' was read.")
+    texts = (
+        [cell for cell in column if isinstance(cell, str)]
+        for column in zip(*sheet["rows"], strict=True)
+    )
     decimal = choose_notation(texts, options, account.name).decimal
 
     def text(cell: object) -> str:
