@@ -17,7 +17,7 @@ from reportgen.errors import ReportError
 FREE_BYTES = 100_000_000
 MOST_EXPANSION = 200
 
-_COMPRESSIONS: dict[bytes, Callable[[Path], Any]] = {
+_COMPRESSIONS: dict[bytes, Callable[[IO[bytes]], Any]] = {
     b"\x1f\x8b": gzip.open,
     b"BZh91AY": bz2.open,
     b"\xfd7zXZ": lzma.open,
@@ -25,8 +25,9 @@ _COMPRESSIONS: dict[bytes, Callable[[Path], Any]] = {
 _DAMAGE = (OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, tarfile.TarError)
 
 
-def require_modest(path: Path, expanded: int) -> None:
-    if expanded > max(FREE_BYTES, MOST_EXPANSION * path.stat().st_size):
+def require_modest(path: Path, expanded: int, packed: int | None = None) -> None:
+    """`packed` is how much of the file has been read so far, if not all."""
+    if expanded > max(FREE_BYTES, MOST_EXPANSION * (packed or path.stat().st_size)):
         raise ReportError(
             f"{path.name} expands to over {FREE_BYTES // 10**6} MB and {MOST_EXPANSION} times its "
             "size, which is the limit. If you trust it, unpack it or save it as plain text."
@@ -49,15 +50,15 @@ def readable(name: str, *also: type[BaseException]) -> Iterator[None]:
 
 
 class _Expanding(io.RawIOBase):
-    def __init__(self, path: Path, file: IO[bytes]) -> None:
-        self._path, self._file = path, file
+    def __init__(self, path: Path, packed: IO[bytes], file: IO[bytes]) -> None:
+        self._path, self._packed, self._file = path, packed, file
 
     def readable(self) -> bool:
         return True
 
     def readinto(self, buffer: Any) -> int:
         data = self._file.read(len(buffer))
-        require_modest(self._path, self._file.tell())
+        require_modest(self._path, self._file.tell(), self._packed.tell())
         buffer[: len(data)] = data
         return len(data)
 
@@ -69,8 +70,8 @@ def opened(path: Path) -> Iterator[IO[bytes]]:
         start = file.peek(8)
         for magic, unpack in _COMPRESSIONS.items():
             if start.startswith(magic):
-                with unpack(path) as packed:
-                    yield io.BufferedReader(_Expanding(path, packed), 1 << 20)
+                with unpack(file) as plain:
+                    yield io.BufferedReader(_Expanding(path, file, plain), 1 << 20)
                 return
         yield file
 

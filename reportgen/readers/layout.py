@@ -38,7 +38,9 @@ class Row:
         """A full row whose label starts with `#` is data."""
         if not self.cells or not self.cells[0].startswith(("#", "//")):
             return False
-        return len(self.cells) != width or not any(map(is_number, self.cells[1:]))
+        labels = self.filled == width and " " not in self.cells[0][:3]
+        fits = self.reach <= width <= len(self.cells)
+        return not (fits and (labels or any(map(is_number, self.cells[1:]))))
 
 
 @dataclass(frozen=True)
@@ -80,6 +82,8 @@ def find_layout(rows: Sequence[Row], options: ReadOptions, name: str) -> Layout:
         # Above a table with no header, a row with numbers is a damaged row and not a title.
         start = next((at for at in range(start) if _has_values(rows[at], numeric)), start)
         return Layout(width, rows[:start], None, rows[start:])
+    if body and not "".join(body[0].cells).strip("-–=_: "):  # A rule under the header.
+        body = body[1:]
     if not body:
         raise ReportError(f"{name} has a header but no rows. Check that it was saved whole.")
     ambiguous = (
@@ -132,9 +136,8 @@ def _start(rows: Sequence[Row], full: Sequence[Row], numeric: Sequence[int]) -> 
             apart = below.line > row.line + 1
             if not ((uneven or apart) and _is_wordy(below, numeric)):
                 return position
-        elif len(row.cells) >= len(below.cells) and (row.filled > 1 or not row.cells[0]):
-            if _is_wordy(row, numeric) and _has_values(below, numeric) and row.reach >= usual:
-                return position
+        elif row.reach >= usual and _is_wordy(row, numeric) and _has_values(below, numeric):
+            return position  # A header with unnamed columns.
     return len(rows) - 1 if len(rows) < 2 or rows[-1].filled > 1 else 0
 
 
@@ -153,6 +156,8 @@ def _is_header(
         return bool(numeric) or options.columns is None
     if options.columns is not None or not body:
         return False
+    if len(first.cells) < len(body[0].cells) and is_number(first.cells[0]) and 0 not in numeric:
+        return True
     left = next(at for at in range(len(body[0].cells)) if any(row.cells[at] for row in body))
     corner = "".join(first.cells[left : left + 1])
     if not corner and left not in numeric and all(row.cells[left] for row in body):
@@ -168,9 +173,8 @@ def _is_header(
     texts = [at for at in range(min(len(first.cells), _PROBED_COLUMNS)) if at not in numeric]
     if any(first.cells[at] == row.cells[at] != "" for at in texts[:1] for row in body):
         return False
-    if len(first.cells) == len(body[0].cells) - 1 and 0 not in numeric:
-        return True
-    return _numbers_are_header(values, [_values(row, numeric) for row in body[:_PROBED_ROWS]])
+    below = [_values(row, numeric)[: len(values)] for row in body[:_PROBED_ROWS]]
+    return _numbers_are_header(values, below)
 
 
 def _steps(values: Sequence[float | None]) -> list[float]:

@@ -94,7 +94,7 @@ def _data_frame(table: Any, options: ReadOptions, account: Account) -> Frame:
     numbers = BlockMatrix.of(table.iloc[:, numeric].to_numpy(float, na_value=np.nan))
     frame = typed_frame(names, numbers, texts, typed, options, account)
     index = table.index
-    if index.name is None and index.dtype.kind == "i" and (index == range(len(index))).all():
+    if index.name is None and index.dtype.kind == "i" and (index == np.arange(len(index))).all():
         return frame
     name = _label(tuple(name for name in index.names if name is not None))
     return replace(

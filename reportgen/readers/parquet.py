@@ -111,10 +111,9 @@ def _streamed(path: Path, heights: list[int], names: list[str]) -> BlockMatrix:
 
 
 def _block(table: Any) -> Block:
-    if any(pa.types.is_decimal(kind) or kind == pa.float16() for kind in table.schema.types):
-        table = table.cast(pa.schema((name, pa.float64()) for name in table.column_names))
-    elif len(set(table.schema.types)) > 1:  # Left alone, Arrow may join them as float32.
-        table = table.cast(pa.schema((name, pa.float64()) for name in table.column_names), False)
+    if any(kind != pa.float64() for kind in table.schema.types):
+        floats = pa.schema((name, pa.float64()) for name in table.column_names)
+        table = table.cast(floats, safe=False)
     return DenseBlock(numbers_of(table))
 
 
