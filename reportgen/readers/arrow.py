@@ -27,7 +27,7 @@ def texts_of_column(column: Any) -> Categories:
     if not pa.types.is_dictionary(column.type):
         column = column.cast(pa.large_string()).dictionary_encode()
     encoded = column.combine_chunks()
-    stored = list(map(str.strip, encoded.dictionary.cast(pa.large_string()).to_pylist()))
+    stored = list(map(str.strip, map(str, encoded.dictionary.to_pylist())))
     codes = _codes(encoded.indices)
     if len(set(stored)) == len(stored):
         return Categories(codes, tuple(stored))

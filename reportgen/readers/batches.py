@@ -26,6 +26,7 @@ T = TypeVar("T")
 
 BATCH_BYTES = 4_000_000
 _LEAST_BYTES_PER_COLUMN = 1000
+_TEXT = pa.dictionary(pa.int32(), pa.string())
 
 
 class UntidyError(Exception):
@@ -101,7 +102,7 @@ def _batches(file: IO[bytes], shape: Shape) -> Iterator[bytes]:
 def _batch(shape: Shape, plain: list[int], notation: Notation, data: bytes) -> tuple[Floats, Any]:
     names = list(map(str, range(shape.cells)))
     numeric = [names[at] for at in plain]
-    types = dict.fromkeys(names, pa.string()) | dict.fromkeys(numeric, pa.float64())
+    types = dict.fromkeys(names, _TEXT) | dict.fromkeys(numeric, pa.float64())
     try:
         table = csv.read_csv(
             pa.py_buffer(data),

@@ -43,7 +43,7 @@ def read_dataset(
         dataset, later = arrange.transposed(dataset, account), replace(later, annotations=others)
     if options.metadata:
         with located(option="metadata"):
-            sheet = _read_sheet(options.metadata, account)
+            sheet = _read_sheet(options.metadata, options.categorical, account)
             dataset = join_sheet(dataset, sheet, options.metadata.name, options, account)
     dataset = arrange.with_roles(dataset, later, account.name)
     _require_values(dataset, account)
@@ -78,10 +78,9 @@ def _for_table(frame: Frame, options: ReadOptions) -> ReadOptions:
     )
 
 
-def _read_sheet(path: Path, account: Account) -> Frame:
-    sheet = read_file(
-        *locate(path, None), ReadOptions(header=True), Account(path.name, account.note)
-    )
+def _read_sheet(path: Path, categorical: tuple[str, ...], account: Account) -> Frame:
+    options = ReadOptions(header=True, categorical=categorical)
+    sheet = read_file(*locate(path, None), options, Account(path.name, account.note))
     if not isinstance(sheet, Frame):
         raise ReportError(f"{path.name} is not a sample sheet. Give a table with a row per label.")
     return sheet
