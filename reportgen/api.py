@@ -18,7 +18,8 @@ if TYPE_CHECKING:
     from reportgen.spec.plan import Plan
     from reportgen.table import Table
 
-Spec: TypeAlias = str | PathLike[str] | Mapping[str, Any]
+Spec: TypeAlias = str | PathLike[str] | Mapping[str, Any] | object
+"""A spec, or bare data (a file, a DataFrame, an array, an AnnData), which get the automatic one."""
 Params: TypeAlias = Mapping[str, Any] | None
 
 
@@ -101,9 +102,9 @@ def validate(spec: Spec, *, data: object = None, params: Params = None) -> None:
 
 def run(spec: Spec, *, data: object = None, params: Params = None) -> Results:
     """The results of a spec, given as a path or a dict. `data` replaces the spec's own."""
-    from reportgen.engine.run import Run
+    from reportgen.inputs import run_for
 
-    return Results(Run(_plan(spec, data, params)))
+    return Results(run_for(spec, data, params, report=False))
 
 
 def build(
@@ -124,14 +125,14 @@ def build(
 
         from reportgen.engine import output as writing
         from reportgen.engine.compose import compose
-        from reportgen.engine.run import Run
+        from reportgen.inputs import run_for
         from reportgen.render.files import Format, render
 
         wanted: list[Any] = formats.split(",") if isinstance(formats, str) else list(formats)
         for name in wanted or [""]:
             if name not in get_args(Format):
                 raise ReportError(unknown("format", name, get_args(Format)))
-        running = Run(_plan(spec, data, params))
+        running = run_for(spec, data, params)
         document = compose(running)
         files = render(_editions(document, edition), running.plan.stem, wanted, workers)
     return Report(writing.write(Path(output), files), document.checks, Results(running))

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from reportgen.cli import build, show, validate
+from reportgen.cli import build, init, show, validate
 from reportgen.version import __version__
 
 app = typer.Typer(
@@ -17,6 +17,7 @@ app = typer.Typer(
 )
 app.command()(build.build)
 app.command()(show.show)
+app.command()(init.init)
 app.command()(validate.validate)
 
 

@@ -1,0 +1,1 @@
+"""Writes the spec for data that come without one."""

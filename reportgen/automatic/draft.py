@@ -1,0 +1,124 @@
+"""Writes the automatic spec in stages, each from the results of the one before.
+
+Every stage goes through the loader as any spec does. All share one run, so that the data are read
+and the PCA is fitted only once.
+"""
+
+import shlex
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, cast
+
+from reportgen.automatic import opening, report, steps
+from reportgen.automatic.survey import survey
+from reportgen.dataset import Dataset
+from reportgen.engine.run import Run
+from reportgen.errors import Location, Problem, Problems, ReportError
+from reportgen.options import Text
+from reportgen.results.pca import Pca
+from reportgen.spec import tree
+from reportgen.spec.load import load
+from reportgen.spec.plan import Item, Plan
+
+
+class Draft:
+    """`data` is a path or an object such as a DataFrame; `options` are those of `read`."""
+
+    def __init__(self, data: object, options: Mapping[str, object] | None = None) -> None:
+        self._path = data if isinstance(data, Path) else None
+        self._supplied = None if self._path else data
+        self._options = {**({"path": self._path} if self._path else {}), **(options or {})}
+        self._steps: list[str] = []
+        self._blocks: list[str] = []
+        self.run = Run(self._plan())
+        self._survey = survey(cast(Dataset, self.run.result(0)))
+        self._steps += steps.fitting(self._survey)
+
+    def for_results(self) -> Run:
+        """The steps alone, of which none but the first has run."""
+        found = self._survey
+        self._steps += steps.findings(found, min(found.rows - 1, found.columns))
+        self._advance()
+        return self.run
+
+    def for_report(self) -> Run:
+        self._advance()
+        pca = cast(Pca, self.run.result(self.run.plan.step("pca")))
+        self._steps += steps.findings(self._survey, pca.fit.count)
+        self._blocks += report.blocks(self._survey, pca)
+        self._advance()
+        return self.run
+
+    def text(self, folder: Path | None = None) -> str:
+        """The spec so far, to be kept in `folder`."""
+        sections = [opening.heading(self._path), opening.source(self._options, folder)]
+        sections += [["steps:", *self._steps]] * bool(self._steps)
+        sections += [["report:", *self._blocks]] * bool(self._blocks)
+        return "\n\n".join("\n".join(lines) for lines in sections) + "\n"
+
+    def _advance(self) -> None:
+        plan, earlier = self._plan(), self.run.plan.steps
+        plan.steps[: len(earlier)] = earlier
+        self.run.plan = plan
+
+    def _plan(self) -> Plan:
+        with _explained(self._path):
+            problems = Problems()
+            keys = tree.parse(self.text(), "", problems)
+            problems.raise_any()
+            plan = load(_without_lines(keys), self._supplied)
+        plan.stem = (self._path and (self._path.stem or self._path.resolve().stem)) or plan.stem
+        plan.steps = [replace(step, item=self._unseen(step.item)) for step in plan.steps]
+        plan.blocks = tuple(map(self._unseen, plan.blocks))
+        return plan
+
+    def _unseen(self, item: Item[Any]) -> Item[Any]:
+        where = Location(str(self._path)) if self._path else None
+        return replace(_UnseenItem(**vars(item)), where=where)
+
+
+def _without_lines(given: Any) -> Any:
+    if isinstance(given, dict):
+        return {key: _without_lines(item) for key, item in given.items()}
+    if isinstance(given, list):
+        return [_without_lines(item) for item in given]
+    return None if given is None else Text(given, None, given.plain)
+
+
+@dataclass(frozen=True, eq=False)
+class _UnseenItem(Item[Any]):
+    """A step or block of a spec that the user has never seen. Its place is the data file."""
+
+    @contextmanager
+    def blamed(self) -> Iterator[None]:
+        with _explained(Path(self.where.file) if self.where else None):
+            yield
+
+
+@contextmanager
+def _explained(path: Path | None) -> Iterator[None]:
+    """Have problems name the data file, and say how to set the options that they speak of."""
+    try:
+        yield
+    except ReportError as error:
+        problems = [_naming(path, problem) for problem in error.problems]
+        # Of options, and only of them, messages speak in backticks.
+        if any("`" in problem.message for problem in problems):
+            problems.append(Problem(_how_to_set(path)))
+        raise ReportError.of(problems) from None
+
+
+def _naming(path: Path | None, problem: Problem) -> Problem:
+    named = path is None or problem.where or (path.name or str(path)) in problem.message
+    return problem if named else replace(problem, where=Location(str(path)))
+
+
+def _how_to_set(path: Path | None) -> str:
+    if path is None:
+        return "Options go in a spec, given with these data: run({'data': {…}, …}, data=…)."
+    return (
+        f"Options go in a spec. To write one, run: reportgen init {shlex.quote(str(path))} "
+        "--set OPTION=VALUE"
+    )

@@ -1,0 +1,63 @@
+"""Writes the lines of a spec, in which names from the data stay text."""
+
+import re
+from collections.abc import Mapping
+from textwrap import wrap
+
+WIDTH = 100
+
+_PLAIN = re.compile(r"[^\W\d][\w.-]*(?:[ /][\w.-]+)*|(?:\.\./)+[\w./-]+")
+# YAML 1.1, which editors may follow, reads these as switches or as nothing.
+_KEYWORDS = {"null", "true", "false", "yes", "no", "on", "off", "y", "n"}
+_OPENS_EXPRESSION = re.compile(r"\{(?=\{\s)")
+
+
+def value(given: object) -> str:
+    """A name, number, switch, list or mapping, on one line."""
+    if isinstance(given, Mapping):
+        return "{" + ", ".join(f"{value(key)}: {value(item)}" for key, item in given.items()) + "}"
+    if isinstance(given, list | tuple):
+        return "[" + ", ".join(map(value, given)) + "]"
+    return _text(given) if isinstance(given, str) else str(given).lower()
+
+
+def _text(text: str) -> str:
+    if _PLAIN.fullmatch(text) and text.lower() not in _KEYWORDS:
+        return text
+    text = _OPENS_EXPRESSION.sub('{{ "{" }}', text)
+    if text.isprintable():
+        return "'" + text.replace("'", "''") + "'"
+    return '"' + "".join(map(_escaped, text)) + '"'
+
+
+def _escaped(letter: str) -> str:
+    if letter.isprintable() and letter not in '"\\':
+        return letter
+    return f"\\u{ord(letter):04x}" if ord(letter) <= 0xFFFF else f"\\U{ord(letter):08x}"
+
+
+def entry(kind: str, **options: object) -> str:
+    """A step or a block. Options that are None are left to their defaults."""
+    given = {name: option for name, option in options.items() if option is not None}
+    if not given:
+        return f"  - {kind}"
+    if len(line := f"  - {kind}: {value(given)}") <= WIDTH:
+        return line
+    return "\n".join([f"  - {kind}:", *(f"      {name}: {value(given[name])}" for name in given)])
+
+
+def comment(words: str, indent: int = 2) -> str:
+    """Only for the program's own words."""
+    return "\n".join(f"{' ' * indent}# {line}" for line in wrap(words, WIDTH - indent - 2))
+
+
+def prose(*paragraphs: str) -> str:
+    """Only for the program's own words: a name from the data comes in through an expression."""
+    wrapped = (_wrapped(paragraph) for paragraph in paragraphs if paragraph)
+    return "  - text: |\n" + "\n\n".join(wrapped)
+
+
+def _wrapped(paragraph: str) -> str:
+    unbroken = re.sub(r"\{\{.*?\}\}", lambda found: found[0].replace(" ", "\0"), paragraph)
+    lines = wrap(unbroken, WIDTH - 6, break_long_words=False, break_on_hyphens=False)
+    return "\n".join("      " + line.replace("\0", " ") for line in lines)

@@ -1,0 +1,100 @@
+"""Recognises kinds of table by their values. All but `twins` need only a sample of the rows."""
+
+import numpy as np
+
+from reportgen.arrays import Floats, Integers
+from reportgen.numerics.block import Block
+from reportgen.numerics.matrix import BlockMatrix
+from reportgen.numerics.moments import ratio
+from reportgen.numerics.pca import Fit
+
+_SAMPLED_CELLS = 400_000
+_SAMPLED_ROWS = (20, 1000)
+
+
+def sample(matrix: BlockMatrix) -> Floats:
+    """Evenly spaced rows of the first, middle and last blocks, so that no pass is needed."""
+    parts = [matrix.parts[at] for at in sorted({0, len(matrix.parts) // 2, len(matrix.parts) - 1})]
+    wanted = int(np.clip(_SAMPLED_CELLS // matrix.width, *_SAMPLED_ROWS)) // len(parts)
+    return np.vstack(
+        [part.load().rows(slice(0, None, -(-part.height // wanted))).dense() for part in parts]
+    )
+
+
+def are_whole(values: Floats) -> bool:
+    """Whether every value that is present is 0, 1, 2, …"""
+    present = values[~np.isnan(values)]
+    return bool(len(present) and present.min() >= 0 and (present == np.rint(present)).all())
+
+
+def have_ceiling(values: Floats) -> bool:
+    """Whether many columns top out at one value, as pixels, ratings and genotypes do."""
+    tops = np.fmax.reduce(values, axis=0)
+    tops = tops[tops > 0]
+    return bool(len(tops) and (tops == tops.max()).sum() > max(len(tops) / 10, 3))
+
+
+def are_uneven(values: Floats) -> bool:
+    """Whether a tenth of the columns holds much of the total, as the commonest genes do."""
+    totals = np.sort(np.nansum(values, axis=0))
+    return bool(totals[-len(totals) // 10 :].sum() > 0.3 * totals.sum())
+
+
+def are_smooth(values: Floats) -> bool:
+    """Whether rows are curves: a column is far nearer its neighbour than one further along."""
+    complete = values[~np.isnan(values).any(axis=1)]
+    if len(complete) < 2:
+        return False
+    near = np.abs(np.diff(complete, axis=1)).mean()
+    far = np.abs(complete - np.roll(complete, complete.shape[1] // 3, axis=1)).mean()
+    return bool(near < 0.25 * far)
+
+
+def rows_differ_in_scale(values: Floats) -> bool:
+    """Whether a value's order of magnitude goes with its row, where one expects its column."""
+    sizes = np.abs(values[:, :: -(-values.shape[1] // 200)])
+    logs = np.log10(sizes[(sizes > 0).all(axis=1)])
+    if min(logs.shape) < 3:
+        return False
+    by_row, by_column = logs.mean(axis=1), logs.mean(axis=0)
+    low, high = np.percentile(by_row, [2, 98])
+    total = logs.var()
+    return bool(high - low > 1 and by_row.var() > 0.8 * total and by_column.var() < 0.05 * total)
+
+
+def sum_is_constant(fit: Fit) -> bool:
+    """Whether the rows' sums vary by no more than rounding in the file would explain."""
+    scale = fit.data.scale / fit.data.scale.max()
+    variance = float(scale @ fit.covariance_times(scale[:, None])[:, 0])
+    return bool(variance < 0.02**2 * (scale**2 @ fit.data.variances))
+
+
+def twins(fit: Fit) -> list[tuple[int, int]]:
+    """Pairs of columns, the earlier one first, whose correlation is 1 or −1.
+
+    Such columns have the same correlations with every axis, up to sign. Only those that do are
+    compared in the data.
+    """
+    keys = np.abs(fit.correlations @ np.random.default_rng(0).uniform(1, 2, fit.count))
+    order = np.argsort(keys, kind="stable")
+    runs = np.split(order, np.flatnonzero(np.diff(keys[order]) > 1e-9) + 1)
+    pairs = [(int(run.min()), int(at)) for run in runs if len(run) > 1 for at in np.sort(run)[1:]]
+    if not pairs:
+        return []
+    first, second = np.array(pairs).T
+    found = np.abs(_correlations(fit, first, second)) > 1 - 1e-12
+    return sorted(pair for pair, is_twin in zip(pairs, found, strict=True) if is_twin)
+
+
+def _correlations(fit: Fit, first: Integers, second: Integers) -> Floats:
+    both, count = fit.data.z.columns(np.concatenate([first, second])), len(first)
+
+    def products(block: Block) -> Floats:
+        sums = np.zeros((3, count))
+        for _, rows in block.pieces():
+            left, right = rows[:, :count], rows[:, count:]
+            sums += [(left * right).sum(axis=0), (left**2).sum(axis=0), (right**2).sum(axis=0)]
+        return sums
+
+    mixed, left, right = both.sum(products)
+    return ratio(mixed, np.sqrt(left * right), 0)

@@ -1,0 +1,183 @@
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Annotated
+
+from reportgen.errors import ReportError, listing
+from reportgen.formatting import counted, fixed, significant
+from reportgen.kinds import Context, Step
+from reportgen.options import Count, Refers
+
+if TYPE_CHECKING:
+    from reportgen.arrays import Floats
+    from reportgen.dataset import Dataset
+    from reportgen.results.pca import Pca
+    from reportgen.table import Table
+
+_GENE_ID = re.compile(r"ENS[A-Z]*[GT]\d{6,}|FBgn\d+|WBGene\d+|AT[1-5CM]G\d{5}|(ASV|OTU)_?\d+")
+_FEATURE_NAME = re.compile(r"gene|transcript|probe|\botu|\basv|wavelength|wavenumber", re.I)
+_FOLLOWS_SIZE = 0.7
+
+
+@dataclass(frozen=True)
+class Diagnosis:
+    axes: Table
+
+    def tables(self) -> Mapping[str, Callable[[], Table]]:
+        return {"axes": self.axes.take}
+
+
+class Diagnose(Step):
+    """Warns of what makes a PCA mislead, and changes nothing.
+
+    It looks for a table that seems transposed, duplicated variables, rows with a constant sum,
+    one variable or row that makes most of an axis, and an axis that follows library size.
+    """
+
+    kind = "diagnose"
+    main = "components"
+    example = "diagnose"
+    needs = "pca"
+    gives = ("diagnosis",)
+    results = {
+        "axes": "For each component: the greatest contributions, in percent, of one `variable` and "
+        "of one `individual`; with `counts`, its correlation with log `library_size`."
+    }
+
+    components: Count | None = None
+    """How many axes to examine. By default, the first two."""
+    counts: Annotated[str | None, Refers("dataset")] = None
+    """The step that holds the counts before they were normalised, such as `data`."""
+
+    def run(self, source: Pca, context: Context) -> Diagnosis:
+        import numpy as np
+
+        from reportgen.table import Table
+
+        fit = source.fit
+        axes = source.axes(range(1, (self.components or min(fit.count, 2)) + 1), "components")
+        variables = 100 * fit.loadings[:, axes] ** 2
+        rows = fit.individual_contributions(np.arange(len(fit.scores)), axes)
+        columns = {"variable": variables.max(axis=0), "individual": rows.max(axis=0)}
+        if self.counts:
+            sizes = _library_sizes(context.result(self.counts), source.dataset)
+            columns["library_size"] = _correlations(sizes, fit.scores[:, axes])
+            warnings = [*_library_size(source, columns["library_size"])]
+        else:
+            # Normalised counts have equal sums by design, and rare genes are often twins.
+            warnings = [*_transposed(source.dataset), *_twins(source), *_constant_sum(source)]
+        warnings += [*_dominant_variables(source, variables), *_dominant_rows(source, rows)]
+        for warning in warnings:
+            context.warn(warning)
+        return Diagnosis(Table.of_columns(source.components[axes], columns))
+
+
+def _transposed(data: Dataset) -> Iterator[str]:
+    from reportgen.numerics import patterns
+
+    first = data.individuals[:20]
+    if all(map(_GENE_ID.match, first)) or (
+        _FEATURE_NAME.match(data.index_name.removeprefix("ens"))
+        and len(data.individuals) > len(data.variables)
+    ):
+        sign = f"its rows are named as things that get measured, such as {first[0]}"
+    elif patterns.rows_differ_in_scale(patterns.sample(data.matrix)):
+        sign = "its rows differ in size by orders of magnitude while its columns are alike"
+    else:
+        return
+    yield (
+        f"The table may be transposed: {sign}. This analysis compares the rows. To compare the "
+        f"columns ({listing(data.variables, 3)}), read it with the option transpose: true."
+    )
+
+
+def _twins(pca: Pca) -> Iterator[str]:
+    from reportgen.numerics import patterns
+
+    # Any two columns of two rows, and many of three, lie on a line.
+    if len(pca.dataset.individuals) > 3 and (pairs := patterns.twins(pca.fit)):
+        named = listing((f"{pca.variables[b]} repeats {pca.variables[a]}" for a, b in pairs), 5)
+        yield (
+            f"{counted(len(pairs), 'variable is a duplicate', 'variables are duplicates')}, up to "
+            f"units and sign: {named}. What is measured twice weighs twice on the axes."
+        )
+
+
+def _constant_sum(pca: Pca) -> Iterator[str]:
+    import numpy as np
+
+    from reportgen.numerics import patterns
+
+    if len(pca.active) > 1 and patterns.sum_is_constant(pca.fit):
+        means, spread = pca.dataset.moments.mean, pca.fit.data.scale.max()
+        total = means.sum() if abs(means.sum()) > 1e-3 * spread else np.float64(0)
+        yield (
+            f"Every row sums to about {significant(total)}. One variable can then rise only if "
+            "others fall, which creates negative correlations and leaves one axis empty."
+            + " For shares of a whole, consider the clr transform."
+            * bool(pca.dataset.moments.minimum.min() >= 0)
+        )
+
+
+def _dominant_variables(pca: Pca, contributions: Floats) -> Iterator[str]:
+    if len(contributions) < 4:
+        return
+    limit = max(50, 300 / len(contributions))
+    for axis, shares in enumerate(contributions.T):
+        if shares.max() > limit and pca.fit.eigenvalues[axis] > 0:
+            yield (
+                f"One variable, {pca.variables[shares.argmax()]}, makes {fixed(shares.max(), 0)}% "
+                f"of PC{axis + 1}. That axis is little more than this variable."
+            )
+
+
+def _dominant_rows(pca: Pca, contributions: Floats) -> Iterator[str]:
+    # Among few rows, chance alone gives one of them a large share.
+    if (count := len(contributions)) < 6:
+        return
+    limit = max(25, min(75, 1200 / count))
+    for axis, shares in enumerate(contributions.T):
+        if shares.max() > limit:
+            yield (
+                f"One row, {pca.dataset.individuals[shares.argmax()]}, makes "
+                f"{fixed(shares.max(), 0)}% of PC{axis + 1}. That axis mostly sets this row apart "
+                "from the rest: check it for errors."
+            )
+
+
+def _library_sizes(counts: Dataset, fitted: Dataset) -> Floats:
+    """The logarithm of each fitted row's total count."""
+    from operator import methodcaller
+
+    import numpy as np
+
+    sums = counts.matrix.stack(methodcaller("row_sums"))
+    if not np.array_equal(counts.individuals, fitted.individuals):
+        by_label = dict(zip(counts.individuals.tolist(), sums.tolist(), strict=True))
+        try:
+            sums = np.array([by_label[label] for label in fitted.individuals.tolist()])
+        except KeyError as error:
+            message = f"these counts have no row {error}. Name the step that the PCA came from."
+            raise ReportError(message, option="counts") from None
+    return np.log(sums, out=np.full(len(sums), np.nan), where=sums > 0)
+
+
+def _correlations(sizes: Floats, scores: Floats) -> Floats:
+    import numpy as np
+
+    from reportgen.numerics.describe import correlation
+
+    return np.array([correlation(sizes, column) for column in scores.T])
+
+
+def _library_size(pca: Pca, correlations: Floats) -> Iterator[str]:
+    rows = len(pca.dataset.individuals)
+    for axis, r in enumerate(correlations):
+        # Three standard errors, so that a handful of samples does not set it off by chance.
+        if abs(r) > _FOLLOWS_SIZE and r**2 * (rows - 2) > 9 * (1 - r**2):
+            yield (
+                f"PC{axis + 1} follows library size, the total count of a row (r = {fixed(r, 2)}). "
+                "It may show how deeply each was sequenced rather than how they differ."
+            )
