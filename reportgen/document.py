@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 # Figures and tables are measured in points, against this width of a line of text.
 TEXT_WIDTH = 468.0
+COLUMN_GAP = 16.0
 
 # Private-use characters, which Markdown and TeX both pass through untouched.
 SLOT = re.compile("\ue000([0-9]+)\ue001")
@@ -96,13 +97,20 @@ class Check:
 
 @dataclass(frozen=True, eq=False)
 class Group:
-    """Nodes that belong together. The theme has a look for each `role`."""
+    """Nodes that belong together. The theme has a look for each `role`.
+
+    `details` are the names and values of what else that look needs, such as a callout's type.
+    """
 
     role: str
     children: tuple["Node", ...]
     title: Words = ""
     id: str | None = None
     where: Location | None = None
+    details: tuple[tuple[str, str], ...] = ()
+
+    def detail(self, name: str) -> str:
+        return dict(self.details).get(name, "")
 
 
 Node: TypeAlias = Prose | Figure | Table | Check | Group

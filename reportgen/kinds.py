@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from abc import abstractmethod
 from collections.abc import Callable, Mapping, Sequence
-from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Protocol
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, Protocol
 
 from pydantic import AfterValidator
 
@@ -108,5 +108,8 @@ class Step(Kind):
 
 
 class Block(Kind):
+    echo: bool | Literal["beside"] | None = None
+    """Show the block's own YAML above it, or `beside` it. By default, as the spec's `echo` says."""
+
     @abstractmethod
     def show(self, source: Any, context: Context) -> Sequence[Node]: ...

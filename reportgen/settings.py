@@ -23,3 +23,5 @@ class Settings(Options):
     """Markdown set apart under the title."""
     contents: bool = True
     """Whether a report with headings gets a table of contents."""
+    echo: bool = False
+    """Whether every figure and table comes after the YAML that asked for it."""

@@ -16,7 +16,7 @@ def decode(raw: bytes) -> tuple[str, str] | None:
     return None if match is None else (str(match), match.encoding)
 
 
-def read_text(path: Path, most_bytes: int) -> str:
+def read_bytes(path: Path, most_bytes: int) -> bytes:
     try:
         with path.open("rb") as file:
             raw = file.read(most_bytes + 1)
@@ -24,6 +24,10 @@ def read_text(path: Path, most_bytes: int) -> str:
         raise ReportError(f"cannot read {path}: {error.strerror}. Check the path.") from None
     if len(raw) > most_bytes:
         raise ReportError(f"{path} is over the limit of {most_bytes:,} bytes. Split it.")
-    if (decoded := decode(raw)) is None:
+    return raw
+
+
+def read_text(path: Path, most_bytes: int) -> str:
+    if (decoded := decode(read_bytes(path, most_bytes))) is None:
         raise ReportError(f"{path} is not a text file. Save it as UTF-8.")
     return decoded[0].replace("\r\n", "\n").replace("\r", "\n")

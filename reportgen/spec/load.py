@@ -5,7 +5,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeVar
 
-from reportgen.blocks.writing import Include
+from reportgen.blocks import layout, writing
+from reportgen.blocks.base import Captioned
 from reportgen.document import Prose
 from reportgen.errors import Location, Problems, ReportError, listing, located, unknown
 from reportgen.kinds import Block, Blocks, Kind, Step
@@ -14,7 +15,7 @@ from reportgen.prose import expressions, markdown
 from reportgen.prose.expressions import Expression
 from reportgen.registry import block_kinds, step_kinds
 from reportgen.settings import Settings
-from reportgen.spec import source, tree
+from reportgen.spec import echo, source, tree
 from reportgen.spec.plan import PENDING, Item, Plan, PlannedCheck, PlannedStep, holds
 from reportgen.text import read_text
 
@@ -49,10 +50,20 @@ def load(
     return plan
 
 
+def _is_on(value: Any) -> bool:
+    return str(value).lower() in ("true", "yes", "on", "1", "t", "y")
+
+
+def _made(model: type[Block], origin: Item[Block], main: Any) -> Item[Block]:
+    """A block that nobody typed, on the line of the one that asked for it."""
+    return Item(model, model.kind, {str(model.main): main}, origin.where, origin.visible)
+
+
 class _Planner:
     def __init__(self, plan: Plan, files: source.Files) -> None:
         self.plan, self.files, self.problems = plan, files, files.problems
         self.block_count = 0
+        self.echo_figures = False
         # Steps that could not be planned. What depends on them is not reported a second time.
         self.broken = False
 
@@ -67,7 +78,7 @@ class _Planner:
         for entry in self._list(keys, "steps"):
             self._add_step(entry)
         self.plan.settings = replace(self.plan.settings, visible=len(self.plan.steps))
-        self._check_options(self.plan.settings)
+        self.echo_figures = _is_on(self._check_options(self.plan.settings).get("echo"))
         self.plan.blocks = self._blocks(self._list(keys, "report"), tuple(self.files.read[:1]))
         for entry in self._list(keys, "checks"):
             with self.problems.gather(), located(tree.where_of(entry)):
@@ -140,7 +151,7 @@ class _Planner:
         return tuple(items)
 
     def _block(self, item: Item[Block], within: tuple[Path, ...]) -> tuple[Item[Block], ...]:
-        options = dict(item.options)
+        written, options = item, dict(item.options)
         for name, value in options.items():
             if value is not None and holds(item.model, name, Blocks):
                 entries = [{Text("text", value.where): value}] if isinstance(value, Text) else value
@@ -148,12 +159,30 @@ class _Planner:
                 options[name] = Blocks(self._blocks(listed, within))
         item = replace(item, options=options)
         resolved = self._check_options(item)
-        if item.model is not Include:
-            return (self._link(item, resolved),)
+        shown = self._expanded(self._link(item, resolved), within)
+        wanted = resolved.get("echo")
+        if wanted is None and issubclass(item.model, Captioned):
+            wanted = self.echo_figures
+        if wanted != "beside" and not _is_on(wanted):
+            return shown
+        parts = (_made(writing.Text, item, echo.of_block(written)), *shown)
+        if wanted == "beside":
+            sides = [parts[0], _made(layout.Panel, item, Blocks(shown))]
+            return (_made(layout.Columns, item, Blocks(sides)),)
+        return (_made(layout.Panel, item, Blocks(parts)),)
+
+    def _expanded(self, item: Item[Block], within: tuple[Path, ...]) -> tuple[Item[Block], ...]:
+        """The blocks that an `include` or an `echo` stands for, or else the block itself."""
+        if item.model not in (writing.Include, writing.Echo):
+            return (item,)
         with item.blamed():
-            include = item.declare(self._evaluate_now)
-            assert isinstance(include, Include)
-            return self._included(include.path, self.files.enter(include.path, within))
+            block = item.declare(self._evaluate_now)
+            if isinstance(block, writing.Include):
+                return self._included(block.path, self.files.enter(block.path, within))
+            assert isinstance(block, writing.Echo)
+            if self.broken:
+                return ()
+            return (_made(writing.Text, item, echo.of_steps(self.plan.steps, block.steps)),)
 
     def _included(self, path: Path, within: tuple[Path, ...]) -> tuple[Item[Block], ...]:
         if path.suffix.lower() in (".yaml", ".yml"):
