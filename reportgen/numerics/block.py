@@ -4,7 +4,7 @@ Operations never change a block: they give a new one. Values are float64.
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -16,6 +16,7 @@ from reportgen.numerics.moments import Moments, ratio
 
 MOST_DENSE_CELLS = 500_000_000
 _CELLS_PER_PIECE = 1_000_000
+_DENSE_SHARE = 0.05
 
 
 def require_room(rows: int, columns: int) -> None:
@@ -68,8 +69,16 @@ class Block(ABC):
     @abstractmethod
     def moments(self, weights: Floats | None = None) -> Moments: ...
 
-    def row_sums(self) -> Floats:
-        return self.times(np.ones(self.shape[1]))
+    @abstractmethod
+    def row_sums(self) -> Floats: ...
+
+    @abstractmethod
+    def gram(self) -> Floats:
+        """Blockᵀ × block."""
+
+    @abstractmethod
+    def joined(self, others: Sequence["Block"]) -> "Block":
+        """This block with others below it."""
 
     def pieces(self) -> Iterator[tuple[slice, Floats]]:
         """The values as dense runs of rows, each small enough to make freely."""
@@ -77,13 +86,6 @@ class Block(ABC):
         for start in range(0, self.shape[0], step):
             span = slice(start, start + step)
             yield span, self.rows(span).dense()
-
-    def gram(self) -> Floats:
-        """Blockᵀ × block."""
-        product = np.zeros((self.shape[1], self.shape[1]))
-        for _, piece in self.pieces():
-            product += piece.T @ piece
-        return product
 
 
 @dataclass(frozen=True, eq=False)
@@ -127,24 +129,31 @@ class DenseBlock(Block):
     def row_squares(self) -> Floats:
         return np.asarray(np.einsum("ij,ij->i", self.values, self.values))
 
+    def row_sums(self) -> Floats:
+        return self.values @ np.ones(self.shape[1])
+
+    def gram(self) -> Floats:
+        return self.values.T @ self.values
+
     def moments(self, weights: Floats | None = None) -> Moments:
         weights = np.ones(len(self.values)) if weights is None else weights
-        gaps = np.isnan(self.values)
-        complete = not gaps.any()
-        filled = self.values if complete else np.where(gaps, 0, self.values)
-        weight = np.full(self.shape[1], weights.sum()) if complete else weights @ ~gaps
-        total = weights @ filled
-        deviations = filled - ratio(total, weight, 0)
-        if not complete:
+        minimum, maximum = np.fmin.reduce(self.values, axis=0), np.fmax.reduce(self.values, axis=0)
+        pivot = np.nan_to_num(np.clip(0, minimum, maximum))
+        deviations = self.values - pivot
+        weight, missing = np.full(len(pivot), float(weights.sum())), np.zeros(len(pivot), int)
+        excess = weights @ deviations
+        gaps = np.isnan(deviations) if np.isnan(excess).any() else None
+        if gaps is not None:
             deviations[gaps] = 0
-        return Moments(
-            weight,
-            total,
-            weights @ np.square(deviations, out=deviations),
-            np.fmin.reduce(self.values, axis=0),
-            np.fmax.reduce(self.values, axis=0),
-            np.zeros(self.shape[1], int) if complete else gaps.sum(axis=0),
-        )
+            weight, missing, excess = weights @ ~gaps, gaps.sum(axis=0), weights @ deviations
+        deviations -= ratio(excess, weight, 0)
+        if gaps is not None:
+            deviations[gaps] = 0
+        squares = weights @ np.square(deviations, out=deviations)
+        return Moments(weight, pivot, excess, squares, minimum, maximum, missing)
+
+    def joined(self, others: Sequence[Block]) -> Block:
+        return DenseBlock(np.concatenate([block.dense() for block in (self, *others)]))
 
 
 @dataclass(frozen=True, eq=False)
@@ -212,33 +221,68 @@ class SparseBlock(Block):
         terms = SparseBlock(self._with(data * (data - 2 * shift[self.stored.indices])))
         return np.maximum(terms.row_sums() + float(shift @ shift), 0)
 
+    def row_sums(self) -> Floats:
+        starts, sums = self.stored.indptr[:-1], np.zeros(self.shape[0])
+        filled = starts < self.stored.indptr[1:]
+        sums[filled] = np.add.reduceat(self.stored.data, starts[filled])
+        return sums if self.shift is None else sums - self.shift.sum()
+
+    def gram(self) -> Floats:
+        """Well-filled columns go through BLAS, and the others through sparse products."""
+        height, width = self.shape
+        filled = np.bincount(self.stored.indices, minlength=width) > _DENSE_SHARE * height
+        order, count = np.argsort(~filled, kind="stable"), int(filled.sum())
+        thin = self.columns(order[count:])
+        assert isinstance(thin, SparseBlock)
+        product = np.zeros((width, width))
+        for span, piece in self.columns(order[:count]).pieces():
+            product[:count, :count] += piece.T @ piece
+            product[count:, :count] += thin.rows(span).transposed_times(piece)
+        product[:count, count:] = product[count:, :count].T
+        product[count:, count:] = (thin.stored.T.tocsr() @ thin.stored).toarray()
+        if thin.shift is not None:
+            sides = np.array([thin.shift, thin.stored.sum(axis=0) - height / 2 * thin.shift])
+            product[count:, count:] -= sides.T @ sides[::-1]
+        back = np.argsort(order)
+        return product.take(back, axis=0).take(back, axis=1)
+
     def moments(self, weights: Floats | None = None) -> Moments:
         height, width = self.shape
         columns, data = self.stored.indices.astype(np.intp), self.stored.data
-        if np.isnan(data).any():
+        if np.isnan(data.sum()):
             return DenseBlock(self.dense()).moments(weights)
-        entry_weights = None if weights is None else self._per_entry(weights)
-
-        def column_sums(terms: Floats) -> Floats:
-            weighted = terms if entry_weights is None else terms * entry_weights
-            return np.bincount(columns, weighted, width).astype(float)
-
-        counts = np.bincount(columns, minlength=width)
-        weight = np.full(width, float(height if weights is None else weights.sum()))
-        stored_weight = counts if weights is None else np.bincount(columns, entry_weights, width)
-        total = column_sums(data)
-        mean = ratio(total, weight, 0)
-        has_zero = counts < height
-        squares = column_sums(np.square(data - mean[columns]))
-        squares += has_zero * (weight - stored_weight) * mean**2
+        weights = np.ones(height) if weights is None else weights
+        weight = np.full(width, float(weights.sum()))
+        has_zero = np.bincount(columns, minlength=width) < height
         minimum, maximum = np.where(has_zero, 0, np.inf), np.where(has_zero, 0, -np.inf)
         np.minimum.at(minimum, columns, data)
         np.maximum.at(maximum, columns, data)
+        pivot = np.clip(0, minimum, maximum)
+        deviations = data - pivot[columns] if pivot.any() else data
+        excess = weights @ self._with(deviations)
+        squares = np.maximum(weights @ self._with(deviations**2) - ratio(excess**2, weight, 0), 0)
         shift = 0.0 if self.shift is None else self.shift
         missing = np.zeros(width, int)
         return Moments(
-            weight, total - weight * shift, squares, minimum - shift, maximum - shift, missing
+            weight, pivot - shift, excess, squares, minimum - shift, maximum - shift, missing
         )
+
+    def joined(self, others: Sequence[Block]) -> Block:
+        from scipy.sparse import vstack
+
+        blocks = [block for block in (self, *others) if isinstance(block, SparseBlock)]
+        if len(blocks) <= len(others):
+            return DenseBlock(self.dense()).joined(others)
+        if self.shift is None:
+            return SparseBlock(vstack([block.stored for block in blocks], format="csr"))
+        # Shifts differ only where a block has no zeros, and so took its shift into its values.
+        shifts = np.array([block.shift for block in blocks])
+        shift = shifts[np.abs(shifts).argmax(axis=0), np.arange(self.shape[1])]
+        moved = [
+            block._with(block.stored.data + (shift - own)[block.stored.indices])
+            for block, own in zip(blocks, shifts, strict=True)
+        ]
+        return SparseBlock(vstack(moved, format="csr"), shift)
 
     def _with(self, data: Floats) -> Any:
         return type(self.stored)((data, self.stored.indices, self.stored.indptr), self.shape)

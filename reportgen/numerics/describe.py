@@ -1,7 +1,6 @@
 """Descriptive statistics for the blocks that show data."""
 
 from dataclasses import dataclass
-from operator import methodcaller
 
 import numpy as np
 
@@ -28,7 +27,7 @@ def correlations(matrix: BlockMatrix, moments: Moments) -> Floats:
         squares = (values**2).T @ present - ratio(sums**2, counts)
         spreads = squares * squares.T
     else:
-        products = z.sum(methodcaller("gram"))
+        products = z.gram()
         spreads = np.outer(np.diag(products), np.diag(products))
     return np.clip(ratio(products, np.sqrt(np.maximum(spreads, 0))), -1, 1)
 

@@ -21,6 +21,7 @@ T = TypeVar("T")
 
 VALUES_PER_BLOCK = 1_000_000
 _MOST_HELD_BYTES = 400_000_000
+_MOST_MERGED_BYTES = 32_000_000
 
 
 @dataclass(frozen=True)
@@ -122,6 +123,10 @@ class BlockMatrix:
     def transposed_times(self, right: Floats) -> Floats:
         return self.sum(_transposed_times, right)
 
+    def gram(self) -> Floats:
+        """Matrixᵀ × matrix."""
+        return self._merged().sum(operator.methodcaller("gram"))
+
     def dense(self) -> Floats:
         require_room(*self.shape)
         return self.stack(operator.methodcaller("dense"))
@@ -132,6 +137,19 @@ class BlockMatrix:
         kept[rows] = True
         order: Integers = np.cumsum(kept)[rows] - 1
         return self.rows(kept).columns(columns).dense()[order]
+
+    def _merged(self) -> "BlockMatrix":
+        """Taller blocks, where each would otherwise cost less than its width × width result."""
+        tallest = max(self.parts, key=operator.attrgetter("height"))
+        wanted = 8 * self.width // tallest.height
+        if wanted < 2 or len(self.parts) < 2:
+            return self
+        size = max(1, min(wanted, _MOST_MERGED_BYTES // (tallest.load().bytes + 1)))
+        groups = [self.parts[at : at + size] for at in range(0, len(self.parts), size)]
+        parts = [
+            Part(partial(_join, group), sum(part.height for part in group)) for group in groups
+        ]
+        return BlockMatrix(tuple(parts), self.width)
 
     def _spans(self) -> Iterator[slice]:
         start = 0
@@ -151,6 +169,11 @@ def _call(function: Callable[..., T], load: Callable[[], Block], *arguments: Col
 
 def _cut(values: Any, start: int, stop: int) -> Block:
     return as_block(values[start:stop])
+
+
+def _join(parts: Sequence[Part]) -> Block:
+    first, *others = (part.load() for part in parts)
+    return first.joined(others) if others else first
 
 
 def _moments(block: Block, weights: Floats | None = None) -> Moments:

@@ -20,29 +20,38 @@ def ratio(top: Floats, bottom: Floats | float, otherwise: float = np.nan) -> Flo
 class Moments:
     """For each column, over the values that are present.
 
-    `weight` is their count, or the sum of their rows' weights; `squares` is the sum of their
-    squared distances from the mean.
+    `weight` is their count, or the sum of their rows' weights. `excess` is the sum of their
+    distances from `pivot`, which is in their range: so values far from zero lose no digits.
+    `squares` is the sum of their squared distances from the mean.
     """
 
     weight: Floats
-    total: Floats
+    pivot: Floats
+    excess: Floats
     squares: Floats
     minimum: Floats
     maximum: Floats
     missing: Integers
 
     def __add__(self, other: "Moments") -> "Moments":
-        """Chan's update, which loses nothing on values far from zero."""
+        """Chan, Golub and LeVeque's update."""
         weight = self.weight + other.weight
-        gap = np.nan_to_num(self.mean - other.mean)
+        pivot = np.where(self.weight > 0, self.pivot, other.pivot)
+        added = other.excess + other.weight * (other.pivot - pivot)
+        gap = ratio(self.excess, self.weight, 0) - ratio(added, other.weight, 0)
         return Moments(
             weight,
-            self.total + other.total,
+            pivot,
+            self.excess + added,
             self.squares + other.squares + gap**2 * ratio(self.weight * other.weight, weight, 0),
             np.fmin(self.minimum, other.minimum),
             np.fmax(self.maximum, other.maximum),
             self.missing + other.missing,
         )
+
+    @property
+    def total(self) -> Floats:
+        return self.pivot * self.weight + self.excess
 
     @property
     def mean(self) -> Floats:

@@ -186,12 +186,21 @@ def fit(
     spectrum = np.append(constant * pairs.values[:most], [0] if len(pairs.values) >= most else [])
     spectrum[spectrum <= _noise(data, spectrum[0], pairs.solver)] = 0
     count = count or max(1, min(DEFAULT_COMPONENTS, int(np.count_nonzero(spectrum))))
-    loadings = pairs.vectors[:, :count] * signs(pairs.vectors[:, :count], sign)
+    loadings = _refined(data, pairs.vectors[:, :count], spectrum[:count])
+    loadings = loadings * signs(loadings, sign)
     projected = data.z.stack(partial(project, loadings=loadings))
     scores = projected[:, :-1]
     scores[:, spectrum[:count] == 0] = 0
     covariance = None if pairs.gram is None else constant * pairs.gram
     return Fit(data, spectrum, loadings, scores, projected[:, -1], pairs.solver, covariance)
+
+
+def _refined(data: Standardized, loadings: Floats, eigenvalues: Floats) -> Floats:
+    """Solvers leave a variable in tiny units with rounding for loadings; Cv/λ gives its digits."""
+    tiny = data.variances[:, None] < 1e-10 * eigenvalues
+    if not tiny.any():
+        return loadings
+    return np.where(tiny, ratio(data.covariance_times(loadings), eigenvalues), loadings)
 
 
 def _noise(data: Standardized, largest: float, solver: solvers.Solver) -> float:

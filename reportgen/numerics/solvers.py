@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from operator import methodcaller
 from typing import Literal
 
 import numpy as np
@@ -106,7 +105,7 @@ def _leading(symmetric: Floats, count: int) -> tuple[Floats, Floats]:
 
 
 def _gram(z: BlockMatrix, count: int) -> Eigenpairs:
-    gram = z.sum(methodcaller("gram"))
+    gram = z.gram()
     return Eigenpairs(*_leading(gram, count), "gram", gram)
 
 
