@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -14,6 +14,8 @@ from reportgen.numerics.block import Block
 from reportgen.numerics.matrix import BlockMatrix
 from reportgen.numerics.moments import Moments
 from reportgen.table import Table
+
+_ADD_MISSING = "Add the line `- missing: drop` before this step."
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,6 +66,25 @@ class Quantities:
 
 
 Annotation = Categories | Quantities
+Note = Callable[[str], None]
+
+
+@dataclass(frozen=True, eq=False)
+class Treatment:
+    """A change of values, kept so that it can be made again on other rows.
+
+    `change` takes a dataset with `variables`, a `Note` for rows that it leaves out, and `fitted`,
+    which has a value for each variable. `name` spells out the options, or is empty if nothing
+    tells two such changes apart. A `separable` change treats each variable on its own, and one
+    that `fills` touches only gaps.
+    """
+
+    name: str
+    variables: Labels
+    change: Callable[..., "Dataset"]
+    fitted: Mapping[str, Floats] = field(default_factory=dict)
+    separable: bool = False
+    fills: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,7 +92,8 @@ class Dataset:
     """Steps never change a dataset: they give a new one.
 
     `facts` say what was read and decided, as (subject, statement). `extras` are the tables that
-    the step which made this dataset adds to the usual ones.
+    the step which made this dataset adds to the usual ones. `history` is what has been done to
+    the values since they were read, so a step must change them through `treat` or `apply`.
     """
 
     matrix: BlockMatrix
@@ -81,6 +103,7 @@ class Dataset:
     index_name: str = ""
     facts: tuple[tuple[str, str], ...] = ()
     extras: Mapping[str, Table] = field(default_factory=dict)
+    history: tuple[Treatment, ...] = ()
 
     @cached_property
     def moments(self) -> Moments:
@@ -104,7 +127,13 @@ class Dataset:
         return self.derive(matrix=self.matrix.columns(kept), variables=self.variables[kept])
 
     def apply(self, function: Callable[[Block], Block]) -> "Dataset":
-        return self.derive(matrix=self.matrix.apply(function))
+        """Change each row by a function of its block, which `project` will repeat on new rows."""
+        change = partial(_applied, function=function)
+        return self.treat(Treatment("", self.variables, change), lambda _: None)
+
+    def treat(self, treatment: Treatment, note: Note) -> "Dataset":
+        changed = treatment.change(self, note, **treatment.fitted)
+        return changed.derive(history=(*self.history, treatment))
 
     @property
     def column_names(self) -> list[str]:
@@ -139,15 +168,14 @@ class Dataset:
         row = int(np.argmax(test(values)))
         return self.individuals[row], float(values[row])
 
-    def require_complete(self) -> None:
+    def require_complete(self, remedy: str = _ADD_MISSING) -> None:
         missing = self.moments.missing
         if missing.any():
             column = int(np.argmax(missing > 0))
             row, _ = self.first_cell(column, np.isnan)
             raise ReportError(
                 f"the data have {formatting.counted(int(missing.sum()), 'missing value')}, such "
-                f"as row '{row}', column '{self.variables[column]}'. Add the line "
-                "`- missing: drop` before this step."
+                f"as row '{row}', column '{self.variables[column]}'. {remedy}"
             )
 
     def tables(self) -> dict[str, Callable[[], Table]]:
@@ -202,3 +230,7 @@ class Dataset:
             "first_values": [", ".join(map(formatting.cell, c.tolist())) for c in head.columns],
         }
         return Table.of_columns(head.names, columns)
+
+
+def _applied(data: Dataset, note: Note, function: Callable[[Block], Block]) -> Dataset:
+    return data.derive(matrix=data.matrix.apply(function))

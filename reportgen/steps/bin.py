@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING, Annotated, Self
 
 from pydantic import Field, model_validator
 
-from reportgen.errors import ReportError, located
+from reportgen.errors import ReportError, listing, located
+from reportgen.formatting import general
 from reportgen.kinds import DATASET_RESULTS, Context, Step
 from reportgen.options import Several
 
@@ -51,6 +52,10 @@ class Bin(Step):
         codes = np.where(np.isnan(values), -1, np.digitize(values, self.breaks))
         groups = Categories(codes, self.labels or self._intervals())
         sizes = {"count": groups.sizes, "percent": 100 * groups.sizes / len(values)}
+        context.describe(
+            f"{self.column} was cut at {listing(map(general, self.breaks))} into the "
+            f"{len(groups.levels)} groups of {into}, each of which includes its lower end."
+        )
         return source.derive(
             annotations={**source.annotations, into: groups},
             extras={"groups": Table.of_columns(groups.levels, sizes, into)},

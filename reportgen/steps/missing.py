@@ -1,10 +1,13 @@
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Annotated, Literal, Self
+
+from pydantic import Field, model_validator
 
 from reportgen.errors import ReportError, listing
-from reportgen.formatting import counted
+from reportgen.formatting import counted, significant
 from reportgen.kinds import Context, Step
+from reportgen.options import Count
 
 if TYPE_CHECKING:
     from reportgen.dataset import Dataset
@@ -17,24 +20,89 @@ class Missing(Step):
     main = "method"
     example = "missing: drop"
 
-    method: Literal["drop"] = "drop"
-    """`drop` leaves out every row that has a gap."""
+    method: Literal["drop", "mean", "pca"] = "drop"
+    """`drop` leaves out every row that has a gap. `mean` fills a gap with its variable's mean, and
+    `pca` predicts it from the rest of its row by regularised iterative PCA, as missMDA does."""
+    components: Annotated[Count, Field(le=50)] | None = None
+    """For `pca`: how many components predict the gaps. By default 2, or 1 if only that fits."""
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        if self.components and self.method != "pca":
+            raise ValueError("`components` is for `method: pca`. Add that, or remove `components`.")
+        return self
 
     def run(self, source: Dataset, context: Context) -> Dataset:
-        from operator import methodcaller
+        if self.method == "drop":
+            return _drop(source, context)
+        from reportgen.results import treatments
 
-        import numpy as np
+        data = source.held()
+        _require_values(data, context)
+        gaps = int(data.moments.missing.sum())
+        if self.method == "mean":
+            treatment, means = treatments.mean_filling(data), "with the mean of each variable"
+        else:
+            filling = treatments.PcaFilling(data, self._components(data))
+            treatment = filling.treatment
+            means = f"by regularised iterative PCA with {counted(filling.components, 'component')}"
+            if gaps and not filling.converged:
+                context.warn(
+                    "The values that fill the gaps had not settled when the iteration stopped. "
+                    "Fewer `components` would settle sooner."
+                )
+        if gaps:
+            share = significant(100 * gaps / len(data.individuals) / len(data.variables), 2)
+            filled = f"{counted(gaps, 'missing value')} ({share}% of all)"
+            columns = listing(data.variables[data.moments.missing > 0])
+            context.note(f"Filled {means}, {filled}, in {columns}.")
+            context.describe(f"The {filled} {'was' if gaps == 1 else 'were'} imputed {means}.")
+        return data.treat(treatment, context.note)
 
-        gaps = np.isnan(source.matrix.stack(methodcaller("row_sums")))
-        if gaps.all():
-            worst = source.variables[source.moments.missing.argmax()]
+    def _components(self, data: Dataset) -> int:
+        rows, columns = len(data.individuals), int((~data.moments.constant).sum())
+        most = min(rows - 2, columns - 1)
+        if (self.components or 1) > most:
+            remedy = f"Lower `components` to {most}." if most > 0 else "Use `missing: mean`."
             raise ReportError(
-                f"every row has a gap, most often in '{worst}'. Leave that column out with "
-                "`select: {drop: …}`."
+                f"{counted(rows, 'row')} and {counted(columns, 'varying column')} are too few to "
+                f"predict gaps from {counted(self.components or 1, 'component')}. {remedy}",
+                option="components",
             )
-        if gaps.any():
-            context.note(
-                f"Left out for missing values, {int(gaps.sum()):,} of {counted(len(gaps), 'row')}: "
-                f"{listing(source.individuals[gaps])}."
-            )
-        return source.rows(~gaps)
+        return self.components or min(2, most)
+
+
+def _require_values(data: Dataset, context: Context) -> None:
+    """A variable with no value cannot be filled. A row with none can, but tells nothing."""
+    from reportgen.numerics.imputation import gaps_per_row
+
+    missing = data.moments.missing
+    if (empty := missing == len(data.individuals)).any():
+        raise ReportError(
+            f"there is no value to fill the gaps from in {listing(data.variables[empty])}. Leave "
+            "such columns out with `select: {drop: …}`."
+        )
+    if missing.all() and (blank := data.matrix.stack(gaps_per_row) == len(missing)).any():
+        context.warn(
+            f"Filled throughout with means, for having no value at all, "
+            f"{counted(int(blank.sum()), 'row')}: {listing(data.individuals[blank])}."
+        )
+
+
+def _drop(data: Dataset, context: Context) -> Dataset:
+    from operator import methodcaller
+
+    import numpy as np
+
+    gaps = np.isnan(data.matrix.stack(methodcaller("row_sums")))
+    if gaps.all():
+        worst = data.variables[data.moments.missing.argmax()]
+        raise ReportError(
+            f"every row has a gap, most often in '{worst}'. Leave that column out with "
+            "`select: {drop: …}`, or fill the gaps with `missing: pca`."
+        )
+    if gaps.any():
+        share = f"{int(gaps.sum()):,} of {counted(len(gaps), 'row')}"
+        context.note(f"Left out for missing values, {share}: {listing(data.individuals[gaps])}.")
+        context.describe(f"Rows with a missing value were left out ({share}).")
+    return data.rows(~gaps)

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Literal
 from pydantic import Field
 
 from reportgen.errors import ReportError, listing, located, unknown
-from reportgen.formatting import counted
+from reportgen.formatting import counted, fixed
 from reportgen.kinds import Context, Step
 from reportgen.options import Count
 
@@ -82,7 +82,42 @@ class PrincipalComponents(Step):
             fit = pca.fit(standardized, self.components, self.sign)
             result = self._oriented(Pca(data, active, fit))
         _warn_of_undefined_axes(result, context)
+        if self.scale and data.history and data.history[-1].name == "pareto":
+            context.warn(
+                "The PCA scales every variable to unit variance, which undoes the Pareto scaling. "
+                "Give it `scale: false` to keep that."
+            )
+        context.describe(self._description(result))
         return result
+
+    def _description(self, result: Pca) -> str:
+        from reportgen.numerics.solvers import NAMES
+
+        fit, (rows, columns) = result.fit, result.fit.data.z.shape
+        constant = len(result.dataset.variables) - columns
+        signs = {
+            "largest": "its largest loading is positive",
+            "sum": "its loadings have a positive sum",
+        }
+        oriented = listing(f"{name} loads positively on {axis}" for axis, name in self._wanted())
+        return (
+            f"A principal component analysis of {counted(rows, 'individual')} and "
+            f"{counted(columns, 'variable')}"
+            + f" (leaving out {counted(constant, 'constant one')})" * bool(constant)
+            + f", centred {'and scaled to unit variance' if self.scale else 'but not scaled'}"
+            + f" and with rows weighted by {self.weights}" * bool(self.weights)
+            + f", was computed by {NAMES[fit.solver]}, with divisor "
+            f"{self.divisor.replace('-', ' − ')} for variances. It kept "
+            f"{counted(fit.count, 'component')}, with {fixed(fit.percent.sum(), 1)}% of the "
+            f"variance. Each axis points so that {signs[self.sign]}"
+            + f", except where needed so that {oriented}" * bool(oriented)
+            + "."
+        )
+
+    def _wanted(self) -> list[tuple[str, str]]:
+        """`orient` as pairs of a component's name and a variable."""
+        wanted = {"PC1": self.orient} if isinstance(self.orient, str) else self.orient
+        return [(f"PC{axis}" if axis.isdigit() else axis, name) for axis, name in wanted.items()]
 
     def _weights(self, data: Dataset) -> Floats | None:
         if self.weights is None:
@@ -114,10 +149,8 @@ class PrincipalComponents(Step):
 
         from reportgen.table import position
 
-        wanted = {"PC1": self.orient} if isinstance(self.orient, str) else self.orient
         signs = np.ones(result.fit.count)
-        for component, variable in wanted.items():
-            name = f"PC{component}" if component.isdigit() else component
+        for name, variable in self._wanted():
             if name not in result.components:
                 raise ReportError(unknown("component", name, result.components))
             axis = int(name[2:]) - 1
@@ -125,7 +158,7 @@ class PrincipalComponents(Step):
             if abs(loading) < 1e-9:
                 raise ReportError(f"'{variable}' has no loading on {name}. Choose another.")
             signs[axis] = np.sign(loading)
-        return replace(result, fit=result.fit.flipped(signs)) if wanted else result
+        return replace(result, fit=result.fit.flipped(signs)) if self.orient else result
 
 
 def _warn_of_undefined_axes(result: Pca, context: Context) -> None:

@@ -1,47 +1,103 @@
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Literal
+from functools import partial
+from typing import TYPE_CHECKING, Annotated, Literal, Self
 
-from reportgen.errors import ReportError
+from pydantic import Field, model_validator
+
+from reportgen.errors import listing
 from reportgen.formatting import general
 from reportgen.kinds import Context, Step
+from reportgen.options import Integer
 
 if TYPE_CHECKING:
-    from reportgen.dataset import Dataset
+    from reportgen.dataset import Dataset, Treatment
+
+Method = Literal[
+    "log1p", "log2", "sqrt", "center", "standardize", "pareto", "clr", "snv", "savgol", "diff"
+]
+
+_OPTIONS = {"log2": ("offset",), "clr": ("offset",), "savgol": ("window", "order", "derivative")}
+_POWERS_OF_SD = {"center": 0, "pareto": 0.5, "standardize": 1}
+_ALONG_ROWS = ("clr", "snv", "savgol")
+_SENTENCES = {
+    "log1p": "Each value x was replaced by the natural logarithm of 1 + x.",
+    "log2": "Each value x was replaced by the base-2 logarithm of {x}.",
+    "sqrt": "Each value was replaced by its square root.",
+    "center": "Each variable was centred on its mean.",
+    "standardize": "Each variable was centred and divided by its standard deviation (divisor "
+    "n − 1).",
+    "pareto": "Each variable was centred and divided by the square root of its standard deviation "
+    "(Pareto scaling, divisor n − 1).",
+    "clr": "Each value x was replaced by its centred log-ratio: the natural logarithm of {x}, "
+    "minus the mean of those in its row.",
+    "snv": "Each row was centred and divided by its own standard deviation (standard normal "
+    "variate, divisor p − 1).",
+    "savgol": "Each row was passed through a Savitzky–Golay filter with a window of {window} "
+    "variables and polynomials of order {order}{derived}.",
+    "diff": "Each row was replaced by its difference from the row before, and the first left out.",
+}
 
 
 class Transform(Step):
-    """Changes the values of every variable. Sparse data stay sparse."""
+    """Changes the values of every variable."""
 
     kind = "transform"
     main = "method"
     example = "transform: log1p"
 
-    method: Literal["log1p", "center", "standardize"]
-    """`log1p` is log(1 + x). `center` subtracts each variable's mean, and `standardize` also
-    divides by its standard deviation, with divisor n − 1."""
+    method: Method
+    """Value by value: `log1p` is log(1 + x), `log2` and `sqrt`. By variable: `center` subtracts the
+    mean, `standardize` also divides by the standard deviation, and `pareto` by its square root. By
+    row: `clr` is the centred log-ratio, `snv` standardises the row, `savgol` smooths along it, and
+    `diff` subtracts the row before."""
+    offset: float = 0
+    """For `log2` and `clr`: what to add to each value before taking its logarithm."""
+    window: Annotated[Integer, Field(ge=3, le=1001)] = 11
+    """For `savgol`: the odd number of neighbouring variables that each polynomial is fitted to."""
+    order: Annotated[Integer, Field(ge=0, le=10)] = 2
+    """For `savgol`: the degree of the polynomials."""
+    derivative: Annotated[Integer, Field(ge=0)] = 0
+    """For `savgol`: which derivative to take, per step from one variable to the next."""
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        for option in sorted(self.model_fields_set):
+            takers = [method for method, options in _OPTIONS.items() if option in options]
+            if takers and self.method not in takers:
+                raise ValueError(
+                    f"`{option}` is for {listing(takers)}, not {self.method}. Remove it."
+                )
+        if self.window % 2 == 0 or self.window <= self.order:
+            raise ValueError("`window` must be odd, and greater than `order`. Raise it.")
+        if self.derivative > self.order:
+            raise ValueError("a `derivative` above `order` is zero everywhere. Raise `order`.")
+        return self
 
     def run(self, source: Dataset, context: Context) -> Dataset:
-        import numpy as np
-
-        from reportgen.numerics import transforms
-
         data = source.held()
-        moments = data.moments
-        if self.method == "log1p":
-            _require_above(data, -1)
-            return data.apply(transforms.log1p)
-        scale = np.sqrt(moments.variance) if self.method == "standardize" else 1
-        # A constant column becomes exactly zero, not its rounding errors blown up.
-        scale = np.where(moments.constant, np.inf, scale)
-        return data.derive(matrix=data.matrix.standardize(moments.mean, scale))
+        result = data.treat(self._treatment(data), context.note)
+        sign = "+" if self.offset > 0 else "−"
+        x = f"x {sign} {general(abs(self.offset))}" if self.offset else "x"
+        derived = f", taking the derivative of order {self.derivative}" * bool(self.derivative)
+        context.describe(
+            _SENTENCES[self.method].format(
+                x=x, window=self.window, order=self.order, derived=derived
+            )
+        )
+        return result
 
+    def _treatment(self, data: Dataset) -> Treatment:
+        from reportgen.dataset import Treatment
+        from reportgen.results import treatments
 
-def _require_above(data: Dataset, bound: float) -> None:
-    if (low := data.moments.minimum <= bound).any():
-        column = int(low.argmax())
-        row, value = data.first_cell(column, lambda values: values <= bound)
-        raise ReportError(
-            f"row '{row}', column '{data.variables[column]}' is {general(value)}, which has no "
-            "logarithm here. Remove this step if the data are already logged or centred."
+        if self.method in _POWERS_OF_SD:
+            return treatments.scaling(data, self.method, _POWERS_OF_SD[self.method])
+        options = {name: getattr(self, name) for name in _OPTIONS.get(self.method, ())}
+        settings = listing(f"{name} {value:.15g}" for name, value in options.items())
+        return Treatment(
+            f"{self.method} with {settings}" if settings else self.method,
+            data.variables,
+            partial(getattr(treatments, self.method), **options),
+            separable=self.method not in _ALONG_ROWS,
         )

@@ -11,6 +11,13 @@ if TYPE_CHECKING:
     from reportgen.arrays import Floats
     from reportgen.dataset import Dataset
 
+_CRITERIA = {
+    "dispersion": "dispersion (variance, with divisor n − 1, over mean)",
+    "variance": "variance",
+    "vst": "standardised variance (the vst method: a loess fit of log variance on log mean, with "
+    "degree 2 and span 0.3, and standardised values capped at √n)",
+}
+
 
 class VariableFeatures(Step):
     """Keeps the variables that vary most, best first. Constant ones are never chosen."""
@@ -25,13 +32,15 @@ class VariableFeatures(Step):
 
     top: Count = 2000
     """How many to keep. Ties go to the earlier column."""
-    method: Literal["dispersion"] = "dispersion"
-    """`dispersion` is variance over mean, on the values as they reach this step."""
+    method: Literal["dispersion", "variance", "vst"] = "dispersion"
+    """`dispersion` is variance over mean, and `variance` the variance, of the values as they reach
+    this step. `vst` is Seurat's default, for raw counts: the variance over the one that is usual
+    at that mean."""
 
     def run(self, source: Dataset, context: Context) -> Dataset:
         import numpy as np
 
-        from reportgen.numerics.describe import ranked
+        from reportgen.numerics import features
         from reportgen.table import Table
 
         source.require_complete()
@@ -44,25 +53,39 @@ class VariableFeatures(Step):
                 f"{self.top:,} variables were asked for, but there are only "
                 f"{counted(len(varying), 'that varies', 'that vary')}."
             )
-        scores = self._scores(source)
-        kept = varying[ranked(scores[varying], self.top)]
+        scores = self._scores(source, context)
+        kept = varying[features.best(scores[varying], self.top)]
         ranking = {
             "score": scores[kept],
             "mean": moments.mean[kept],
             "variance": moments.variance[kept],
         }
+        context.describe(
+            f"Of {counted(len(source.variables), 'variable')}, the analysis kept the "
+            f"{len(kept):,} with the highest {_CRITERIA[self.method]}."
+        )
         chosen = source.columns(kept).held()
         return chosen.derive(extras={"ranking": Table.of_columns(chosen.variables, ranking)})
 
-    def _scores(self, data: Dataset) -> Floats:
+    def _scores(self, data: Dataset, context: Context) -> Floats:
+        from reportgen.numerics import features
         from reportgen.numerics.moments import ratio
 
         moments = data.moments
+        if self.method == "variance":
+            return moments.variance
         if (negative := (moments.minimum < 0) & ~moments.constant).any():
             column = int(negative.argmax())
             row, value = data.first_cell(column, lambda values: values < 0)
             raise ReportError(
-                f"dispersion needs values of zero or more, but row '{row}', column "
+                f"{self.method} needs values of zero or more, but row '{row}', column "
                 f"'{data.variables[column]}' is {general(value)}. Put this step before centring."
             )
-        return ratio(moments.variance, moments.mean)
+        if self.method == "dispersion":
+            return ratio(moments.variance, moments.mean)
+        if (moments.total % 1).any() or (moments.maximum % 1).any():
+            context.warn(
+                "The vst method is meant for raw counts, and these values are not whole numbers. "
+                "Its choice of variables may differ from the one that the counts would give."
+            )
+        return features.standardized_variance(data.matrix, moments)

@@ -1,0 +1,107 @@
+"""Fills gaps from a regularised PCA, as Josse and Husson's missMDA does.
+
+Their method refills the gaps from the rank-k fit until nothing moves. For a given fit, the point at
+which one row comes to rest has a closed form. Using it reaches the same values in fewer rounds,
+and makes filling a function of a block, which serves for new rows too.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from reportgen.arrays import Floats, Integers
+from reportgen.numerics import pca, solvers
+from reportgen.numerics.block import Block, DenseBlock, SparseBlock
+from reportgen.numerics.matrix import BlockMatrix
+from reportgen.numerics.moments import Moments, ratio
+
+MOST_ROUNDS = 1000
+_TOLERANCE = 1e-9
+# Data of rank k have no noise to shrink by, and a row with too few values then no solution.
+_LEAST_SHRINKAGE = 1e-9
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    """A standardised row z is fitted by z·`axes`·`axes`ᵀ. With no axes, gaps get the `center`."""
+
+    center: Floats
+    scale: Floats
+    axes: Floats
+
+    @classmethod
+    def of_means(cls, means: Floats) -> "Model":
+        return cls(means, np.ones(len(means)), np.empty((len(means), 0)))
+
+    def fill(self, block: Block) -> Block:
+        rows, columns = _gaps(block)
+        if not len(rows):
+            return block
+        values = self.center[columns]
+        if count := self.axes.shape[1]:
+            z = _filled(block, values).standardize(self.center, self.scale)
+            gappy, which = np.unique(rows, return_inverse=True)
+            at_gaps = self.axes[columns]
+            unseen = np.empty((len(gappy), count, count))
+            for i, j in zip(*np.triu_indices(count), strict=True):
+                products = np.bincount(which, at_gaps[:, i] * at_gaps[:, j])
+                unseen[:, i, j] = unseen[:, j, i] = products
+            scores = np.linalg.solve(np.eye(count) - unseen, z.times(self.axes)[gappy, :, None])
+            values += self.scale[columns] * np.einsum("ij,ij->i", at_gaps, scores[which, :, 0])
+        return _filled(block, values)
+
+    def distance(self, other: "Model") -> float:
+        """How far two models differ, whatever the units and the signs of their axes."""
+        fitted = self.axes @ (self.axes.T @ self.axes) - other.axes @ (other.axes.T @ self.axes)
+        # A mean far from zero is only known to its last digits.
+        moved = np.abs(self.center - other.center) / (self.scale + 1e-5 * np.abs(self.center))
+        return float(max(np.abs(fitted).max(), moved.max()))
+
+
+def gaps_per_row(block: Block) -> Integers:
+    return np.bincount(_gaps(block)[0], minlength=block.shape[0])
+
+
+def _gaps(block: Block) -> tuple[Integers, Integers]:
+    if not isinstance(block, SparseBlock):
+        rows, columns = np.nonzero(np.isnan(block.dense()))
+        return rows, columns
+    entries = np.flatnonzero(np.isnan(block.stored.data))
+    return np.searchsorted(block.stored.indptr, entries, "right") - 1, block.stored.indices[entries]
+
+
+def _filled(block: Block, values: Floats) -> Block:
+    """`values` are in the order of `_gaps`."""
+    if not isinstance(block, SparseBlock):
+        dense = block.dense().copy()
+        dense[np.isnan(dense)] = values
+        return DenseBlock(dense)
+    stored = block.stored.astype(float)
+    gaps = np.isnan(stored.data)
+    stored.data[gaps] = values + (0 if block.shift is None else block.shift[stored.indices[gaps]])
+    return SparseBlock(stored, block.shift)
+
+
+def fit(matrix: BlockMatrix, moments: Moments, count: int) -> tuple[Model, bool]:
+    """The model with `count` components, and whether it came to rest."""
+    varying = np.flatnonzero(~moments.constant)
+    model = Model.of_means(moments.mean)
+    for _ in range(MOST_ROUNDS):
+        previous, model = model, _refit(matrix.apply(model.fill).held(), varying, count)
+        if not moments.missing.any() or model.distance(previous) < _TOLERANCE:
+            return model, True
+    return model, False
+
+
+def _refit(filled: BlockMatrix, varying: Integers, count: int) -> Model:
+    moments = filled.moments()
+    data = pca.standardize(filled.columns(varying), moments.columns(varying), divisor="n")
+    n, p = data.z.shape
+    pairs = solvers.solve(data.z.held(), count + 1)
+    kept, following = pairs.values[:count] / n, pairs.values[count] / n
+    left = max(p - kept.sum(), 0)
+    noise = min(following, n * p / min(p, n - 1) * left / ((n - 1 - count) * (p - count)))
+    shares = np.clip(ratio(kept - noise, kept, 0), 0, 1 - _LEAST_SHRINKAGE)
+    scale, axes = np.ones(filled.width), np.zeros((filled.width, count))
+    scale[varying], axes[varying] = data.scale, pairs.vectors[:, :count] * np.sqrt(shares)
+    return Model(moments.mean, scale, axes)

@@ -1,0 +1,99 @@
+"""Puts new rows through what was done to the rows of a fit.
+
+Only changes of value are recorded. Choices of columns need no record, because each change knows
+its variables by name, and choices of rows are never repeated.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from reportgen.arrays import Integers, Labels
+from reportgen.dataset import Dataset, Note, Treatment
+from reportgen.errors import ReportError, listing
+from reportgen.formatting import counted
+
+_FILL_OR_DROP = (
+    "Leave such rows out with a named `missing` step that takes these rows, or put `missing: pca` "
+    "before the PCA to fill them."
+)
+
+
+def replay(new: Dataset, history: Sequence[Treatment], variables: Labels, note: Note) -> Dataset:
+    """`new` with exactly `variables`, after the part of `history` that it has not been through."""
+    pending, needed = _narrowed(_pending(new, history), variables)
+    data = _with_variables(new, needed).held()
+    if not any(treatment.fills for treatment in pending):
+        data.require_complete(_FILL_OR_DROP)
+    for treatment in pending:
+        data = _with_variables(data, treatment.variables)
+        if treatment.fills and (gaps := int(data.moments.missing.sum())):
+            note(f"Filled from the fitted rows, {counted(gaps, 'missing value')}.")
+        data = data.treat(treatment, note)
+    data = _with_variables(data, variables).held()
+    data.require_complete(_FILL_OR_DROP)
+    return data
+
+
+def _pending(new: Dataset, history: Sequence[Treatment]) -> list[Treatment]:
+    """Filling gaps leaves the scale of the values alone, so the two may differ in that."""
+    pending = list(history)
+    for done in (treatment for treatment in new.history if not treatment.fills):
+        while pending and pending[0].fills:
+            del pending[0]
+        if not pending or not _same(done, pending[0]):
+            alike = pending and done.name == pending[0].name
+            raise ReportError(
+                f"these rows went through `{done.name or 'a change of values'}`"
+                f"{' on their own' if alike else ''}, unlike those of the PCA. Project them as "
+                "they were before that step: the PCA's own preprocessing is then applied to them."
+            )
+        del pending[0]
+    if any(treatment.fills for treatment in pending) and not new.moments.missing.any():
+        return [treatment for treatment in pending if not treatment.fills]
+    return pending
+
+
+def _same(one: Treatment, other: Treatment) -> bool:
+    if not one.name or one.name != other.name:
+        return one is other
+    if not one.separable:
+        return set(one.variables) == set(other.variables)
+    shared = one.variables[_positions(other.variables, one.variables) >= 0]
+    mine, theirs = _only(one, shared).fitted, _only(other, shared).fitted
+    return all(np.array_equal(mine[name], theirs[name]) for name in mine)
+
+
+def _narrowed(pending: list[Treatment], needed: Labels) -> tuple[list[Treatment], Labels]:
+    """The treatments on only the variables that bear on the result, and those they start from."""
+    narrowed: list[Treatment] = []
+    for treatment in reversed(pending):
+        narrowed.insert(0, _only(treatment, needed) if treatment.separable else treatment)
+        needed = narrowed[0].variables
+    return narrowed, needed
+
+
+def _only(treatment: Treatment, variables: Labels) -> Treatment:
+    kept = _positions(treatment.variables, variables)
+    fitted = {name: values[kept] for name, values in treatment.fitted.items()}
+    return replace(treatment, variables=variables, fitted=fitted)
+
+
+def _positions(names: Labels, wanted: Labels) -> Integers:
+    """−1 for a name that is absent."""
+    places = {name: place for place, name in enumerate(names)}
+    return np.array([places.get(name, -1) for name in wanted], int)
+
+
+def _with_variables(data: Dataset, wanted: Labels) -> Dataset:
+    kept = _positions(data.variables, wanted)
+    if not len(absent := wanted[kept < 0]):
+        return data.columns(kept)
+    remedy = "Variables are matched by name: add or rename them, or fit the PCA without them."
+    if aside := [name for name in absent if name in data.annotations]:
+        remedy = f"They have {listing(aside)} among their annotations: list it under `variables`."
+    raise ReportError(
+        f"these rows lack {len(absent):,} of the {counted(len(wanted), 'variable')} that the PCA "
+        f"and its preprocessing use: {listing(absent)}. {remedy}"
+    )

@@ -1,0 +1,50 @@
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Annotated
+
+from reportgen.errors import located
+from reportgen.formatting import counted
+from reportgen.kinds import Context, Step
+from reportgen.options import Refers
+
+if TYPE_CHECKING:
+    from reportgen.results.pca import Pca
+    from reportgen.results.projection import Projection
+
+
+class Project(Step):
+    """Places other rows on a PCA's axes, through its preprocessing, with nothing fitted again."""
+
+    kind = "project"
+    main = "rows"
+    example = "project: {rows: missing}"
+    needs = "pca"
+    gives = ("projection",)
+    results = {
+        "scores": "The new rows' positions on each component.",
+        "cos2": "The share of each new row's squared distance on each component.",
+        "values": "The new rows after the fitted preprocessing.",
+        "standardized": "Those values, centred and scaled as the PCA's own were.",
+        "annotations": "The new rows' annotations.",
+    }
+
+    rows: Annotated[str, Refers("dataset")]
+    """The step that gives the rows, such as a named `select` or `read`. Variables are matched by
+    name."""
+
+    def run(self, source: Pca, context: Context) -> Projection:
+        from reportgen.results.projection import Projection
+        from reportgen.results.replay import replay
+
+        def note(message: str) -> None:
+            context.note(f"In projecting '{self.rows}': {message[0].lower()}{message[1:]}")
+
+        new = context.result(self.rows)
+        with located(option="rows"):
+            data = replay(new, source.dataset.history, source.variables, note)
+        context.describe(
+            f"The {counted(len(data.individuals), 'row')} of '{self.rows}' "
+            f"{'was' if len(data.individuals) == 1 else 'were'} projected on the axes, using the "
+            "variables, centres and scales of the fit."
+        )
+        return Projection.of(source, data)
