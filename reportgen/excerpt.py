@@ -10,6 +10,9 @@ import numpy as np
 from reportgen.arrays import Column, Floats, Integers
 from reportgen.table import Table
 
+FORMAT = "reportgen-results"
+VERSION = 1
+
 # docs/results.md states these. Stored files depend on `BUCKETS` and on `Sketcher`'s hash.
 BUCKETS = 256
 MOST_CELLS = 10_000

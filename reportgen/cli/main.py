@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from reportgen.cli import build, init, show, validate
+from reportgen.cli import build, diff, init, show, validate
 from reportgen.version import __version__
 
 app = typer.Typer(
@@ -19,6 +19,7 @@ app.command()(build.build)
 app.command()(show.show)
 app.command()(init.init)
 app.command()(validate.validate)
+app.command()(diff.diff)
 
 
 def _print_version(asked: bool) -> None:

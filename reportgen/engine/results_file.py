@@ -9,14 +9,11 @@ import numpy as np
 
 from reportgen.dataset import Categories, Dataset
 from reportgen.engine.run import Run
-from reportgen.excerpt import MOST_COLUMNS, checksum, clipped, excerpt, plain
+from reportgen.excerpt import FORMAT, MOST_COLUMNS, VERSION, checksum, clipped, excerpt, plain
 from reportgen.kinds import Step
 from reportgen.results.pca import Pca
 from reportgen.table import Table
 from reportgen.version import __version__
-
-FORMAT = "reportgen-results"
-VERSION = 1
 
 # These are as large as the data and hold the data, which a results file must not give away.
 _COPIES_OF_DATA = ("table", "values", "annotations", "types", "standardized")
@@ -105,7 +102,7 @@ def _findings(result: Any, numbered: list[Dataset]) -> dict[str, Any]:
             tables[name] = excerpt(table, _MOST_LOADINGS) if loadings else excerpt(table)
             if not loadings and any(_has_rows_of(table, data) for data in numbered):
                 tables[name]["numbered"] = True
-    return found | {"tables": tables}
+    return found | {"tables": tables, "left_out": [n for n in result.tables() if n not in makers]}
 
 
 def _has_rows_of(table: Table, data: Dataset) -> bool:

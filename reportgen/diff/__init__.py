@@ -1,0 +1,1 @@
+"""Says in statistical terms how two results files differ."""
