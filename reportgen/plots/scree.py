@@ -2,24 +2,56 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from reportgen.arrays import Floats
 from reportgen.formatting import fixed
-from reportgen.plots import page, scales, style
+from reportgen.plots import legend, page, scales, style
 from reportgen.plots.bars import rectangles
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
+_DASHES: tuple[Any, ...] = ("-", (0, (4, 1.5)), (0, (1, 1.2)), "-", (0, (4, 1.2, 1, 1.2)))
 
-def scree(figure: Figure, percent: Floats, labelled: bool) -> None:
+
+@dataclass(frozen=True, eq=False)
+class Rule:
+    """A level for each bar or, with none, a cut after `count` bars."""
+
+    name: str
+    count: int
+    levels: Floats | None
+
+
+def _look(position: int, rule: Rule) -> dict[str, Any]:
+    if rule.levels is None:
+        return {"color": style.MUTED, "linewidth": 0.6}
+    colour = style.INK if position == 2 else style.colour(min(position + 1, 3))
+    return {"color": colour, "linewidth": 1.1 if position else 1.6, "linestyle": _DASHES[position]}
+
+
+def scree(figure: Figure, percent: Floats, labelled: bool, rules: Sequence[Rule] = ()) -> None:
+    """The bars that the first rule does not keep are paler."""
     at = np.arange(len(percent))
+    looks = [(rule.name, _look(position, rule)) for position, rule in enumerate(rules)]
+    free = legend.draw(figure, [legend.Samples("Components to keep", looks)] if rules else [])
+    heights = [percent, *(rule.levels for rule in rules if rule.levels is not None)]
     x = scales.categories([str(number + 1) for number in at], "Component")
-    axes = page.panel(figure, x, scales.from_zero(percent, "Variance (%)", pad=0.12), framed=False)
-    rectangles(axes, at - 0.38, at + 0.38, 0, percent, facecolors=style.colour(0))
+    y = scales.from_zero(np.concatenate(heights), "Variance (%)", pad=0.12)
+    axes = page.panel(figure, x, y, free, framed=False)
+    strength = np.where(at < rules[0].count, 0.85, 0.35) if rules else 1
+    rectangles(axes, at - 0.38, at + 0.38, 0, percent, facecolors=style.colour(0), alpha=strength)
+    for rule, (_, look) in zip(rules, looks, strict=True):
+        if rule.levels is not None:
+            ends = np.pad(rule.levels, 1, "edge")
+            axes.plot([-0.45, *at, at[-1] + 0.45], ends, **look)
+        elif rule.count <= len(at):
+            axes.plot([rule.count - 0.5] * 2, [0, y.high], clip_on=False, **look)
     room = float(page.box_of(axes).width) / len(percent)
     texts = [
         (fixed(value, 1) if value >= 0.05 or not value else "<0.1") + "%" * (room > 26)
@@ -27,6 +59,8 @@ def scree(figure: Figure, percent: Floats, labelled: bool) -> None:
     ]
     size = style.SMALL if room > 17 else 6.5
     every = int(np.ceil((max(style.width(text, size) for text in texts) + 1) / room))
+    backing = {"facecolor": "white", "linewidth": 0, "pad": 0.4, "alpha": 0.85} if rules else None
     for position in at[::every] if labelled else []:
-        above = percent[position] + 0.015 * percent.max()
-        axes.text(position, above, texts[position], ha="center", va="bottom", size=size)
+        above = percent[position] + 0.015 * y.high
+        text = texts[position]
+        axes.text(position, above, text, ha="center", va="bottom", size=size, bbox=backing)

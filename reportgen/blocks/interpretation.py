@@ -1,0 +1,66 @@
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+from reportgen.blocks.base import Axes
+from reportgen.document import Node, Prose
+from reportgen.formatting import fixed
+from reportgen.kinds import Block, Context
+from reportgen.options import Count
+
+if TYPE_CHECKING:
+    from reportgen.results.axes import Evidence
+    from reportgen.results.pca import Pca
+
+
+class Interpretation(Block):
+    """Says what each axis contrasts, who lies at its ends, and how far to trust it.
+
+    It draws on the `component_tests`, `associations` and `bootstrap` steps of the same PCA, and
+    makes quick tests of its own where they are absent.
+    """
+
+    kind = "interpretation"
+    main = "axes"
+    example = "interpretation"
+    needs = "pca"
+
+    axes: Axes | None = None
+    """The axes to describe, even if they may be noise. By default, those that the data support."""
+    most: Count = 5
+    """The most axes to describe when `axes` is not given."""
+    top: Count = 4
+    """The most variables to name at each end of an axis."""
+
+    def show(self, source: Pca, context: Context) -> Sequence[Node]:
+        from reportgen.results.wording import Wording
+
+        evidence = _evidence(source, context)
+        wording = Wording(evidence, self.top)
+        leading = 0 if self.axes else min(evidence.retained, self.most)
+        nodes = [Prose.of("%s", wording.overview(leading))]
+        for axis in source.axes(self.axes).tolist() if self.axes else range(leading):
+            share = fixed(source.fit.percent[axis], 1)
+            nodes.append(Prose.of(f"**PC{axis + 1}** ({share}%) %s", wording.paragraph(axis)))
+        return nodes
+
+
+def _evidence(pca: Pca, context: Context) -> Evidence:
+    from reportgen.numerics.shuffling import affordable_shuffles
+    from reportgen.results.associations import Associations, annotated, usual_annotations
+    from reportgen.results.axes import Evidence
+    from reportgen.results.retention import noise_of
+
+    def of_this_pca(gives: str) -> Any:
+        result = context.latest(gives)
+        return result if result is not None and result.pca is pca else None
+
+    if tests := of_this_pca("component_tests"):
+        noise = tests.noise
+    else:
+        noise = noise_of(pca, pca.fit.count, affordable_shuffles(*pca.fit.data.z.shape, effort=0.5))
+    associations = of_this_pca("associations") or Associations.of(
+        pca, usual_annotations(annotated(pca, context.latest("dataset")))
+    )
+    return Evidence(pca, noise.levels, associations)

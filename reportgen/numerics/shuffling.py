@@ -1,0 +1,95 @@
+"""The eigenvalues that unrelated variables would give: parallel analysis."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from reportgen import progress
+from reportgen.arrays import Floats, Integers
+from reportgen.numerics.moments import ratio
+from reportgen.numerics.pca import Standardized
+
+FEWEST_FOR_A_PERCENTILE = 19
+MOST_SHUFFLED_CELLS = 50_000_000
+_CELLS_PER_BATCH = 500_000
+# The 95th and 99th percentiles of the Tracy–Widom law for real matrices.
+TRACY_WIDOM = {0.95: 0.9793, 0.99: 2.0234}
+
+
+@dataclass(frozen=True, eq=False)
+class Noise:
+    """The level that each eigenvalue must exceed, and the number of shuffles behind it."""
+
+    levels: Floats
+    shuffles: int
+
+
+def effective_rows(data: Standardized) -> float:
+    """Kish's count: the number of equally weighted rows that would be as informative."""
+    return data.z.shape[0] if data.weights is None else float(1 / (data.weights @ data.weights))
+
+
+def gram_eigenvalues(tables: Floats) -> Floats:
+    """The squared singular values of a table, or of each in a stack, greatest first."""
+    wide = tables if tables.shape[-2] <= tables.shape[-1] else tables.mT
+    return np.asarray(np.maximum(np.linalg.eigvalsh(wide @ wide.mT)[..., ::-1], 0))
+
+
+def noise_edge(variances: Floats, rows: float, level: float = 0.99) -> float:
+    """A percentile of the largest eigenvalue of independent normal variables (El Karoui, 2007)."""
+    largest, freedom = float(variances.max()), max(rows - 1, 1)
+    relative, low, high = variances / largest, 0.0, 1.0
+    for _ in range(40):
+        root = (low + high) / 2
+        terms = relative * root / (1 - relative * root)
+        low, high = (root, high) if terms @ terms < freedom else (low, root)
+    centre = 1 + terms.sum() / freedom
+    spread = np.cbrt((1 + (terms**3).sum() / freedom) / freedom**2)
+    return float(largest * (centre + TRACY_WIDOM[level] * spread) / root)
+
+
+def affordable_shuffles(rows: int, columns: int, effort: float = 1) -> int:
+    """From 199 down to none, by the size of the table alone, so that any machine agrees."""
+    cells, side = rows * columns, min(rows, columns)
+    work = (15 * cells + 0.03 * cells * side + 0.1 * side**3) / (1e9 * effort)
+    if cells > 5_000_000:
+        return 0
+    if FEWEST_FOR_A_PERCENTILE * work > 1:
+        return int(1 / work) if work <= 0.5 else 0
+    return max(20 * min(int(0.01 / work), 10) - 1, FEWEST_FOR_A_PERCENTILE)
+
+
+def _shuffled_spectra(data: Standardized, order: Integers, shuffles: int, seed: int) -> Floats:
+    """Sorting the values, and the columns into `order`, makes the file's order immaterial."""
+    counted = data.masses > 0
+    masses = np.sort(data.masses[counted])
+    columns = np.sort(data.z.rows(counted).dense().T[order], axis=1)
+    random, spectra = np.random.default_rng(seed), []
+    size = max(1, _CELLS_PER_BATCH // columns.size)
+    starts = range(0, shuffles, size)
+    for start in progress.track(starts, len(starts), "shuffle" if size == 1 else "batch"):
+        tables = np.tile(columns, (min(size, shuffles - start), 1, 1))
+        random.permuted(tables, axis=2, out=tables)
+        if data.weights is None:
+            spectra.append(masses[0] * gram_eigenvalues(tables))
+            continue
+        tables = (tables - (tables @ masses / masses.sum())[..., None]) * np.sqrt(masses)
+        factors = np.sqrt(ratio(data.variances[order], (tables**2).sum(axis=2), 0))
+        spectra.append(gram_eigenvalues(tables * factors[..., None]))
+    return np.vstack(spectra)
+
+
+def noise(data: Standardized, count: int, order: Integers, shuffles: int, seed: int = 0) -> Noise:
+    """The 95th percentile of each of the first `count` eigenvalues over shuffled tables.
+
+    Too few shuffles have no such percentile. The level is then the normal theory's, raised if
+    the shuffles show that it is too low, as it is for heavy tails.
+    """
+    spectra = np.zeros((1, count))
+    if shuffles:
+        spectra = np.sort(_shuffled_spectra(data, order, shuffles, seed)[:, :count], axis=0)
+    if shuffles >= FEWEST_FOR_A_PERCENTILE:
+        return Noise(spectra[-(-19 * (shuffles + 1) // 20) - 1], shuffles)
+    variances, rows = np.sort(data.variances)[::-1], effective_rows(data)
+    edges = [noise_edge(variances[axis:], rows) for axis in range(count)]
+    return Noise(np.maximum(edges, 3 * spectra[-1] - 2 * spectra[0]), shuffles)

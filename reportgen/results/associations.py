@@ -1,0 +1,184 @@
+"""Annotations set against the components of a PCA, and against each other."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import combinations
+
+import numpy as np
+
+from reportgen.arrays import Floats
+from reportgen.dataset import Annotation, Categories, Dataset, Quantities
+from reportgen.numerics import associations as measure
+from reportgen.numerics.associations import Link, Separation, Trend
+from reportgen.numerics.describe import ranked
+from reportgen.results.pca import Pca
+from reportgen.table import Table
+
+LEVEL = 0.05
+CONFOUNDED_FROM = 0.6
+MOST_COMPARED = 25
+
+
+def annotated(pca: Pca, latest: Dataset | None) -> Dataset:
+    """The latest dataset if it still has the PCA's rows, for the annotations added since."""
+    same = latest is not None and np.array_equal(latest.individuals, pca.dataset.individuals)
+    return latest if same and latest is not None else pca.dataset
+
+
+def usual_annotations(data: Dataset) -> dict[str, Annotation]:
+    """Every annotation, and an index of numbers, such as years, that does more than count rows."""
+    columns = dict(data.annotations)
+    if data.index_name and data.index_name not in columns:
+        try:
+            index = data.individuals.astype(float)
+        except ValueError:
+            return columns
+        if not (index.min() in (0, 1) and index.max() - index.min() < len(index)):
+            columns[data.index_name] = Quantities(index)
+    return columns
+
+
+def obstacle(annotation: Annotation, weights: Floats | None) -> str:
+    """Why an annotation cannot be tested, if it cannot."""
+    counted = ~annotation.gaps if weights is None else ~annotation.gaps & (weights > 0)
+    if counted.sum() < 3:
+        return "fewer than three values"
+    if isinstance(annotation, Quantities):
+        values = annotation.values[counted]
+        return "a single value" if values.min() == values.max() else ""
+    sizes = annotation.rows(counted).sizes
+    if np.count_nonzero(sizes) < 2:
+        return "a single value"
+    return "a different value in most rows" if 2 * (sizes == 1).sum() > sizes.sum() else ""
+
+
+@dataclass(frozen=True)
+class Pair:
+    """`strength` is Cramér's V, η or the size of r: each runs from 0 to 1."""
+
+    first: str
+    second: str
+    measure: str
+    strength: float
+    p_value: float
+
+    @property
+    def confounded(self) -> bool:
+        return self.strength >= CONFOUNDED_FROM and self.p_value < LEVEL
+
+
+def _between(first: Annotation, second: Annotation) -> tuple[str, Link]:
+    if isinstance(second, Categories):
+        if isinstance(first, Categories):
+            return "Cramér's V", measure.contingency(first.codes, second.codes)
+        first, second = second, first
+    assert isinstance(second, Quantities)
+    present = np.isfinite(second.values)
+    first, column = first.rows(present), second.values[present, None]
+    return ("η" if isinstance(first, Categories) else "|r|"), _link(first, column, None)
+
+
+def _link(annotation: Annotation, scores: Floats, weights: Floats | None) -> Link:
+    if isinstance(annotation, Quantities):
+        return measure.trend(annotation.values, scores, weights)
+    return measure.separation(annotation.codes, len(annotation.levels), scores, weights)
+
+
+@dataclass(frozen=True, eq=False)
+class Associations:
+    """`untested` gives the reason for each annotation that was left out."""
+
+    pca: Pca
+    annotations: Mapping[str, Annotation]
+    links: Mapping[str, Link]
+    untested: Mapping[str, str]
+
+    @classmethod
+    def of(cls, pca: Pca, annotations: Mapping[str, Annotation]) -> "Associations":
+        weights = pca.fit.data.weights
+        reasons = {name: obstacle(each, weights) for name, each in annotations.items()}
+        tested = {name: each for name, each in annotations.items() if not reasons[name]}
+        scores = np.asfortranarray(pca.fit.scores) if tested else pca.fit.scores
+        links = {name: _link(each, scores, weights) for name, each in tested.items()}
+        return cls(pca, tested, links, {name: why for name, why in reasons.items() if why})
+
+    def _stacked(self, rows: list[Floats]) -> Floats:
+        return np.vstack([np.empty((0, self.pca.fit.count)), *rows])
+
+    @cached_property
+    def shares(self) -> Floats:
+        return self._stacked([link.share for link in self.links.values()])
+
+    @cached_property
+    def raw_p_values(self) -> Floats:
+        return self._stacked([link.p_values for link in self.links.values()])
+
+    @cached_property
+    def p_values(self) -> Floats:
+        return measure.adjusted(self.raw_p_values)
+
+    @cached_property
+    def explained(self) -> Floats:
+        """The percentage of the whole variance that each annotation explains on the kept axes."""
+        return np.nan_to_num(self.shares) @ self.pca.fit.percent
+
+    @cached_property
+    def pairs(self) -> list[Pair]:
+        """Among the annotations that explain most, strongest first."""
+        names, found = list(self.links), []
+        for a, b in combinations(np.sort(ranked(self.explained, MOST_COMPARED)), 2):
+            kind, link = _between(self.annotations[names[a]], self.annotations[names[b]])
+            strength, p_value = float(np.sqrt(link.share[0])), float(link.p_values[0])
+            found.append(Pair(names[a], names[b], kind, strength, p_value))
+        return [found[at] for at in ranked(np.array([pair.strength for pair in found]))]
+
+    def levels(self, name: str) -> tuple[str, ...]:
+        annotation = self.annotations[name]
+        return annotation.levels if isinstance(annotation, Categories) else ()
+
+    def tables(self) -> dict[str, Callable[[], Table]]:
+        trends = {n: link for n, link in self.links.items() if isinstance(link, Trend)}
+        groups = {n: link for n, link in self.links.items() if isinstance(link, Separation)}
+
+        def table(rows: Mapping[str, object], values: list[Floats]) -> Table:
+            return Table.of_matrix(list(rows), self.pca.components, self._stacked(values))
+
+        def by_level(part: str) -> Table:
+            labels = [
+                f"{name}={self.levels(name)[level]}"
+                for name, link in groups.items()
+                for level in np.flatnonzero(link.sizes)
+            ]
+            values = [getattr(link, part)[link.sizes > 0] for link in groups.values()]
+            return Table.of_matrix(labels, self.pca.components, self._stacked(values))
+
+        return {
+            "summary": self._summary,
+            "shares": lambda: table(self.links, [self.shares]),
+            "correlations": lambda: table(trends, [t.correlations for t in trends.values()]),
+            "eta2": lambda: table(groups, [link.share for link in groups.values()]),
+            "p_values": lambda: table(self.links, [self.p_values]),
+            "raw_p_values": lambda: table(self.links, [self.raw_p_values]),
+            "centres": lambda: by_level("centres"),
+            "v_tests": lambda: by_level("v_tests"),
+            "confounding": self._confounding,
+        }
+
+    def _summary(self) -> Table:
+        best = np.nan_to_num(self.shares).argmax(axis=1)
+        rows = np.arange(len(best))
+        columns = {
+            "type": ["category" if self.levels(name) else "number" for name in self.links],
+            "rows": [int((~each.gaps).sum()) for each in self.annotations.values()],
+            "percent": self.explained,
+            "component": self.pca.components[best],
+            "share": self.shares[rows, best],
+            "p_value": self.p_values[rows, best],
+        }
+        return Table.of_columns(list(self.links), columns)
+
+    def _confounding(self) -> Table:
+        fields = ("measure", "strength", "p_value", "confounded")
+        columns = {field: [getattr(pair, field) for pair in self.pairs] for field in fields}
+        return Table.of_columns([f"{pair.first}/{pair.second}" for pair in self.pairs], columns)

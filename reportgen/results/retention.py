@@ -1,0 +1,84 @@
+"""Five answers to how many components to keep."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from reportgen.arrays import Floats
+from reportgen.numerics import retention, shuffling
+from reportgen.numerics.shuffling import Noise
+from reportgen.results.pca import Pca, component_names
+from reportgen.table import Table
+
+RULES = {
+    "parallel": "Parallel analysis",
+    "broken_stick": "Broken stick",
+    "mean": "Mean eigenvalue",
+    "elbow": "Elbow",
+    "gavish_donoho": "Gavish–Donoho",
+}
+_MOST_TESTED = 100
+
+
+def noise_of(pca: Pca, count: int, shuffles: int, seed: int = 0) -> Noise:
+    return shuffling.noise(pca.fit.data, count, np.argsort(pca.variables), shuffles, seed)
+
+
+@dataclass(frozen=True, eq=False)
+class Retention:
+    pca: Pca
+    spectrum: Floats
+    noise: Noise
+
+    @classmethod
+    def of(cls, pca: Pca, shuffles: int, seed: int) -> "Retention":
+        spectrum = retention.spectrum(pca.fit)
+        count = min(len(spectrum), max(pca.fit.count + 1, _MOST_TESTED))
+        return cls(pca, spectrum, noise_of(pca, count, shuffles, seed))
+
+    @cached_property
+    def levels(self) -> dict[str, Floats]:
+        """What each eigenvalue must exceed, for the rules that set a level."""
+        total, known = self.pca.fit.total_variance, len(self.spectrum)
+        short, long = retention.sides(self.pca.fit)
+        threshold = retention.gavish_donoho(self.spectrum, total, short, long)
+        return {
+            "parallel": self.noise.levels,
+            "broken_stick": retention.broken_stick(total, short)[:known],
+            "mean": np.full(known, total / short),
+            "gavish_donoho": np.full(known, threshold),
+        }
+
+    @cached_property
+    def counts(self) -> dict[str, int]:
+        found = {rule: retention.leading(self.spectrum, at) for rule, at in self.levels.items()}
+        found["elbow"] = retention.elbow(self.spectrum)
+        return {rule: found[rule] for rule in RULES}
+
+    def at_least(self, rule: str) -> bool:
+        """Whether every eigenvalue that was tested passed, with others left untested."""
+        tested = len(self.levels.get(rule, self.spectrum))
+        return self.counts[rule] == tested < retention.sides(self.pca.fit)[0]
+
+    def answer(self, rule: str) -> str:
+        return f"{self.counts[rule]:,}" + " or more" * self.at_least(rule)
+
+    def tables(self) -> dict[str, Callable[[], Table]]:
+        return {"rules": self._rules, "thresholds": self._thresholds}
+
+    def _rules(self) -> Table:
+        counts = list(self.counts.values())
+        carried = 100 * np.cumsum(np.append(0, self.spectrum)) / self.pca.fit.total_variance
+        columns = {
+            "components": counts,
+            "cumulative": carried[counts],
+            "at_least": [self.at_least(rule) for rule in RULES],
+        }
+        return Table.of_columns(list(RULES), columns, "rule")
+
+    def _thresholds(self) -> Table:
+        count = len(self.noise.levels)
+        columns = {"eigenvalue": self.spectrum, **self.levels}
+        return Table.of_columns(component_names(count), {n: v[:count] for n, v in columns.items()})

@@ -1,0 +1,85 @@
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from reportgen.errors import ReportError, listing, located
+from reportgen.formatting import fixed
+from reportgen.kinds import Context, Step
+from reportgen.options import Several
+
+if TYPE_CHECKING:
+    from reportgen.results.associations import Associations
+    from reportgen.results.pca import Pca
+
+
+class Associate(Step):
+    """Tests every annotation against every component, and warns of confounded annotations."""
+
+    kind = "associations"
+    main = "annotations"
+    example = "associations: [species, sex]"
+    needs = "pca"
+    gives = ("associations",)
+    results = {
+        "summary": "For each annotation: its `type`, its `rows` without a gap, the `percent` of "
+        "all variance that it explains on the kept axes, and the `component` that it explains "
+        "best, with that `share` and its adjusted `p_value`.",
+        "shares": "The share of each component's variance that each annotation explains: r² or η².",
+        "correlations": "Pearson's r between each numeric annotation and each component.",
+        "eta2": "For each categorical annotation, the between-group share of each component.",
+        "p_values": "From t and F tests, adjusted over the whole table by Benjamini–Hochberg.",
+        "raw_p_values": "The same before adjustment.",
+        "centres": "The mean scores of each category, in rows such as `sex=male`.",
+        "v_tests": "Each category's distance from the overall mean, in standard errors.",
+        "confounding": "For each pair of annotations, in rows such as `batch/dose`: the `measure`, "
+        "its `strength` from 0 to 1, its `p_value`, and whether the two are `confounded`.",
+    }
+
+    annotations: Several[str] | None = None
+    """The columns to test. By default every annotation but clusters, and an index of numbers."""
+
+    def run(self, source: Pca, context: Context) -> Associations:
+        from reportgen.results.associations import Associations, annotated, usual_annotations
+
+        data = annotated(source, context.latest("dataset"))
+        if self.annotations is None:
+            result = Associations.of(source, usual_annotations(data))
+        else:
+            with located(option="annotations"):
+                result = Associations.of(source, {n: data.column(n) for n in self.annotations})
+                for name, reason in result.untested.items():
+                    raise ReportError(f"'{name}' has {reason}, so it cannot be tested. Remove it.")
+        for reason in dict.fromkeys(result.untested.values()):
+            names = listing(name for name, why in result.untested.items() if why == reason)
+            context.note(f"Not tested against the components, for having {reason}: {names}.")
+        _warn_of_confounding(result, context)
+        if result.links:
+            context.describe(
+                "Annotations were tested against each component, numeric ones by Pearson's "
+                "correlation (t test) and categorical ones by the between-group share of variance "
+                "η² (F test), leaving out rows where the annotation was missing; the "
+                f"{result.p_values.size:,} p-values were adjusted together by the "
+                "Benjamini–Hochberg method."
+            )
+        return result
+
+
+def _warn_of_confounding(result: Associations, context: Context) -> None:
+    from reportgen.results.associations import MOST_COMPARED
+
+    index = result.pca.dataset.index_name
+    pairs = [
+        f"{pair.first} with {pair.second} ({pair.measure} = {fixed(pair.strength, 2)})"
+        for pair in result.pairs
+        if pair.confounded and index not in (pair.first, pair.second)
+    ]
+    if pairs:
+        context.warn(
+            f"Some annotations are confounded: {listing(pairs, 5)}. A component that follows one "
+            "of a pair may owe that to the other."
+        )
+    if len(result.links) > MOST_COMPARED:
+        context.note(
+            f"Of {len(result.links):,} annotations, the {MOST_COMPARED} that explain most "
+            "variance were checked for confounding."
+        )

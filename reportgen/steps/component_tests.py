@@ -1,0 +1,63 @@
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Annotated
+
+from pydantic import Field
+
+from reportgen.errors import ReportError
+from reportgen.formatting import counted
+from reportgen.kinds import Context, Step
+from reportgen.options import Integer, Seed
+
+if TYPE_CHECKING:
+    from reportgen.results.pca import Pca
+    from reportgen.results.retention import Retention
+
+
+class ComponentTests(Step):
+    """How many components to keep, by five rules. A `scree` block then draws their thresholds."""
+
+    kind = "component_tests"
+    main = "permutations"
+    example = "component_tests: {permutations: 99}"
+    needs = "pca"
+    gives = ("component_tests",)
+    results = {
+        "rules": "For `parallel`, `broken_stick`, `mean`, `elbow` and `gavish_donoho`: the "
+        "`components` to keep, their `cumulative` percentage, and `at_least` if every eigenvalue "
+        "that was tested passed.",
+        "thresholds": "For each component: its `eigenvalue`, and what each rule asks it to exceed.",
+    }
+
+    permutations: Annotated[Integer, Field(ge=0, le=10_000)] | None = None
+    """Shuffles for parallel analysis: by default 199, and fewer as the table grows. Under 19,
+    random-matrix theory sets the threshold, and the shuffles can only raise it."""
+    seed: Seed = 0
+    """Fixes the shuffles."""
+
+    def run(self, source: Pca, context: Context) -> Retention:
+        from reportgen.numerics import shuffling
+        from reportgen.results.retention import Retention
+
+        rows, columns = source.fit.data.z.shape
+        shuffles = self.permutations
+        if shuffles is None:
+            shuffles = shuffling.affordable_shuffles(rows, columns)
+        if shuffles and rows * columns > shuffling.MOST_SHUFFLED_CELLS:
+            raise ReportError(
+                f"{rows:,} × {columns:,} values are over the limit of "
+                f"{shuffling.MOST_SHUFFLED_CELLS:,} for shuffling. Remove `permutations`.",
+                option="permutations",
+            )
+        shuffled = f"{counted(shuffles, 'permutation')} of each column, seed {self.seed}"
+        if shuffles >= shuffling.FEWEST_FOR_A_PERCENTILE:
+            basis = f"95th percentile of {shuffled}"
+        else:
+            basis = "99th percentile of the Tracy–Widom law for independent variables"
+            basis += f", checked against {shuffled}" * bool(shuffles)
+        context.describe(
+            f"The number of components was assessed by parallel analysis ({basis}), the broken "
+            "stick, the mean eigenvalue, the elbow of the scree plot, and Gavish and Donoho's "
+            "hard threshold."
+        )
+        return Retention.of(source, shuffles, self.seed)
