@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any, cast
 
 from reportgen.automatic import opening, report, steps
+from reportgen.automatic.choices import Choices
 from reportgen.automatic.survey import survey
 from reportgen.dataset import Dataset
 from reportgen.engine.run import Run
@@ -47,7 +48,8 @@ class Draft:
         self._advance()
         pca = cast(Pca, self.run.result(self.run.plan.step("pca")))
         self._steps += steps.findings(self._survey, pca.fit.count)
-        self._blocks += report.blocks(self._survey, pca)
+        self._advance()
+        self._blocks += report.blocks(self._survey, Choices(self.run))
         self._advance()
         return self.run
 
@@ -56,7 +58,7 @@ class Draft:
         sections = [opening.heading(self._path), opening.source(self._options, folder)]
         sections += [["steps:", *self._steps]] * bool(self._steps)
         sections += [["report:", *self._blocks]] * bool(self._blocks)
-        return "\n\n".join("\n".join(lines) for lines in sections) + "\n"
+        return "\n\n".join("\n".join(lines) for lines in sections).rstrip() + "\n"
 
     def _advance(self) -> None:
         plan, earlier = self._plan(), self.run.plan.steps

@@ -43,7 +43,14 @@ def entry(kind: str, **options: object) -> str:
         return f"  - {kind}"
     if len(line := f"  - {kind}: {value(given)}") <= WIDTH:
         return line
-    return "\n".join([f"  - {kind}:", *(f"      {name}: {value(given[name])}" for name in given)])
+    return "\n".join([f"  - {kind}:", *(_option(name, given[name]) for name in given)])
+
+
+def _option(name: str, given: object) -> str:
+    line = f"      {name}: {value(given)}"
+    if len(line) <= WIDTH or not isinstance(given, list | tuple):
+        return line
+    return "\n".join([f"      {name}:", *(f"        - {value(item)}" for item in given)])
 
 
 def comment(words: str, indent: int = 2) -> str:

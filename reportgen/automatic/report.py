@@ -2,21 +2,122 @@
 
 from collections.abc import Iterator
 
+from reportgen.automatic import steps
+from reportgen.automatic.choices import Choices
 from reportgen.automatic.lines import entry, prose
-from reportgen.automatic.survey import Survey
-from reportgen.results.pca import Pca
+from reportgen.automatic.survey import LEAST_FEATURES, Survey
+
+_MOST_ARROWS = 12
+_MOST_LISTED = 40
+_MOST_PAIRED = 6
+_MOST_BOXES = 20
+_MOST_BOXED_ROWS = 20_000
+_GAPS = {
+    "drop": "The few rows with a missing value were left out.",
+    "mean": "Too many rows have a missing value to leave them out, so each gap was filled with its "
+    "variable's mean. That weakens correlations.",
+    "pca": "Too many rows have a missing value to leave them out, so each gap was predicted from "
+    "the rest of its row. That makes the first axes look somewhat stronger than they are.",
+}
 
 
-def blocks(found: Survey, pca: Pca) -> Iterator[str]:
-    yield prose("# The data")
+def blocks(found: Survey, choices: Choices) -> Iterator[str]:
+    for section in (_reading, _findings, _components, _variables, _verification):
+        yield from section(found, choices)
+        yield ""
+
+
+def _reading(found: Survey, choices: Choices) -> Iterator[str]:
+    yield prose("# What was read")
     yield entry("reading", of="data")
+    yield prose(" ".join(_preparation(found)))
     yield entry("notices")
-    yield entry("table", result="data.summary")
-    yield prose("# The components")
-    yield entry("scree")
+
+
+def _preparation(found: Survey) -> Iterator[str]:
+    if found.gappy:
+        yield (
+            "Variables that are mostly gaps were left out: "
+            f"{{{{ data.summary.missing | top({len(found.gappy)}) | words }}}}."
+        )
+    if method := steps.gap_method(found):
+        yield _GAPS[method]
+    if found.nature == "counts":
+        yield "The values were taken to be counts."
+        if found.mostly_empty:
+            yield f"Rows with fewer than {steps.least_total(found):,} were left out as empty."
+        yield f"Each row was scaled to a total of {steps.total(found):,} and logged."
+        if found.columns > steps.TOP_FEATURES:
+            yield "The variables that vary most were then kept."
+    elif found.nature == "spectra":
+        yield "The rows were taken to be curves, such as spectra, which changes only the figures."
+    elif found.columns >= LEAST_FEATURES:
+        yield "The values do not look like raw counts, so they were neither normalised nor logged."
+    yield (
+        "The analysis covers {{ pca.scores.shape[0] | thousands }} individuals (rows) and "
+        "{{ pca.loadings.shape[0] | thousands }} "
+        + ("variables, each centred" if found.varying > 1 else "variable, centred")
+        + ("." if found.nature == "counts" else " and scaled to unit variance.")
+    )
+
+
+def _findings(found: Survey, choices: Choices) -> Iterator[str]:
+    yield prose("# Findings")
+    yield entry("interpretation")
+    if choices.rank > 1:
+        yield entry("individuals", color=choices.colour(1, 2))
+    if choices.third_axis_matters:
+        yield entry("individuals", axes=[1, 3], color=choices.colour(3))
+    if choices.associations:
+        yield entry("associations")
+
+
+def _components(found: Survey, choices: Choices) -> Iterator[str]:
+    yield prose(
+        "# The components",
+        "Each component, or axis, is the weighted sum of the variables that varies most while "
+        "being uncorrelated with those before it. The weights are its *loadings*.",
+    )
+    yield entry("scree", components=12 if choices.rank > 12 else None)
+    yield entry("table", result="pca.variance", head=6, caption="The variance of each component.")
     yield entry("loadings", style="curves" if found.nature == "spectra" else None)
-    if pca.fit.count > 1:
-        yield entry("individuals")
+    if choices.rank > 1 and found.nature == "table":
         yield entry("correlation_circle")
-    yield entry("reconstruction_error")
+
+
+def _variables(found: Survey, choices: Choices) -> Iterator[str]:
+    yield prose("# The variables")
+    if choices.has("variable_features"):
+        caption = "The variables that vary most, after normalising and logging."
+        ranking = {"result": "variable_features.ranking", "columns": ["mean", "variance"]}
+        yield entry("table", **ranking, head=10, caption=caption)
+    elif found.columns <= _MOST_LISTED:
+        yield entry("table", result="data.summary", caption="The variables, as they were read.")
+    else:
+        caption = "The variables as they were read, those that vary most first."
+        yield entry("table", result="data.summary", sort="sd", head=10, caption=caption)
+    if found.nature != "table" or choices.width < 2:
+        return
+    everything, colour = len(choices.pca.dataset.variables), choices.colour(1, 2)
+    varying = None if choices.width == everything else list(choices.pca.variables)
+    if choices.width <= _MOST_PAIRED:
+        yield entry("pairs", color=colour, variables=varying)
+    elif choices.width <= _MOST_LISTED:
+        if choices.width <= _MOST_BOXES and choices.rows <= _MOST_BOXED_ROWS:
+            points = None if choices.rows <= 200 else False
+            yield entry("boxplot", standardize=True, points=points, variables=varying)
+        yield entry("correlation_matrix", order="cluster", variables=varying)
+    else:
+        caption = "Correlations between the variables that weigh most on the first axes."
+        leading = choices.leading_variables(24)
+        yield entry("correlation_matrix", order="cluster", caption=caption, variables=leading)
+
+
+def _verification(found: Survey, choices: Choices) -> Iterator[str]:
+    yield prose(
+        "# Verification",
+        "The first components give back an approximation of the data, and @fig-error shows what "
+        "it misses. The checks below must hold of any correct analysis.",
+    )
+    yield entry("reconstruction_error", id="fig-error")
     yield entry("identities")

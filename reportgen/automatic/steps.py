@@ -1,16 +1,30 @@
 """The steps of the automatic spec."""
 
 from collections.abc import Iterator
+from typing import Literal
 
 from reportgen.automatic.lines import comment, entry
 from reportgen.automatic.survey import Survey
+from reportgen.formatting import counted
 
 TOP_FEATURES = 2000
+
+_MOST_ROWS_DROPPED = 0.05
+_MOST_CELLS_PREDICTED = 200_000
 
 
 def fitting(found: Survey) -> Iterator[str]:
     """From the data to the PCA."""
-    yield from _gaps(found)
+    if found.gappy:
+        yield comment("Over half of the values of these variables are missing.")
+        yield entry("select", drop=found.gappy)
+    if method := gap_method(found):
+        yield comment(
+            f"Of {counted(found.rows, 'row')}, {counted(found.incomplete, 'has', 'have')} a gap. "
+            "`drop` leaves such rows out, `mean` fills a gap with its variable's mean, and `pca` "
+            "predicts it from the rest of its row."
+        )
+        yield entry("missing", method=method)
     if found.nature == "counts":
         yield from _counts(found)
     else:
@@ -21,26 +35,52 @@ def fitting(found: Survey) -> Iterator[str]:
         yield entry("pca")
 
 
-def _gaps(found: Survey) -> Iterator[str]:
-    if found.incomplete:
-        yield comment("Rows with a gap are left out, and named in the report.")
-        yield entry("missing", method="drop")
+def gap_method(found: Survey) -> Literal["drop", "mean", "pca"] | None:
+    """A few rows can be spared. Otherwise gaps are predicted, where that is quick and possible."""
+    if not found.incomplete:
+        return None
+    if found.incomplete <= _MOST_ROWS_DROPPED * found.rows:
+        return "drop"
+    possible = found.nature != "counts" and found.varying >= 3 and found.rows >= 8
+    return "pca" if possible and found.cells <= _MOST_CELLS_PREDICTED else "mean"
+
+
+def total(found: Survey) -> int:
+    """About a usual row's own, so that log(1 + x) neither inflates nor flattens single counts."""
+    return min(_rounded(found.depth), 1_000_000)
+
+
+def least_total(found: Survey) -> int:
+    return _rounded(found.depth / 10)
+
+
+def _rounded(number: float) -> int:
+    return int(float(f"{max(number, 1):.0e}"))
 
 
 def _counts(found: Survey) -> Iterator[str]:
+    if found.mostly_empty:
+        yield comment("Most rows hold next to nothing, as empty droplets do.")
+        yield entry("select", min_row_total=least_total(found))
     yield comment(
-        "The values are counts. Rows are brought to one total, so that depth does not count, and "
-        "logged, so that the commonest features do not rule."
+        "The values are counts. Rows are brought to one total, so that their depth does not "
+        "count, and logged, so that the commonest variables do not rule."
     )
-    yield entry("normalize", total=10_000)
-    if found.columns > TOP_FEATURES:
-        yield entry("variable_features", top=TOP_FEATURES)
+    yield entry("normalize", total=total(found))
     yield entry("transform", method="log1p")
-    yield entry("pca")
+    if found.columns > TOP_FEATURES:
+        yield entry("variable_features", top=TOP_FEATURES, method="variance")
+    yield comment("Scaling would give rare, noisy variables as much weight as the others.")
+    yield entry("pca", scale=False)
 
 
 def findings(found: Survey, rank: int) -> Iterator[str]:
     """What is asked of a PCA that has `rank` components."""
     yield comment("Warns of what could mislead, and changes nothing.")
     yield entry("diagnose", counts="data" if found.nature == "counts" else None)
+    yield comment("How many components stand out from noise.")
+    yield entry("component_tests")
+    if found.annotated:
+        yield comment("Which annotations go with which components.")
+        yield entry("associations")
     yield entry("reconstruct")

@@ -1,6 +1,6 @@
 """What kind of data these are, from a sample of their rows and at most two passes."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from operator import methodcaller
 from typing import Literal
 
@@ -13,37 +13,47 @@ from reportgen.numerics.block import SparseBlock
 
 Nature = Literal["table", "counts", "spectra"]
 
-_LEAST_FEATURES = 100
+LEAST_FEATURES = 100
 _LEAST_CHANNELS = 30
 _MOST_DROPPED = 2000
 
 
 @dataclass(frozen=True)
 class Survey:
-    """`gappy` variables are mostly gaps. `incomplete` rows have a gap in some other variable."""
+    """`gappy` variables are mostly gaps, and `columns` counts the others.
+
+    `incomplete` rows have a gap in one of those. For counts, `depth` is the total of a usual row,
+    and `mostly_empty` tells that most rows fall far short of it, as in a raw matrix of droplets.
+    """
 
     nature: Nature
     rows: int
     columns: int
-    sparse: bool
+    varying: int
+    annotated: bool
     gappy: tuple[str, ...] = ()
     incomplete: int = 0
+    depth: float = 0
+    mostly_empty: bool = False
+
+    @property
+    def cells(self) -> int:
+        return self.rows * self.columns
 
 
 def survey(data: Dataset) -> Survey:
     rows, columns = data.matrix.shape
-    sparse = isinstance(data.matrix.parts[0].load(), SparseBlock)
-    sample = patterns.sample(data.matrix)
-    nature = _nature(sample, data.variables, sparse)
-    # Sparse counts have no gaps in practice, and are the largest inputs: spare them a pass.
-    if (sparse and nature == "counts") or not (missing := data.moments.missing).any():
-        return Survey(nature, rows, columns, sparse)
-    gappy = missing > rows / 2
-    if (missing < rows).any() and ((~gappy).sum() < 2 or gappy.sum() > _MOST_DROPPED):
-        gappy = missing == rows
-    kept = data.matrix.columns(np.flatnonzero(~gappy))
-    incomplete = int(np.isnan(kept.stack(methodcaller("row_sums"))).sum())
-    return Survey(nature, rows, kept.width, sparse, tuple(data.variables[gappy]), incomplete)
+    blocks = patterns.some_blocks(data.matrix)
+    sparse = isinstance(blocks[0], SparseBlock)
+    nature = _nature(patterns.sample(blocks), data.variables, sparse)
+    found = Survey(nature, rows, columns, columns, bool(data.annotations or data.index_name))
+    if nature == "counts":
+        totals = np.concatenate([block.row_sums() for block in blocks])
+        found = _with_depth(found, totals[totals > 0], sparse)
+        # Sparse counts have no gaps in practice, and are the largest inputs: spare them a pass.
+        if sparse and not np.isnan(totals).any():
+            return found
+    return _with_gaps(found, data)
 
 
 def _nature(sample: Floats, names: Labels, sparse: bool) -> Nature:
@@ -51,7 +61,7 @@ def _nature(sample: Floats, names: Labels, sparse: bool) -> Nature:
     curves = len(names) >= _LEAST_CHANNELS and not mostly_zeros
     if curves and (_are_a_scale(names) or patterns.are_smooth(sample)):
         return "spectra"
-    features = sparse or (len(names) >= _LEAST_FEATURES and patterns.are_uneven(sample))
+    features = sparse or (len(names) >= LEAST_FEATURES and patterns.are_uneven(sample))
     counted = features and patterns.are_whole(sample) and not patterns.have_ceiling(sample)
     return "counts" if counted else "table"
 
@@ -66,3 +76,30 @@ def _are_a_scale(names: Labels) -> bool:
         return False
     gaps = np.diff(numbers) * np.sign(numbers[1] - numbers[0])
     return bool(gaps.min() > 0 and np.percentile(gaps, 90) < 5 * np.percentile(gaps, 10))
+
+
+def _with_depth(found: Survey, totals: Floats, sparse: bool) -> Survey:
+    if not len(totals):
+        return replace(found, depth=1e4)
+    usual = float(np.median(totals))
+    # The row that holds the median count is a cell, however many empty droplets there are.
+    filled = float(np.quantile(totals, 0.5, weights=totals, method="inverted_cdf"))
+    empty = sparse and usual < filled / 50 and (totals > filled / 10).sum() >= 20
+    return replace(found, depth=filled if empty else usual, mostly_empty=bool(empty))
+
+
+def _with_gaps(found: Survey, data: Dataset) -> Survey:
+    missing, constant = data.moments.missing, data.moments.constant
+    gappy = missing > found.rows / 2
+    if (~gappy & ~constant).sum() < 2 or gappy.sum() > _MOST_DROPPED:
+        gappy = missing == found.rows
+    kept, incomplete = np.flatnonzero(~gappy), 0
+    if missing[kept].any():
+        incomplete = int(np.isnan(data.matrix.columns(kept).stack(methodcaller("row_sums"))).sum())
+    return replace(
+        found,
+        columns=len(kept),
+        varying=int((~constant[kept]).sum()),
+        gappy=tuple(data.variables[gappy]),
+        incomplete=incomplete,
+    )

@@ -12,13 +12,17 @@ _SAMPLED_CELLS = 400_000
 _SAMPLED_ROWS = (20, 1000)
 
 
-def sample(matrix: BlockMatrix) -> Floats:
-    """Evenly spaced rows of the first, middle and last blocks, so that no pass is needed."""
-    parts = [matrix.parts[at] for at in sorted({0, len(matrix.parts) // 2, len(matrix.parts) - 1})]
-    wanted = int(np.clip(_SAMPLED_CELLS // matrix.width, *_SAMPLED_ROWS)) // len(parts)
-    return np.vstack(
-        [part.load().rows(slice(0, None, -(-part.height // wanted))).dense() for part in parts]
-    )
+def some_blocks(matrix: BlockMatrix) -> list[Block]:
+    """The first, middle and last, so that no pass is needed."""
+    count = len(matrix.parts)
+    return [matrix.parts[at].load() for at in sorted({0, count // 2, count - 1})]
+
+
+def sample(blocks: list[Block]) -> Floats:
+    """Evenly spaced rows."""
+    wanted = int(np.clip(_SAMPLED_CELLS // blocks[0].shape[1], *_SAMPLED_ROWS)) // len(blocks)
+    spaced = (block.rows(slice(0, None, -(-block.shape[0] // wanted))) for block in blocks)
+    return np.vstack([block.dense() for block in spaced])
 
 
 def are_whole(values: Floats) -> bool:

@@ -83,7 +83,7 @@ def _transposed(data: Dataset) -> Iterator[str]:
         and len(data.individuals) > len(data.variables)
     ):
         sign = f"its rows are named as things that get measured, such as {first[0]}"
-    elif patterns.rows_differ_in_scale(patterns.sample(data.matrix)):
+    elif patterns.rows_differ_in_scale(patterns.sample(patterns.some_blocks(data.matrix))):
         sign = "its rows differ in size by orders of magnitude while its columns are alike"
     else:
         return

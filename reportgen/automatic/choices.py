@@ -1,0 +1,85 @@
+"""What is worth showing of a PCA."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from reportgen.engine.run import Run
+from reportgen.numerics.describe import ranked
+from reportgen.results.associations import Associations
+from reportgen.results.pca import Pca
+
+# More colours than this cannot be told apart.
+MOST_GROUPS = 20
+
+
+@dataclass(frozen=True)
+class Choices:
+    run: Run
+
+    def has(self, step: str) -> bool:
+        return any(each.name == step for each in self.run.plan.steps)
+
+    def result(self, step: str) -> Any:
+        return self.run.result(self.run.plan.step(step))
+
+    @cached_property
+    def pca(self) -> Pca:
+        result: Pca = self.result("pca")
+        return result
+
+    @property
+    def rank(self) -> int:
+        return self.pca.fit.count
+
+    @property
+    def rows(self) -> int:
+        return len(self.pca.dataset.individuals)
+
+    @property
+    def width(self) -> int:
+        return len(self.pca.active)
+
+    @cached_property
+    def associations(self) -> Associations | None:
+        found: Associations | None = (
+            self.result("associations") if self.has("associations") else None
+        )
+        return found if found and found.links else None
+
+    def colour(self, *axes: int) -> str | None:
+        """The annotation that explains most of some axes, counted from 1, beyond chance.
+
+        Groups are favoured over numbers, and are shown even if they explain nothing: that is news.
+        """
+        if (tests := self.associations) is None:
+            return None
+        at = [axis - 1 for axis in axes if axis <= self.rank]
+        percent, scores = self.pca.fit.percent[at], {}
+        for name, shares, p_values in zip(tests.links, tests.shares, tests.p_values, strict=True):
+            groups = len(tests.levels(name))
+            present = ~tests.annotations[name].gaps
+            chance = max(groups - 1, 1) / (present.sum() - 1)
+            share = np.nan_to_num(shares[at]) @ percent / percent.sum()
+            score = (share - chance) * present.mean()
+            if 0 < groups <= MOST_GROUPS:
+                scores[name] = score * (2 if score > 0 else 1)
+            elif not groups and (p_values[at] < 0.05).any():
+                scores[name] = score
+        return max(scores, key=scores.__getitem__, default=None)
+
+    @property
+    def third_axis_matters(self) -> bool:
+        if self.rank < 3 or self.rows < 6:
+            return False
+        tests = self.associations
+        linked = tests is not None and ((tests.p_values[:, 2] < 0.01) & (tests.shares[:, 2] > 0.3))
+        return bool(self.result("component_tests").counts["parallel"] >= 3 or np.any(linked))
+
+    def leading_variables(self, count: int) -> list[str]:
+        """Those that weigh most on each of the first three axes in turn, in the data's order."""
+        by_axis = [ranked(abs(axis), count) for axis in self.pca.fit.loadings.T[:3]]
+        chosen = list(dict.fromkeys(np.column_stack(by_axis).ravel().tolist()))[:count]
+        return list(self.pca.variables[sorted(chosen)])
