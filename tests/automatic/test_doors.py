@@ -44,7 +44,9 @@ def test_init_finds_the_data_from_a_linked_folder(cli, folder):
 def test_init_fits_the_data_as_its_options_read_them(cli, folder, counts):
     genes = pd.DataFrame(counts.T).add_prefix("c").add_prefix("g", axis=0)
     genes.to_csv(folder / "genes.csv")
-    pd.DataFrame({"kind": ["a"] * 100 + ["b"] * 100}, genes.columns).to_csv(folder / "cells.csv")
+    pd.DataFrame({"kind": ["a"] * 100 + ["b"] * 100}, genes.columns).to_csv(
+        folder / "cells.csv", index_label="cell"
+    )
     options = ["--set", "transpose=true", "--set", "metadata=cells.csv"]
     assert cli("init", "genes.csv", "-o", "in/spec.yaml", *options).exit_code == 0
     spec = (folder / "in/spec.yaml").read_text()
