@@ -50,6 +50,11 @@ class Categories:
     def rows(self, kept: Any) -> "Categories":
         return Categories(self.codes[kept], self.levels)
 
+    def extended(self, texts: Iterable[str | None]) -> "Categories":
+        """With more rows at the end. Levels keep their positions, and new ones follow them."""
+        more = Categories.of([*self.levels, *texts])
+        return Categories(np.append(self.codes, more.codes[len(self.levels) :]), more.levels)
+
 
 @dataclass(frozen=True, eq=False)
 class Quantities:
@@ -161,6 +166,13 @@ class Dataset:
             return np.array([*map(float, column.levels), np.nan])[column.codes]
         except ValueError:
             raise ReportError(f"'{name}' holds text. Choose a column of numbers.") from None
+
+    def texts(self, name: str) -> list[str | None]:
+        """A column as the names of groups, even if it was read as numbers."""
+        column = self.column(name)
+        if isinstance(column, Categories):
+            return list(column.values)
+        return [None if value != value else f"{value:.15g}" for value in column.values.tolist()]
 
     def first_cell(self, column: int, test: Callable[[Floats], Mask]) -> tuple[str, float]:
         """The label and value of the first row that passes `test` in a column, for messages."""

@@ -53,8 +53,8 @@ class Bin(Step):
         groups = Categories(codes, self.labels or self._intervals())
         sizes = {"count": groups.sizes, "percent": 100 * groups.sizes / len(values)}
         context.describe(
-            f"{self.column} was cut at {listing(map(general, self.breaks))} into the "
-            f"{len(groups.levels)} groups of {into}, each of which includes its lower end."
+            f"The values of {self.column} were cut at {listing(map(general, self.breaks))} into "
+            f"the {len(groups.levels)} groups of {into}, each of which includes its lower end."
         )
         return source.derive(
             annotations={**source.annotations, into: groups},

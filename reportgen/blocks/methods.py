@@ -1,0 +1,46 @@
+from collections.abc import Sequence
+from itertools import groupby
+from operator import itemgetter
+
+from reportgen.document import Node, Prose
+from reportgen.errors import ReportError
+from reportgen.formatting import counted
+from reportgen.kinds import Block, Context
+from reportgen.version import __version__
+
+
+class Methods(Block):
+    """A paragraph for a paper, in which each step says what it did, with conventions and counts."""
+
+    kind = "methods"
+    example = "methods"
+
+    software: bool = True
+    """Whether to end by naming this program and its version."""
+
+    def show(self, source: None, context: Context) -> Sequence[Node]:
+        sentences = _of_data(context)
+        for name, said in groupby(context.descriptions(), itemgetter(0)):
+            text = " ".join(sentence for _, sentence in said)
+            sentences.append(text if name is None else _of_branch(name, text))
+        if self.software:
+            sentences.append(f"The analysis was made with reportgen {__version__}.")
+        return [Prose.of("%s", " ".join(sentences))] if sentences else []
+
+
+def _of_data(context: Context) -> list[str]:
+    try:
+        rows, columns = context.result("data").matrix.shape
+    except ReportError:
+        # The spec has no `data`. Had reading it failed, asking for the descriptions says so.
+        return []
+    return [f"The data had {counted(rows, 'individual')} and {counted(columns, 'variable')}."]
+
+
+def _of_branch(name: str, text: str) -> str:
+    """Without its name, a branch would read as one more thing done to the main line."""
+    first, _, _ = text.partition(" ")
+    # A sentence may open with an acronym or a person's name, which keeps its capital.
+    if first[1:] == first[1:].lower() and "'" not in first:
+        text = text[:1].lower() + text[1:]
+    return f"For '{name}', {text}"

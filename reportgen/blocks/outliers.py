@@ -1,0 +1,197 @@
+"""The rows that an `outliers` step flags, and why."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING, Annotated
+
+from pydantic import Field
+
+from reportgen.blocks.base import Captioned, Palette, coloured_by, colouring, part_shown
+from reportgen.document import Node, Prose
+from reportgen.errors import listing, located
+from reportgen.formatting import counted, general, significant
+from reportgen.kinds import Context
+from reportgen.options import Count, Integer, Several
+
+if TYPE_CHECKING:
+    from reportgen.plots.points import Colouring
+    from reportgen.results.outliers import Outliers
+
+_FURTHEST = "furthest flagged rows"
+
+
+def _limits(result: Outliers) -> str:
+    return f"{general(100 * result.level)}% limits"
+
+
+def _tally(result: Outliers) -> str:
+    """A flag means little to a reader who does not know how many chance gives."""
+    chance = 1 - result.level ** (1 if result.model.exact else 2)
+    counts = listing(
+        f"{int(each.flagged.sum()):,} of {counted(len(each.q), f'{each.name} row')}"
+        for each in result.sets
+    )
+    return f"Beyond a limit: {counts}. Chance alone flags about {significant(100 * chance, 2)}%. "
+
+
+def _nothing_flagged(result: Outliers) -> list[Node]:
+    return [Prose.of("No row lies beyond the %s of T² and Q.", _limits(result))]
+
+
+class OutlierMap(Captioned):
+    """Each row's T² against its Q, with the limits. Projected rows have a panel of their own."""
+
+    kind = "outliers"
+    main = "color"
+    example = "outliers: {color: species}"
+    needs = "outliers"
+
+    color: str | None = None
+    """An annotation or a variable. By default, which limits a row is beyond."""
+    palette: Palette = ()
+    """A list of colours, or the name of one such as `Dark2` or `viridis`."""
+    labels: Annotated[Integer, Field(ge=0, le=100)] = 8
+    """The most flagged rows to name in each panel: those furthest beyond a limit."""
+
+    def show(self, source: Outliers, context: Context) -> Sequence[Node]:
+        import numpy as np
+
+        from reportgen.numerics.describe import ranked
+        from reportgen.plots import outliers
+        from reportgen.plots.points import Points
+        from reportgen.table import Table
+
+        colours, panels, start = self._colouring(source, context), [], 0
+        for each in source.sets:
+            own = colours.rows(slice(start, start := start + len(each.q)))
+            flagged = np.flatnonzero(each.flagged)
+            panels.append(
+                outliers.Panel(
+                    f"{each.name.capitalize()} rows" if len(source.sets) > 1 else "",
+                    Points(each.t2, each.q, each.dataset.individuals, own),
+                    (each.t2_limit, each.q_limit),
+                    flagged[ranked(each.severity[flagged], self.labels)],
+                )
+            )
+        titles = ("T²", "Q")
+        named = sum(len(panel.labelled) for panel in panels)
+        furthest = listing(source.labels[source.flagged[:3]])
+        columns = {name: source.joined(name) for name in ("t2", "q", "beyond")}
+        figure = self.figure(
+            partial(outliers.distances, panels=panels, titles=titles, colouring=colours),
+            f"Distance along the first {counted(source.model.count, 'component')} (T²) against "
+            f"distance from the model (Q){coloured_by(self.color)}.",
+            f"T² against Q. {_tally(source)}" + f"Furthest out: {furthest}." * bool(furthest),
+            height=250,
+            note=f"Dashed lines are the {_limits(source)}. {_tally(source)}"
+            + f"The {named} furthest are named." * (0 < named < len(source.flagged)),
+            data=Table.of_columns(source.labels, columns),
+        )
+        return [figure]
+
+    def _colouring(self, result: Outliers, context: Context) -> Colouring:
+        """One colouring for all the sets in turn. New rows that lack the column are gaps."""
+        import numpy as np
+
+        from reportgen.dataset import Categories, Quantities
+        from reportgen.plots.points import Colouring
+
+        if self.color is None:
+            by = Categories(result.joined("flagged").astype(int), ("within limits", "flagged"))
+            return Colouring("", by, self.palette)
+        colours = colouring(result.pca.dataset, self.color, self.palette, context)
+        assert colours.by is not None
+        for new in result.sets[1:]:
+            known = self.color in new.dataset.column_names
+            if isinstance(colours.by, Categories):
+                texts = new.dataset.texts(self.color) if known else [None] * len(new.q)
+                colours = replace(colours, by=colours.by.extended(texts))
+            else:
+                with located(option="color"):
+                    more = new.dataset.numbers(self.color) if known else np.full(len(new.q), np.nan)
+                values = np.append(colours.by.values, more)
+                span = np.fmin.reduce(values), np.fmax.reduce(values)
+                colours = replace(colours, by=Quantities(values), limits=span)
+        return colours
+
+
+class OutlierTable(Captioned):
+    """The flagged rows, furthest first, each with the variables that put it there."""
+
+    kind = "outlier_table"
+    main = "top"
+    example = "outlier_table: {top: 5}"
+    needs = "outliers"
+
+    top: Annotated[Count, Field(le=1000)] = 15
+    """The most rows to list."""
+
+    def show(self, source: Outliers, context: Context) -> Sequence[Node]:
+        from reportgen.arrays import as_labels
+
+        if not len(source.flagged):
+            return _nothing_flagged(source)
+        flagged = source.tables()["flagged"]()
+        headings = as_labels(["Set", "T²", "Q", "Beyond", "× limit", "Variables"])
+        columns = slice(0 if len(source.sets) > 1 else 1, None)
+        shown = replace(flagged, names=headings).take(slice(self.top), columns)
+        table = self.table(
+            shown,
+            f"Rows beyond the {_limits(source)}.",
+            digits=1,
+            note=part_shown(shown.shape[0], flagged.shape[0], _FURTHEST)
+            + "Percentages are shares of the statistic that is further beyond its limit. High and "
+            "low are against the mean for T², and against the model's prediction for Q.",
+        )
+        return [table]
+
+
+class OutlierContributions(Captioned):
+    """For a few rows, each variable's share of T² or of Q, whichever is higher for its limit."""
+
+    kind = "outlier_contributions"
+    main = "individuals"
+    example = "outlier_contributions"
+    needs = "outliers"
+
+    individuals: Annotated[Several[str], Field(max_length=8)] = ()
+    """Rows' labels, flagged or not. By default, the four that are furthest beyond a limit."""
+    top: Annotated[Count, Field(le=30)] = 6
+    """The most variables to show for each row."""
+
+    def show(self, source: Outliers, context: Context) -> Sequence[Node]:
+        import numpy as np
+
+        from reportgen.numerics.describe import ranked
+        from reportgen.plots import outliers
+        from reportgen.plots.bars import Ranking
+        from reportgen.table import Table, position
+
+        with located(option="individuals"):
+            chosen = [position(source.labels, name, "individual") for name in self.individuals]
+        rows = np.array(chosen) if chosen else source.flagged[:4]
+        if not len(rows):
+            return _nothing_flagged(source)
+        names, rankings = source.pca.variables, []
+        shares, departures = source.causes(rows)
+        for row, share, departure in zip(rows, shares, departures, strict=True):
+            top = ranked(share, self.top)
+            heading = f"{source.labels[row]}: {'Q' if source.by_q[row] else 'T²'}"
+            lengths = np.copysign(np.maximum(share[top], 0), departure[top])
+            rankings.append(Ranking(heading, names[top].tolist(), lengths))
+        columns, bars = min(len(rows), 2), len(rankings[0].names)
+        figure = self.figure(
+            partial(outliers.causes, rankings=rankings, title="Share (%)", columns=columns),
+            "What sets these rows apart: each variable's share of T² or of Q.",
+            "Bars for each row. The largest: "
+            f"{listing(f'{each.names[0]} for {each.heading}' for each in rankings)}.",
+            height=-(-len(rows) // columns) * (46 + 11 * bars),
+            width=110 + 190 * columns,
+            note=part_shown(bars, len(names), "leading variables")
+            + "High and low are against the mean for T², and against the model's prediction for Q.",
+            data=Table.of_matrix(names, source.labels[rows], shares.T),
+        )
+        return [figure]

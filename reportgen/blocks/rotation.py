@@ -1,0 +1,70 @@
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import partial
+from typing import TYPE_CHECKING, Annotated
+
+from pydantic import Field
+
+from reportgen.blocks.base import Captioned, extremes, part_shown
+from reportgen.document import Node
+from reportgen.formatting import fixed
+from reportgen.kinds import Context
+from reportgen.options import Count
+
+if TYPE_CHECKING:
+    from reportgen.arrays import Floats, Integers
+    from reportgen.results.rotation import Rotation
+
+
+class RotatedComponents(Captioned):
+    """The variables' correlations with the rotated components, grouped by the one they lean on."""
+
+    kind = "rotation"
+    main = "top"
+    example = "rotation"
+    needs = "rotation"
+
+    top: Annotated[Count, Field(le=60)] = 30
+    """The most variables to show: the strongest of each component, in turn."""
+
+    def show(self, source: Rotation, context: Context) -> Sequence[Node]:
+        from reportgen.plots import matrices
+
+        names, values = source.pca.variables, source.correlations
+        shown = _grouped(abs(values), self.top)
+        columns = [
+            f"{name} ({fixed(percent, 1)}%)"
+            for name, percent in zip(source.components, source.percent, strict=True)
+        ]
+        draw = partial(
+            matrices.heat_map,
+            values=values[shown],
+            rows=names[shown].tolist(),
+            columns=columns,
+            title="r",
+            limits=(-1, 1),
+            printed=True,
+        )
+        figure = self.figure(
+            draw,
+            f"Correlations of the variables with {source.count} components rotated by varimax.",
+            f"A heat map. Strongest on RC1: {extremes(names, values[:, 0])}; on RC2: "
+            f"{extremes(names, values[:, 1])}.",
+            height=max(130, 30 + 13 * len(shown) + 35 * (source.count > 5)),
+            width=190 + 58 * source.count,
+            note=part_shown(len(shown), len(names), "strongest variables")
+            + "Percentages are shares of the whole variance.",
+            data=source.tables()["correlations"]().take(shown),
+        )
+        return [figure]
+
+
+def _grouped(sizes: Floats, most: int) -> Integers:
+    """Variables by their strongest component, with every component given its turn to choose."""
+    import numpy as np
+
+    homes = sizes.argmax(axis=1)
+    order = np.lexsort((-sizes.max(axis=1), homes))
+    places = np.arange(len(order)) - np.searchsorted(homes[order], homes[order])
+    return order[np.sort(np.argsort(places, kind="stable")[:most])]

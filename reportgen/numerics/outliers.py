@@ -1,0 +1,141 @@
+"""Distances of rows within and from a PCA's first components, and their limits.
+
+docs/quality-control.md defines each quantity.
+"""
+
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+from scipy import special
+
+from reportgen.arrays import Floats, Integers, Mask
+from reportgen.numerics import pca, solvers
+from reportgen.numerics.block import Block
+from reportgen.numerics.matrix import BlockMatrix
+from reportgen.numerics.moments import ratio
+
+# Below this share of a row's squared length, a residual found by subtraction has lost digits.
+_CANCELLED = 1e-6
+# In standard deviations of the cube root of Q, which is about normal.
+_GROSS = 6
+_MOST_LEFT_OUT_SINGLY = 40
+_FOLDS = 20
+_MOST_REFITTING_WORK = 3e10
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    """The first `count` components of a fit."""
+
+    fit: pca.Fit
+    count: int
+
+    @property
+    def loadings(self) -> Floats:
+        return self.fit.loadings[:, : self.count]
+
+    @property
+    def variances(self) -> Floats:
+        """The eigenvalues with divisor n − 1, whichever the fit used."""
+        rows = len(self.fit.scores)
+        return self.fit.eigenvalues[: self.count] * (rows / (rows - 1) / self.fit.data.factor)
+
+    @property
+    def exact(self) -> bool:
+        """Whether these components leave the fitted rows no residual."""
+        return bool(self.fit.spectrum[self.count] == 0)
+
+    def t2(self, scores: Floats) -> Floats:
+        return np.asarray(scores[:, : self.count] ** 2 @ (1 / self.variances))
+
+    def q(self, z: BlockMatrix, scores: Floats, row_squares: Floats) -> Floats:
+        q = _q(z, self.loadings, scores[:, : self.count], row_squares)
+        if self.exact:
+            q[q <= 1e-12 * (row_squares + self.fit.total_variance)] = 0
+        return q
+
+    def t2_terms(self, z: Floats) -> Floats:
+        """Each variable's part in each row's T². They sum to it, and some may be negative."""
+        return np.asarray(z * (z @ self.loadings / self.variances @ self.loadings.T))
+
+    def residuals(self, z: Floats) -> Floats:
+        return _residuals(z, self.loadings)
+
+    def t2_limit(self, level: float, *, new: bool) -> float:
+        n, k = len(self.fit.scores), self.count
+        if new:
+            return float(k * (n**2 - 1) / (n * (n - k)) * special.fdtri(k, n - k, level))
+        return float((n - 1) ** 2 / n * special.betaincinv(k / 2, (n - k - 1) / 2, level))
+
+    def new_q_limit(self, fitted_q: Floats, level: float) -> float:
+        """Fitted rows pull the axes towards themselves, so new ones lie further from them.
+
+        Refitting without some rows measures by how much. Folds are dealt in the order of Q, so
+        that each is a fair sample and the order of the rows does not matter.
+        """
+        if self.exact:
+            return 0.0
+        rows, columns = self.fit.data.z.shape
+        folds = rows if rows <= _MOST_LEFT_OUT_SINGLY else _FOLDS
+        fold = np.argsort(np.argsort(fitted_q, kind="stable")) % folds
+        affordable = int(_MOST_REFITTING_WORK / (rows * columns * min(rows, columns)))
+        tried = min(folds, max(1, affordable))
+        held_out = np.concatenate([self._held_out_q(fold == each) for each in range(tried)])
+        widening = ratio(
+            np.array(q_limit(held_out, level)), q_limit(fitted_q[fold < tried], level), 1
+        )
+        return q_limit(fitted_q, level) * float(widening)
+
+    def _held_out_q(self, left_out: Mask) -> Floats:
+        data = self.fit.data
+        others = data.z.rows(~left_out).held()
+        weights = None if data.weights is None else data.weights[~left_out]
+        moments = others.moments(weights)
+        # A variable that only the left-out rows move keeps the scale of the whole fit.
+        spreads = np.sqrt(data.factor * moments.squares / moments.weight)
+        rescaled = np.allclose(data.variances, 1) & ~moments.constant & (spreads > 1e-6)
+        scale = np.where(rescaled, spreads, 1)
+        z = others.standardize(moments.mean, scale)
+        weighted, _ = pca.Standardized(z, moments.mean, scale, spreads, weights, 1).weighted
+        loadings = solvers.solve(weighted, self.count).vectors[:, : self.count]
+        new = data.z.rows(left_out).standardize(moments.mean, scale)
+        projected = new.stack(partial(pca.project, loadings=loadings))
+        return _q(new, loadings, projected[:, :-1], projected[:, -1])
+
+
+def q_limit(q: Floats, level: float) -> float:
+    """Box's limit: a multiple of chi-square with the mean and the variance of `q`.
+
+    One gross value would make that distribution so skewed that its limit fell below every row.
+    """
+    roots = np.cbrt(q)
+    distances = roots - np.median(roots)
+    if (spread := 1.4826 * np.median(np.abs(distances))) > 0:
+        q = q[distances <= _GROSS * spread]
+    mean, variance = q.mean(), q.var(ddof=1)
+    if variance <= 1e-18 * mean**2:
+        return float(mean * (1 + 1e-6))
+    return float(variance / mean * special.gammaincinv(mean**2 / variance, level))
+
+
+def _residuals(z: Floats, loadings: Floats) -> Floats:
+    return np.asarray(z - z @ loadings @ loadings.T)
+
+
+def _squared_residuals(block: Block, loadings: Floats) -> Floats:
+    pieces = [(_residuals(piece, loadings) ** 2).sum(axis=1) for _, piece in block.pieces()]
+    return np.concatenate(pieces)
+
+
+def _q(z: BlockMatrix, loadings: Floats, scores: Floats, row_squares: Floats) -> Floats:
+    q: Floats = row_squares - np.einsum("ij,ij->i", scores, scores)
+    if (cancelled := q < _CANCELLED * row_squares).any():
+        q[cancelled] = z.rows(cancelled).stack(partial(_squared_residuals, loadings=loadings))
+    return q
+
+
+def leading(shares: Floats, most: int = 3) -> Integers:
+    """The positions of the largest shares, without those under a quarter of the first."""
+    top = np.argsort(-np.round(shares, 9), kind="stable")[:most]
+    return np.asarray(top[shares[top] >= shares[top[0]] / 4])

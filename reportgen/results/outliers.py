@@ -1,0 +1,195 @@
+"""Rows set against the limits of T² and Q, and the variables behind those that pass one."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property, partial
+from typing import Literal
+
+import numpy as np
+
+from reportgen.arrays import Column, Floats, Integers, Labels, Mask, as_labels
+from reportgen.dataset import Dataset
+from reportgen.formatting import fixed
+from reportgen.numerics import outliers
+from reportgen.numerics.describe import ranked
+from reportgen.numerics.matrix import BlockMatrix
+from reportgen.numerics.moments import ratio
+from reportgen.results.pca import Pca
+from reportgen.results.projection import Projection
+from reportgen.table import Table
+
+Statistic = Literal["t2", "q"]
+
+_CELLS_AT_ONCE = 2_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class Distances:
+    """The `fitted` rows or the `new` ones."""
+
+    name: str
+    dataset: Dataset
+    z: BlockMatrix
+    t2: Floats
+    q: Floats
+    t2_limit: float
+    q_limit: float
+
+    @cached_property
+    def flagged(self) -> Mask:
+        return (self.t2 > self.t2_limit) | (self.q > self.q_limit)
+
+    @cached_property
+    def t2_ratio(self) -> Floats:
+        return self.t2 / self.t2_limit
+
+    @cached_property
+    def q_ratio(self) -> Floats:
+        """Where the fitted rows have no residual, any at all is infinitely far beyond theirs."""
+        return self.q / self.q_limit if self.q_limit else np.where(self.q > 0, np.inf, 0)
+
+    @cached_property
+    def severity(self) -> Floats:
+        return np.maximum(self.t2_ratio, self.q_ratio)
+
+    @property
+    def beyond(self) -> Labels:
+        codes = (self.t2 > self.t2_limit) + 2 * (self.q > self.q_limit)
+        return as_labels(["neither", "T²", "Q", "both"])[codes]
+
+    def table(self) -> Table:
+        names = ("t2", "q", "t2_ratio", "q_ratio", "flagged", "beyond")
+        columns = {name: getattr(self, name) for name in names}
+        return Table.of_columns(self.dataset.individuals, columns, self.dataset.index_name)
+
+
+@dataclass(frozen=True, eq=False)
+class Outliers:
+    """`sets` holds the fitted rows, then any new ones. Positions count through both."""
+
+    pca: Pca
+    model: outliers.Model
+    level: float
+    sets: tuple[Distances, ...]
+
+    @classmethod
+    def of(cls, pca: Pca, count: int, level: float, new: Projection | None) -> "Outliers":
+        fit, model = pca.fit, outliers.Model(pca.fit, count)
+        t2 = model.t2(fit.scores)
+        q = np.zeros(len(t2)) if model.exact else model.q(fit.data.z, fit.scores, fit.row_squares)
+        limits = model.t2_limit(level, new=False), outliers.q_limit(q, level)
+        sets = [Distances("fitted", pca.dataset, fit.data.z, t2, q, *limits)]
+        if new is not None:
+            limits = model.t2_limit(level, new=True), model.new_q_limit(q, level)
+            t2, q = model.t2(new.scores), model.q(new.z, new.scores, new.row_squares)
+            sets.append(Distances("new", new.dataset, new.z, t2, q, *limits))
+        return cls(pca, model, level, tuple(sets))
+
+    def joined(self, attribute: str) -> Column:
+        return np.concatenate([getattr(each, attribute) for each in self.sets])
+
+    @cached_property
+    def labels(self) -> Labels:
+        """Two files may both number their rows from 1."""
+        fitted, *new = (each.dataset.individuals for each in self.sets)
+        if new and not set(new[0]).isdisjoint(fitted):
+            new = [as_labels([f"{label} (new)" for label in new[0]])]
+        return np.concatenate([fitted, *new])
+
+    @cached_property
+    def flagged(self) -> Integers:
+        """The positions of the rows beyond a limit, furthest first."""
+        found = np.flatnonzero(self.joined("flagged"))
+        return found[ranked(self.joined("severity")[found])]
+
+    @cached_property
+    def by_q(self) -> Mask:
+        """For each row, whether Q stands higher against its limit than T² does."""
+        return np.asarray(self.joined("q_ratio") > self.joined("t2_ratio"))
+
+    def shares(self, rows: Integers, statistic: Statistic) -> tuple[Floats, Floats]:
+        """Each variable's percent of a statistic, and its departure: from the fit, or the mean."""
+        z = self._standardized(rows)
+        departures = self.model.residuals(z) if statistic == "q" else z
+        terms = departures**2 if statistic == "q" else self.model.t2_terms(z)
+        return 100 * ratio(terms, self.joined(statistic)[rows, None], 0), departures
+
+    def causes(self, rows: Integers) -> tuple[Floats, Floats]:
+        """The `shares` of whichever statistic stands higher, for each row."""
+        shares, departures = np.where(
+            self.by_q[rows, None], self.shares(rows, "q"), self.shares(rows, "t2")
+        )
+        return shares, departures
+
+    def _standardized(self, rows: Integers) -> Floats:
+        z = np.empty((len(rows), len(self.pca.active)))
+        start = 0
+        for each in self.sets:
+            if (own := (start <= rows) & (rows < start + len(each.q))).any():
+                z[own] = each.z.cells(rows[own] - start, np.arange(z.shape[1]))
+            start += len(each.q)
+        return z
+
+    def _in_batches(self, rows: Integers) -> list[Integers]:
+        return np.array_split(rows, 1 + len(rows) * len(self.pca.active) // _CELLS_AT_ONCE)
+
+    def tables(self) -> dict[str, Callable[[], Table]]:
+        fitted, last = self.sets[0], self.sets[-1]
+        return {
+            "individuals": fitted.table,
+            "projected": lambda: last.table().take(slice(0 if last is fitted else None)),
+            "limits": self._limits,
+            "flagged": self._flagged,
+            "t2_contributions": partial(self._contributions, "t2"),
+            "q_contributions": partial(self._contributions, "q"),
+        }
+
+    def _limits(self) -> Table:
+        columns = {
+            "t2": [each.t2_limit for each in self.sets],
+            "q": [each.q_limit for each in self.sets],
+            "rows": [len(each.q) for each in self.sets],
+            "flagged": [int(each.flagged.sum()) for each in self.sets],
+            "components": [self.model.count] * len(self.sets),
+        }
+        return Table.of_columns([each.name for each in self.sets], columns)
+
+    def _flagged(self) -> Table:
+        sets = np.repeat(as_labels([s.name for s in self.sets]), [len(s.q) for s in self.sets])
+        makers: dict[str, Callable[[Integers], Column]] = {
+            "set": sets.take,
+            "t2": self.joined("t2").take,
+            "q": self.joined("q").take,
+            "beyond": self.joined("beyond").take,
+            "ratio": self.joined("severity").take,
+            "variables": self._in_words,
+        }
+        names = as_labels(list(makers))
+        return Table(
+            self.labels[self.flagged],
+            names,
+            lambda rows, columns: [makers[name](self.flagged[rows]) for name in names[columns]],
+            self.pca.dataset.index_name,
+        )
+
+    def _in_words(self, rows: Integers) -> Labels:
+        names = self.pca.variables
+        return as_labels(
+            [
+                ", ".join(
+                    f"{names[at]} {'high' if departures[at] > 0 else 'low'} "
+                    f"({fixed(shares[at], 0)}%)"
+                    for at in outliers.leading(shares)
+                )
+                for batch in self._in_batches(rows)
+                for shares, departures in zip(*self.causes(batch), strict=True)
+            ]
+        )
+
+    def _contributions(self, statistic: Statistic) -> Table:
+        def cells(rows: Integers, columns: Integers) -> Floats:
+            batches = self._in_batches(self.flagged[rows])
+            return np.vstack([self.shares(batch, statistic)[0][:, columns] for batch in batches])
+
+        labels = self.labels[self.flagged]
+        return Table.of_cells(labels, self.pca.variables, cells, self.pca.dataset.index_name)

@@ -1,0 +1,113 @@
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Annotated
+
+from pydantic import AfterValidator
+
+from reportgen.errors import ReportError, listing
+from reportgen.formatting import counted, general
+from reportgen.kinds import Context, Step
+from reportgen.options import Count, Refers
+
+if TYPE_CHECKING:
+    from reportgen.results.outliers import Outliers
+    from reportgen.results.pca import Pca
+    from reportgen.results.projection import Projection
+
+
+def _probability(value: float) -> float:
+    if not 0.5 <= value < 1:
+        raise ValueError(f"must be from 0.5 to below 1, such as 0.95 for 95%, not {value:g}")
+    return value
+
+
+class FindOutliers(Step):
+    """Flags rows that are extreme on a PCA's first axes (T²) or far from them (Q). Removes none."""
+
+    kind = "outliers"
+    main = "components"
+    example = "outliers: {components: 2, level: 0.99}"
+    needs = "pca"
+    gives = ("outliers",)
+    results = {
+        "individuals": "For each fitted row: `t2` and `q`, each over its limit as `t2_ratio` and "
+        "`q_ratio`, whether it is `flagged`, and which limits it is `beyond`.",
+        "projected": "The same for each projected row, against the limits for new rows.",
+        "limits": "For the `fitted` rows and any `new` ones: the limits `t2` and `q`, and the "
+        "number of `rows`, of those `flagged`, and of `components`.",
+        "flagged": "The rows beyond a limit, furthest first: their `set`, `t2`, `q`, `beyond`, the "
+        "greater `ratio` to a limit, and the `variables` behind it.",
+        "t2_contributions": "Each variable's share of each flagged row's T², in percent.",
+        "q_contributions": "Each variable's share of each flagged row's Q, in percent.",
+    }
+
+    components: Count | None = None
+    """How many make up the model. By default, those whose eigenvalue is above the mean."""
+    level: Annotated[float, AfterValidator(_probability)] = 0.95
+    """The share of ordinary rows that each limit lets pass."""
+    projection: Annotated[str | None, Refers("projection")] = None
+    """A `project` step whose rows to test too. By default, the latest unnamed one of this PCA."""
+
+    def run(self, source: Pca, context: Context) -> Outliers:
+        from reportgen.results.outliers import Outliers
+
+        result = Outliers.of(source, self._count(source), self.level, self._new(source, context))
+        if source.fit.data.weights is not None:
+            context.warn(
+                "The limits of T² and Q assume rows of equal weight. For this weighted PCA they "
+                "are only a guide."
+            )
+        if result.model.exact:
+            context.note(
+                f"The model of {counted(result.model.count, 'component')} holds all the variance, "
+                "so every fitted row has a Q of zero, and only T² tests them."
+            )
+        context.describe(self._description(result))
+        return result
+
+    def _count(self, pca: Pca) -> int:
+        from reportgen.numerics.defaults import above_mean
+
+        fit, rows = pca.fit, len(pca.dataset.individuals)
+        if rows < 3:
+            raise ReportError("limits need at least three rows. Remove this step.")
+        rank = int((fit.spectrum > 0).sum())
+        if self.components is None:
+            return max(1, min(above_mean(fit), rank - 1, rows - 2))
+        pca.axes([self.components], "components")
+        if self.components > (most := min(rank, rows - 2)):
+            raise ReportError(
+                f"{counted(rows, 'row')} of rank {rank} give limits for at most "
+                f"{counted(most, 'component')}. Lower `components`.",
+                option="components",
+            )
+        return self.components
+
+    def _new(self, pca: Pca, context: Context) -> Projection | None:
+        new: Projection | None = (
+            context.result(self.projection) if self.projection else context.latest("projection")
+        )
+        if new is not None and new.pca is pca:
+            return new
+        if self.projection:
+            raise ReportError(
+                f"'{self.projection}' projects on another PCA. Give both steps the same `of`.",
+                option="projection",
+            )
+        return None
+
+    def _description(self, result: Outliers) -> str:
+        counts = listing(
+            f"{int(each.flagged.sum()):,} of {counted(len(each.q), f'{each.name} row')}"
+            for each in result.sets
+        )
+        for_new = (
+            "; for new rows, from the F distribution and from the Q of rows held out of the fit"
+        )
+        return (
+            "Hotelling's T² and the squared residual Q were computed on "
+            f"{counted(result.model.count, 'component')}, with {general(100 * self.level)}% limits "
+            "from the beta distribution and from a chi-square matched to the mean and variance of "
+            f"Q{for_new * (len(result.sets) > 1)}. In all, {counts} lay beyond a limit; this test "
+            "removed none."
+        )

@@ -1,0 +1,65 @@
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Annotated
+
+from pydantic import Field
+
+from reportgen.errors import ReportError
+from reportgen.formatting import counted, fixed
+from reportgen.kinds import Context, Step
+from reportgen.options import Count
+
+if TYPE_CHECKING:
+    from reportgen.results.pca import Pca
+    from reportgen.results.rotation import Rotation
+
+_MOST_COMPONENTS = 50
+
+
+class Rotate(Step):
+    """Turns a PCA's first axes by varimax, so that each variable leans on few of them."""
+
+    kind = "rotate"
+    main = "components"
+    example = "rotate: {components: 2}"
+    needs = "pca"
+    gives = ("rotation",)
+    results = {
+        "coordinates": "The variables' coordinates on the rotated components `RC1`, `RC2`, …",
+        "correlations": "The correlation of each variable with each rotated component.",
+        "variance": "For each rotated component: `variance`, `percent` and `cumulative`.",
+        "scores": "The individuals' positions, uncorrelated and with a variance of 1.",
+        "rotation": "The orthogonal matrix that takes the components to the rotated ones.",
+    }
+
+    components: Annotated[Count, Field(ge=2, le=_MOST_COMPONENTS)] | None = None
+    """How many to rotate. By default, those whose eigenvalue is above the mean, and at least 2."""
+    normalize: bool = True
+    """Whether every variable counts alike, however well those components represent it (Kaiser)."""
+
+    def run(self, source: Pca, context: Context) -> Rotation:
+        from reportgen.numerics.defaults import above_mean
+        from reportgen.numerics.rotation import varimax
+        from reportgen.results.rotation import Rotation
+
+        count = self.components or min(max(2, above_mean(source.fit)), _MOST_COMPONENTS)
+        source.axes([count], "components")
+        if (rank := int((source.fit.eigenvalues > 0).sum())) < count:
+            raise ReportError(
+                f"the data have rank {rank}, so {count} components cannot be rotated. "
+                f"{'Lower `components`' if rank > 1 else 'Remove this step'}.",
+                option="components",
+            )
+        matrix, converged = varimax(source.fit.coordinates[:, :count], normalize=self.normalize)
+        if not converged:
+            context.warn(
+                "The varimax rotation had not settled when it stopped: many rotations of these "
+                "components are about equally simple."
+            )
+        result = Rotation(source, matrix)
+        context.describe(
+            f"The first {counted(count, 'component')} ({fixed(result.percent.sum(), 1)}% of the "
+            f"variance) were rotated by varimax, {'with' if self.normalize else 'without'} "
+            "Kaiser's normalisation, and ordered by variance."
+        )
+        return result
