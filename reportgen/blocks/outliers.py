@@ -85,7 +85,7 @@ class OutlierMap(Captioned):
             f"Distance along the first {counted(source.model.count, 'component')} (T²) against "
             f"distance from the model (Q){coloured_by(self.color)}.",
             f"T² against Q. {_tally(source)}" + f"Furthest out: {furthest}." * bool(furthest),
-            height=250,
+            height=250 if len(panels) == 1 else 205,
             note=f"Dashed lines are the {_limits(source)}. {_tally(source)}"
             + f"The {named} furthest are named." * (0 < named < len(source.flagged)),
             data=Table.of_columns(source.labels, columns),

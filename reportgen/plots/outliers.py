@@ -56,7 +56,7 @@ def distances(
     for panel, limit, cell in zip(panels, limits, cells, strict=True):
         axes = page.panel(figure, x, y, cell, heading=panel.heading)
         right, top = _placed(limit[:1], x)[0], _placed(limit[1:], y)[0]
-        rectangles(axes, x.low, right, y.low, top, facecolors=_WITHIN, zorder=0.4)
+        rectangles(axes, [x.low], right, y.low, top, facecolors=_WITHIN, zorder=0.4)
         lines = [[(right, y.low), (right, y.high)], [(x.low, top), (x.high, top)]]
         page.rule(axes, lines, colors=style.MUTED, linestyles=[DASHED], linewidths=0.9)
         cloud = replace(panel.cloud, x=_placed(panel.cloud.x, x), y=_placed(panel.cloud.y, y))
