@@ -17,7 +17,6 @@ from pyarrow import csv
 
 from reportgen.arrays import Floats
 from reportgen.dataset import Categories
-from reportgen.numerics.block import DenseBlock
 from reportgen.numerics.matrix import BlockMatrix, Part
 from reportgen.readers.arrow import numbers_of, texts_of_column
 from reportgen.readers.numbers import MISSING, Notation
@@ -26,6 +25,7 @@ T = TypeVar("T")
 
 BATCH_BYTES = 4_000_000
 _LEAST_BYTES_PER_COLUMN = 1000
+_MANY_COLUMNS = 1000
 _TEXT = pa.dictionary(pa.int32(), pa.string())
 
 
@@ -67,7 +67,7 @@ def parse(
             break
         except _NotNumbersError as error:
             plain = plain - error.columns if attempt < 2 else set()
-    parts = [Part(partial(DenseBlock, values), len(values)) for values, _ in parsed if len(values)]
+    parts = [part for values, _ in parsed for part in BlockMatrix.of(values).parts]
     table = pa.concat_tables([texts for _, texts in parsed])
     texts = {
         int(name): texts_of_column(column)
@@ -89,8 +89,8 @@ def _in_threads(read: Callable[[bytes], T], batches: Iterator[bytes]) -> Iterato
 
 
 def _batches(file: IO[bytes], shape: Shape) -> Iterator[bytes]:
-    if any(b"\r" in line.rstrip(b"\r\n") for line in islice(file, shape.skipped)):
-        raise UntidyError
+    if len(b"".join(islice(file, shape.skipped)).splitlines()) != shape.skipped:
+        raise UntidyError  # Some lines end in a lone carriage return.
     size = max(BATCH_BYTES, shape.width * _LEAST_BYTES_PER_COLUMN)
     if not (batch := file.read(size)):
         raise UntidyError
@@ -103,13 +103,17 @@ def _batch(shape: Shape, plain: list[int], notation: Notation, data: bytes) -> t
     names = list(map(str, range(shape.cells)))
     numeric = [names[at] for at in plain]
     types = dict.fromkeys(names, _TEXT) | dict.fromkeys(numeric, pa.float64())
+    # Arrow builds a table of the spellings for each column, which a wide file cannot afford.
+    gaps = MISSING if shape.width < _MANY_COLUMNS else _spellings_in(data)
+    if shape.separator == " ":  # Two spaces are alignment, not a gap.
+        gaps -= {""}
     try:
         table = csv.read_csv(
             pa.py_buffer(data),
             csv.ReadOptions(column_names=names, use_threads=False, block_size=len(data) + 1),
             csv.ParseOptions(delimiter=shape.separator),
             csv.ConvertOptions(
-                column_types=types, null_values=sorted(MISSING), decimal_point=notation.decimal
+                column_types=types, null_values=sorted(gaps), decimal_point=notation.decimal
             ),
         )
     except pa.ArrowInvalid as error:
@@ -122,8 +126,15 @@ def _batch(shape: Shape, plain: list[int], notation: Notation, data: bytes) -> t
     return values, table.select(sorted(set(range(shape.cells)) - set(plain)))
 
 
+def _spellings_in(data: bytes) -> frozenset[str]:
+    others = data.translate(None, b"0123456789,;\t| ")
+    return frozenset(gap for gap in MISSING if gap.encode() in others)
+
+
 def _require_tidy(parts: list[Part], texts: dict[int, Categories], shape: Shape) -> None:
     """Arrow accepts blank rows, padded remarks and stray quotes as data."""
+    if not parts:
+        raise UntidyError
     bare = np.concatenate([_has_no_value(part, 0 not in texts) for part in parts])
     for at, column in texts.items():
         levels = column.levels

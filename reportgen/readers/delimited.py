@@ -1,10 +1,12 @@
 """Delimited text. Its first rows decide how to read it, and Arrow reads the rest."""
 
 import io
-from collections.abc import Iterable, Iterator
-from functools import partial
+from collections.abc import Iterator
+from contextlib import AbstractContextManager
+from functools import cache
 from itertools import islice
 from pathlib import Path
+from typing import IO
 
 from reportgen import text
 from reportgen.errors import ReportError
@@ -25,24 +27,26 @@ def read_delimited(path: Path, options: ReadOptions, account: Account) -> Frame:
         start = file.read(_HEAD_BYTES) + b"".join(islice(file, _HEAD_LINES))
         start += file.read(len(start) % 2 if b"\0" in start else 0)
     head, encoding = _decode(start, options, account)
-    lines = list(islice(_lines(head), 5 * HEAD_ROWS))
+    lines = list(islice(io.StringIO(head, newline=None), 5 * HEAD_ROWS))
     separator = options.separator or choose_separator(lines)
     account.state("Format", "delimited text")
     account.state("Encoding", encoding)
     account.state("Separator", SEPARATORS.get(separator, separator))
 
-    def rows() -> Iterator[Row]:
+    @cache
+    def recoded() -> bytes:
         with opened(path) as file:
             whole, encoding = _decode(file.read(), options, account)
         account.state("Encoding", encoding)
-        return split(_lines(whole), separator)
+        return whole.encode()
 
-    direct = partial(opened, path) if encoding == "UTF-8" else None
+    def rows() -> Iterator[Row]:
+        return split(io.TextIOWrapper(io.BytesIO(recoded()), "utf-8"), separator)
+
+    def direct() -> AbstractContextManager[IO[bytes]]:
+        return opened(path) if encoding == "UTF-8" else io.BytesIO(recoded())
+
     return read_grid(Grid(split(lines, separator), rows, separator, direct), options, account)
-
-
-def _lines(whole: str) -> Iterable[str]:
-    return io.StringIO(whole.rstrip("\x1a"), newline=None)
 
 
 def _decode(raw: bytes, options: ReadOptions, account: Account) -> tuple[str, str]:
@@ -57,4 +61,4 @@ def _decode(raw: bytes, options: ReadOptions, account: Account) -> tuple[str, st
             f"{account.name} is not a table in any format that can be read. Save it as CSV in "
             "UTF-8 or, if it is text in another encoding, set `encoding` under `data`."
         )
-    return decoded[0], _ENCODINGS.get(decoded[1], decoded[1])
+    return decoded[0].rstrip("\x1a"), _ENCODINGS.get(decoded[1], decoded[1])

@@ -50,7 +50,8 @@ def read_grid(grid: Grid, options: ReadOptions, account: Account) -> Frame:
             shape = batches.Shape(grid.separator, layout.width, len(first.cells), first.line - 1)
             parsed = batches.parse(grid.direct, shape, plain, notation)
     if parsed is None:
-        tidy = _rewritten(_body(grid, layout, account))
+        if not (tidy := _rewritten(_body(grid, layout, account))):
+            raise ReportError(f"{account.name} has no rows of data. Check that it was saved whole.")
         shape = batches.Shape(",", layout.width, layout.width, tidied=True)
         parsed = batches.parse(partial(io.BytesIO, tidy), shape, plain, notation)
     numbers, texts = parsed

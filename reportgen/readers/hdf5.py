@@ -1,5 +1,6 @@
 """Tells AnnData from 10x HDF5, and reads both versions of the latter."""
 
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -7,6 +8,7 @@ import numpy as np
 
 from reportgen.dataset import Dataset
 from reportgen.errors import ReportError, listing
+from reportgen.readers.files import require_modest
 from reportgen.readers.h5ad import read_anndata
 from reportgen.readers.request import Account, ReadOptions
 from reportgen.readers.stores import csr_matrix, is_array, store, strings
@@ -15,6 +17,8 @@ from reportgen.readers.tenx import GENES, choose_genome, counts_dataset
 
 def read_store(path: Path, options: ReadOptions, account: Account) -> Dataset:
     with store(path) as root:
+        if path.is_file():
+            root.visititems(partial(_require_modest_list, path))
         if "obs" in root and "var" in root:
             options.allow("AnnData", "layer")
             return read_anndata(path, root, options, account)
@@ -26,6 +30,12 @@ def read_store(path: Path, options: ReadOptions, account: Account) -> Dataset:
             )
         options.allow("10x HDF5", "genome", "feature_type")
         return _read_tenx(path, root, groups, options, account)
+
+
+def _require_modest_list(path: Path, name: str, node: Any) -> None:
+    """Labels are read whole, and HDF5 can declare any number of them at no cost."""
+    if is_array(node) and len(node.shape or ()) == 1:
+        require_modest(path, node.nbytes)
 
 
 def _read_tenx(

@@ -170,7 +170,7 @@ def _is_header(
         below = [_values(row, numbered) for row in body[:_PROBED_ROWS]]
         verdict = _numbers_are_header(_values(first, numbered), below)
         return verdict or (None if words else verdict)
-    texts = [at for at in range(min(len(first.cells), _PROBED_COLUMNS)) if at not in numeric]
+    texts = [at for at in range(min(len(first.cells), len(body[0].cells))) if at not in numeric]
     if any(first.cells[at] == row.cells[at] != "" for at in texts[:1] for row in body):
         return False
     below = [_values(row, numeric)[: len(values)] for row in body[:_PROBED_ROWS]]
@@ -195,7 +195,7 @@ def _numbers_are_header(
         return False
     outside, unlike = 0, 0
     for number, column in zip(numbers, zip(*body, strict=True), strict=True):
-        below = [value for value in column if value is not None and math.isfinite(value)] or [0]
+        below = [value for value in column if value is not None and math.isfinite(value)] or [0.0]
         low, high = min(below), max(below)
         outside += not low - (high - low) <= number <= high + (high - low)
         unlike += number.is_integer() and 2 * sum(v.is_integer() for v in below) < len(below)

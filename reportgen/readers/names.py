@@ -1,6 +1,7 @@
 """What the name of a column says about its role."""
 
 import re
+from functools import lru_cache
 
 _IDENTIFIERS = {"id", "ids", "identifier", "uid", "barcode", "zip", "zipcode", "postcode", "code"}
 _UNITS = {
@@ -17,14 +18,16 @@ _GROUPS = {
 }
 # Only these mark a group at the end of a longer name: `age_group`, but not `distance_to_target`.
 _GROUP_ENDINGS = {"class", "group", "batch", "cluster", "clusters", "label", "category", "type"}
+_WORD, _HUMP = re.compile(r"[^\W_]+"), re.compile(r"(?<=[a-z]{2})(?=[A-Z])")
 _NUMBERING = {"no", "nr", "num", "number", "id", "code", "name", "index"}
 
 
+@lru_cache(16)
 def _words(name: str) -> list[str]:
-    spaced = re.sub(r"(?<=[a-z]{2})(?=[A-Z])", " ", name)
-    return re.findall(r"[^\W_]+", spaced.casefold())
+    return _WORD.findall(_HUMP.sub(" ", name).casefold())
 
 
+@lru_cache(16)
 def _noun(name: str) -> str:
     """`Batch` and `batch no.` are both about a batch."""
     words = _words(name.removesuffix(": 0"))

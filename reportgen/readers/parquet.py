@@ -33,7 +33,7 @@ def _open(path: Path) -> Any:
 
 def read_parquet(path: Path, options: ReadOptions, account: Account) -> Frame:
     account.state("Format", "Parquet")
-    with readable(path.name, pa.ArrowException), _open(path) as file:
+    with readable(path.name, pa.ArrowException, ValueError), _open(path) as file:
         heights = [file.metadata.row_group(at).num_rows for at in range(file.num_row_groups)]
         streamed = partial(_streamed, path.resolve(), heights)
         return _frame(file.schema_arrow, file.read, streamed, options, account)
@@ -118,7 +118,7 @@ def _block(table: Any) -> Block:
 
 
 def _groups(path: Path, groups: list[int], names: list[str]) -> Block:
-    with readable(path.name, pa.ArrowException), _open(path) as file:
+    with readable(path.name, pa.ArrowException, ValueError), _open(path) as file:
         return _block(file.read_row_groups(groups, names, use_threads=False))
 
 
@@ -137,7 +137,7 @@ class _Cursor:
 
     def block(self, at: int) -> Block:
         path, group, names, step = self._arguments
-        with self._lock, readable(path.name, pa.ArrowException):
+        with self._lock, readable(path.name, pa.ArrowException, ValueError):
             if at not in self._skipped and (at < self._next or not self._next):
                 file = _open(path)
                 self._count = -(-file.metadata.row_group(group).num_rows // step)

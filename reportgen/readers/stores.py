@@ -5,9 +5,10 @@ from contextlib import contextmanager
 from functools import partial
 from itertools import pairwise
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
+from isal import isal_zlib
 
 from reportgen.arrays import Integers
 from reportgen.errors import ReportError
@@ -16,12 +17,13 @@ from reportgen.numerics.matrix import VALUES_PER_BLOCK, BlockMatrix, Part, row_s
 from reportgen.readers.files import readable
 
 _MOST_BLOCKS_PER_CHUNK = 16
+_COMPLAINTS = (LookupError, ValueError, TypeError, AttributeError, RuntimeError)
 
 
 @contextmanager
 def store(path: Path) -> Iterator[Any]:
     """The root group. h5py and Zarr have the same interface, as far as it is used here."""
-    with readable(path.name, KeyError, ValueError, TypeError, IndexError, RuntimeError):
+    with readable(path.name, *_COMPLAINTS, cast(type[Exception], isal_zlib.error)):
         if path.is_dir():
             yield _zarr(path)
         else:
@@ -102,10 +104,31 @@ def csc_matrix(node: Any, height: int, width: int) -> BlockMatrix:
 def _sparse_rows(path: Path, key: str, pointers: Integers, width: int) -> Block:
     span = slice(int(pointers[0]), int(pointers[-1]))
     with store(path) as root:
-        data, indices = root[f"{key}/data"][span], root[f"{key}/indices"][span]
+        data, indices = (_run(root[f"{key}/{name}"], span) for name in ("data", "indices"))
         rows = _compressed(np.asarray(data, float), indices, pointers - pointers[0], width)
     rows.sum_duplicates()
     return SparseBlock(rows)
+
+
+def _run(node: Any, span: slice) -> Any:
+    """`node[span]`. h5py unpacks gzip under a lock, so that is done here, where threads can."""
+    filters = node.id.get_create_plist().get_nfilters() if hasattr(node, "id") else 0
+    if not filters or node.compression != "gzip" or filters > 1 + node.shuffle:
+        return node[span]
+    (length,), width = node.chunks, node.dtype.itemsize
+    first = span.start - span.start % length
+    starts = range(first, span.stop, length)
+    unpacked = np.empty((len(starts), length, width), np.uint8)
+    for chunk, start in zip(unpacked, starts, strict=True):
+        try:
+            skipped_filters, packed = node.id.read_direct_chunk((start,))
+        except RuntimeError:  # A chunk that was never written.
+            return node[span]
+        if skipped_filters:
+            return node[span]
+        raw = np.frombuffer(isal_zlib.decompressobj().decompress(packed, chunk.size + 1), np.uint8)
+        chunk[:] = raw.reshape(width, length).T if node.shuffle else raw.reshape(length, width)
+    return unpacked.reshape(-1).view(node.dtype)[span.start - first : span.stop - first]
 
 
 def _compressed(data: Any, indices: Integers, pointers: Integers, width: int) -> Any:

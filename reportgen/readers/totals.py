@@ -30,7 +30,8 @@ def without_totals(frame: Frame, account: Account) -> Frame:
         return frame
     kept = np.arange(frame.height) < frame.height - len(labels)
     matrix = columns.matrix(numeric)
-    moments, summaries = matrix.rows(kept).moments(), matrix.rows(~kept).dense()
+    with np.errstate(invalid="ignore"):  # Infinities are refused later, with their place.
+        moments, summaries = matrix.rows(kept).moments(), matrix.rows(~kept).dense()
     agreeing = max(
         np.isclose(row, expected, rtol=_ROUNDING, atol=0).sum() / max(np.isfinite(row).sum(), 1)
         for row in summaries

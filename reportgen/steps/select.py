@@ -39,6 +39,16 @@ class Condition(Options):
             kept &= dataset.numbers(name) <= self.max
         return kept
 
+    def in_words(self, name: str) -> list[str]:
+        clauses = {
+            "is": self.values and " or ".join(self.values),
+            "is not": " or ".join(self.exclude),
+            "is at least": None if self.min is None else general(self.min),
+            "is at most": None if self.max is None else general(self.max),
+        }
+        said = [f"{name} {verb} {value}" for verb, value in clauses.items() if value]
+        return said or [f"{name} is known"]
+
 
 def _among(dataset: Dataset, name: str, values: tuple[str, ...]) -> Mask:
     import numpy as np
@@ -127,7 +137,22 @@ class Select(Step):
         if changes := [f"{new:,} of {counted(old, noun)}" for new, old, noun in sizes if new < old]:
             subject = f"The selection '{self.name}'" if self.name else "The selection"
             context.note(f"{subject} keeps {listing(changes)}.")
+        self._describe(context)
         return dataset
+
+    def _describe(self, context: Context) -> None:
+        tests = [clause for name, each in self.where.items() for clause in each.in_words(name)]
+        if self.min_row_total is not None:
+            tests.append(f"the total is at least {general(self.min_row_total)}")
+        if tests:
+            context.describe(f"Individuals were kept where {listing(tests)}.")
+        if self.variables:
+            context.describe(f"The variables were limited to {listing(self.variables)}.")
+        if self.drop:
+            context.describe(f"The data were taken without {listing(self.drop)}.")
+        if self.min_column_total is not None:
+            least = general(self.min_column_total)
+            context.describe(f"Variables were kept where the total is at least {least}.")
 
     def _columns(self, source: Dataset) -> Dataset:
         import numpy as np

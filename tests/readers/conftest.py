@@ -4,11 +4,6 @@ from reportgen.readers.dataset import read_dataset
 from reportgen.readers.request import ReadOptions
 
 
-@pytest.fixture(autouse=True)
-def _own_cache(tmp_path, monkeypatch):
-    monkeypatch.setenv("REPORTGEN_CACHE", str(tmp_path / "cache"))
-
-
 @pytest.fixture
 def read(tmp_path):
     """Reads text or bytes as a file, or anything else as it is. `read.notes` are its notes."""

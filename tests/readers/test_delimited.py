@@ -213,3 +213,12 @@ def test_reading_files_does_not_load_pandas(tmp_path):
         "sys.exit('pandas' in sys.modules)"
     )
     subprocess.run([sys.executable, "-c", code, tmp_path / "a.csv", tmp_path / "b"], check=True)
+
+
+def test_a_wide_table_with_gaps(read):
+    values = np.random.default_rng(0).normal(size=(4, 3000)).round(3)
+    values[1, 5] = values[3, 2999] = np.nan
+    rows = (f"s{row}," + ",".join(map(str, cells)) for row, cells in enumerate(values))
+    header = ",".join(f"g{column}" for column in range(3000))
+    dataset = read("\n".join([header, *rows]).replace("nan", "n/a"))
+    np.testing.assert_array_equal(dataset.matrix.dense(), values)

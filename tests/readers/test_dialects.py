@@ -9,6 +9,7 @@ import numpy as np
 import openpyxl
 import pytest
 
+from reportgen.errors import ReportError
 from reportgen.readers import batches
 
 NAMES = ["Größe µm", "length", "T °C", "mass (g)", "x1", "a, b", "depth; m", 'inch"', "3 Mo", "pH"]
@@ -54,7 +55,7 @@ def random_text(rng, labels, names, values):
     above = [["Field survey", *padding], padding] * (rng.random() < 0.3)
     below = [padding, ["Source: our own work", *padding]] * (rng.random() < 0.2)
     ending, quoting = (
-        rng.choice(["\n", "\r\n", "\r"]),
+        rng.choice(["\n", "\r\n", "\r", "\r\r\n"]),
         rng.choice([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]),
     )
     text = io.StringIO(newline="")
@@ -99,3 +100,53 @@ def test_a_sheet_anywhere_in_a_workbook(seed, read, tmp_path):
     dataset = read(tmp_path / "book.xlsx")
     assert (list(dataset.individuals), list(dataset.variables)) == (labels, names)
     np.testing.assert_array_equal(dataset.matrix.dense(), values)
+
+
+ODD = [
+    "3.5",
+    "1,5",
+    "",
+    "NA",
+    "a",
+    "id",
+    '"',
+    "#",
+    "# x",
+    "Total",
+    "-",
+    "inf",
+    "$3",
+    "x y",
+    '"a\nb"',
+    " ",
+]
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_odd_text_reads_alike_with_and_without_tidying(seed, read, monkeypatch):
+    """Arrow's reading of a file as it stands is checked against the `csv` module's."""
+
+    def outcome(text):
+        try:
+            dataset = read(text)
+        except ReportError:
+            return None
+        values = [column.values.tolist() for column in dataset.annotations.values()]
+        return repr([dataset.individuals, dataset.variables, dataset.matrix.dense(), values])
+
+    def untidy(*_):
+        raise batches.UntidyError
+
+    rng = random.Random(seed)
+    for _ in range(100):
+        separator, width, odds = rng.choice(",;\t "), rng.randint(1, 5), rng.random() / 3
+        cells = [
+            rng.choice(ODD) if rng.random() < odds else str(rng.randrange(99))
+            for _ in range(width * 6)
+        ]
+        rows = (separator.join(cells[at : at + width]) for at in range(0, len(cells), width))
+        text = rng.choice(["\n", "\r\n", "\r\r\n"]).join(rows)
+        direct = outcome(text)
+        with monkeypatch.context() as patch:
+            patch.setattr(batches, "_require_tidy", untidy)
+            assert outcome(text) == direct, repr(text)

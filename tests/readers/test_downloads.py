@@ -20,6 +20,7 @@ SHA256 = hashlib.sha256(TABLE).hexdigest()
 
 @pytest.fixture
 def server(tmp_path, monkeypatch):
+    monkeypatch.setenv("REPORTGEN_CACHE", str(tmp_path / "cache"))
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     (tmp_path / "table.csv").write_bytes(TABLE)
 

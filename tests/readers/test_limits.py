@@ -1,11 +1,14 @@
 """Small files that ask for a great deal are refused, under a cap on memory and time."""
 
 import gzip
+import os
 import subprocess
 import sys
 import tarfile
 import zipfile
+from pathlib import Path
 
+import h5py
 import openpyxl
 import pytest
 
@@ -74,7 +77,7 @@ def test_a_zip_that_expands_too_far(other, tmp_path):
             for _ in range(11):
                 member.write(bytes(10**7))
     assert "big.zip expands to over" in capped(tmp_path / "big.zip")
-    assert not [path for path in (tmp_path / "cache").rglob("*") if path.is_file()]
+    assert not [path for path in Path(os.environ["REPORTGEN_CACHE"]).rglob("*") if path.is_file()]
 
 
 def test_members_stay_inside_their_archive(read, tmp_path):
@@ -90,3 +93,10 @@ def test_members_stay_inside_their_archive(read, tmp_path):
     for member in ("table.csv", str(tmp_path / "private.csv")):
         with pytest.raises(ReportError, match="there is no member"):
             read(tmp_path / "link.tar", member=member)
+
+
+def test_hdf5_that_declares_endless_labels(tmp_path):
+    with h5py.File(tmp_path / "big.h5", "w") as file:
+        for name in ("barcodes", "gene_names"):
+            file.create_dataset(f"genome/{name}", (10**11,), "S18", chunks=(1000,))
+    assert "big.h5 expands to over" in capped(tmp_path / "big.h5")

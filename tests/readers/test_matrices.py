@@ -226,3 +226,19 @@ def test_an_object_with_the_attributes_of_anndata(read):
     for layer, expected in {None: COUNTS, "raw": raw.X, "twice": 2 * COUNTS}.items():
         np.testing.assert_array_equal(read(cells, layer=layer).matrix.dense(), expected)
     assert read(cells).annotations["kind"].levels == ("T", "B")
+
+
+@pytest.mark.parametrize("filters", [{}, {"shuffle": True}, {"shuffle": True, "fletcher32": True}])
+def test_10x_hdf5_in_compressed_chunks(filters, read, tmp_path):
+    stored = sparse.csr_array(COUNTS.astype(int))
+    with h5py.File(path := tmp_path / "cells.h5", "w") as file:
+        for name in ("data", "indices", "indptr"):
+            values = getattr(stored, name)
+            file.create_dataset(
+                f"matrix/{name}", data=values, chunks=(7,), compression="gzip", **filters
+            )
+        file["matrix/barcodes"], file["matrix/features/name"] = CELLS, GENES
+        file["matrix/features/feature_type"] = ["Gene Expression"] * 6
+        file["matrix/features/genome"] = ["human"] * 4 + ["mouse"] * 2
+    np.testing.assert_array_equal(read(path).matrix.dense(), COUNTS)
+    np.testing.assert_array_equal(read(path, genome="mouse").matrix.dense(), COUNTS[:, 4:])
