@@ -1,0 +1,133 @@
+import json
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import reportgen
+from reportgen import registry
+
+PAGE = (Path(__file__).parents[1] / "docs" / "extending.md").read_text(encoding="utf-8")
+CODE, SPEC, COMMAND, PROJECT = (
+    "\n".join(re.findall(f"```{language}\n(.*?)```", PAGE, re.DOTALL))
+    for language in ("python", "yaml", "sh", "toml")
+)
+
+
+@pytest.fixture(autouse=True)
+def manual(folder):
+    """The manual's plugin and spec, in the working folder."""
+    (folder / "extra.py").write_text(CODE)
+    (folder / "spec.yaml").write_text(SPEC)
+    yield
+    registry.load_plugins([])
+
+
+@pytest.fixture
+def installed(folder):
+    """The same plugin as a package. Gives a function that runs Python with it on the path."""
+    site = folder / "site"
+    (site / "my_package").mkdir(parents=True)
+    (site / "my_package" / "__init__.py").touch()
+    (folder / "extra.py").rename(site / "my_package" / "extra.py")
+    (site / "extra-1.dist-info").mkdir()
+    (site / "extra-1.dist-info" / "METADATA").write_text("Name: extra\nVersion: 1\n")
+    points = PROJECT.replace("project.entry-points.", "").replace('"', "")
+    (site / "extra-1.dist-info" / "entry_points.txt").write_text(points)
+    return lambda *arguments: python(*arguments, path=site)
+
+
+def python(*arguments, path=""):
+    paths = os.pathsep.join([str(Path(reportgen.__file__).parents[1]), str(path)])
+    environment = os.environ | {"PYTHONPATH": paths}
+    return subprocess.run(
+        [sys.executable, *arguments], env=environment, capture_output=True, text=True, timeout=120
+    )
+
+
+def assert_built(folder):
+    page = (folder / "spec.html").read_text(encoding="utf-8")
+    assert "Left out as steady: flipper_length_mm." in page
+    assert re.search(r"Scores on PC2 \([\d.]+%\) run from -", page)
+
+
+def test_the_manuals_plugin_builds_in_worker_processes(folder):
+    load = "import reportgen.registry; reportgen.registry.load_plugins(['extra.py'])"
+    done = python("-c", f"{load}; reportgen.build('spec.yaml', formats='html')")
+    assert done.returncode == 0, done.stderr
+    assert_built(folder)
+
+
+def test_an_installed_plugin_needs_no_option(installed, folder):
+    done = installed("-m", "reportgen", "build", "spec.yaml", "--format", "html")
+    assert done.returncode == 0, done.stderr
+    assert_built(folder)
+
+
+def test_installed_plugins_load_only_for_an_unknown_kind(installed):
+    script = """
+import reportgen, reportgen.registry
+for spec in ({"data": "penguins.csv", "steps": ["pca"], "report": ["scree"]}, "spec.yaml"):
+    reportgen.validate(spec)
+    print([file.name for file in reportgen.registry.plugin_files()])
+"""
+    assert installed("-c", script).stdout == "[]\n['__init__.py', 'extra.py']\n"
+
+
+def test_a_broken_installed_plugin_is_named(installed, folder):
+    (folder / "site" / "my_package" / "extra.py").write_text("import absent")
+    done = installed("-m", "reportgen", "validate", "spec.yaml")
+    assert done.returncode == 2
+    assert "the installed plugin 'extra' does not load: ModuleNotFoundError" in done.stderr
+
+
+def test_every_tool_knows_a_plugins_kinds(cli):
+    assert cli("validate", "spec.yaml").exit_code == 2
+    assert cli("validate", "spec.yaml", "--plugin", "extra.py").exit_code == 0
+    explained = cli("explain", "drop_steady", "--plugin", "extra.py").stdout
+    assert "The least standard deviation to keep" in explained
+    schema = json.loads(cli("schema", "--plugin", "extra.py").stdout)
+    assert "block.score_histogram" in schema["definitions"]
+
+
+def test_a_spec_cannot_name_a_plugin(cli, folder):
+    (folder / "spec.yaml").write_text("plugin: extra.py\nplugins: [extra.py]\n" + SPEC)
+    assert "there is no key 'plugins'" in cli("validate", "spec.yaml").stderr
+    assert registry.plugin_files() == []
+
+
+def test_an_edit_that_keeps_size_and_time_is_seen(folder):
+    file = folder / "extra.py"
+    registry.load_plugins([file, "extra.py"])
+    assert len(registry.plugin_files()) == 1
+    before = file.stat()
+    file.write_text(CODE.replace("= 0.05", "= 0.07"))
+    os.utime(file, ns=(before.st_atime_ns, before.st_mtime_ns))
+    registry.load_plugins([file])
+    assert registry.step_kinds()["drop_steady"]().below == 0.07
+
+
+@pytest.mark.parametrize(
+    ("code", "message"),
+    [
+        ("x = 1\nx +", "extra.py:2: this plugin does not load: SyntaxError: invalid syntax."),
+        ("\n\nimport absent", "extra.py:3: this plugin does not load: ModuleNotFoundError: No mod"),
+        ("from reportgen.steps.bin import Bin", "extra.py: this declares no kind."),
+        (CODE.replace('"drop_steady"', '"pca"'), "extra.py: the kind 'pca' exists already."),
+        (CODE.replace("def run", "def ran"), "extra.py: Steady has no method `run`. Add it."),
+        (CODE.replace('main = "axis"', 'main = "a"'), "extra.py: `main` of Histogram must name"),
+    ],
+    ids=["syntax", "import", "empty", "taken", "abstract", "main"],
+)
+def test_a_bad_plugin_gets_a_message(cli, folder, code, message):
+    (folder / "extra.py").write_text(code)
+    result = cli("validate", "spec.yaml", "--plugin", "extra.py")
+    assert result.exit_code == 2
+    assert result.stderr.startswith(message)
+
+
+def test_a_missing_plugin_gets_a_message(cli):
+    assert "cannot read no.py" in cli("validate", "spec.yaml", "--plugin", "no.py").stderr
