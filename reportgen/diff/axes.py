@@ -128,10 +128,13 @@ class Axes:
         yield from self._ignored()
 
     def _ignored(self) -> Iterator[Finding]:
-        drifts = self.drifts.items()
-        if flipped := [name for name, drift in drifts if drift.flipped and not drift.arbitrary]:
+        turns = list(zip(self.drifts.items(), self._angles, strict=True))
+        if flipped := [
+            name
+            for (name, drift), angle in turns
+            if drift.flipped and not drift.arbitrary and angle < math.pi / 4
+        ]:
             yield Finding(f"the sign of {listing(flipped)} flipped", real=False)
-        turns = zip(drifts, self._angles, strict=True)
         if free := [name for (name, drift), angle in turns if drift.arbitrary and angle > 1e-6]:
             yield Finding(f"{listing(free)} turned among tied components", real=False)
 
