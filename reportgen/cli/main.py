@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from reportgen.cli import build, diff, init, show, validate
+from reportgen.cli import build, diff, init, reference, show, validate
 from reportgen.version import __version__
 
 app = typer.Typer(
@@ -20,6 +20,8 @@ app.command()(show.show)
 app.command()(init.init)
 app.command()(validate.validate)
 app.command()(diff.diff)
+app.command()(reference.explain)
+app.command()(reference.schema)
 
 
 def _print_version(asked: bool) -> None:
