@@ -73,6 +73,14 @@ class Table:
         wanted = np.array([position(self.names, name, "column")])
         return np.asarray(self.fetch(np.arange(len(self.labels)), wanted)[0])
 
+    def label_numbers(self) -> Floats | None:
+        """The labels as numbers, if they are years, wavelengths or the like."""
+        try:
+            numbers = self.labels.astype(float)
+        except ValueError:
+            return None
+        return numbers if np.isfinite(numbers).all() else None
+
     def matrix(self) -> Floats:
         return np.asarray(self.columns, dtype=float).T
 

@@ -85,8 +85,8 @@ class Cos2(Ranked):
         from reportgen.numerics.describe import ranked
         from reportgen.plots import matrices
 
-        usual = range(1, min(source.fit.count, 2 if self.style == "bars" else 12) + 1)
-        table = self.on_axes(source, "cos2", source.axes(self.axes or usual))
+        axes = source.leading_axes(self.axes, 2 if self.style == "bars" else 12)
+        table = self.on_axes(source, "cos2", axes)
         totals = table.matrix().sum(axis=1)
         caption = f"Quality of representation (cos²) of the {self.elements}"
         if self.style == "bars":
@@ -129,7 +129,7 @@ class Loadings(Captioned):
     """`curves` draws every loading in the variables' order, as suits spectra."""
 
     def show(self, source: Pca, context: Context) -> Sequence[Node]:
-        axes = source.axes(self.axes or range(1, min(source.fit.count, 3) + 1))
+        axes = source.leading_axes(self.axes, 3)
         table = source.tables()["loadings"]().take(columns=axes)
         headings = [source.axis_title(axis) for axis in axes]
         draw, height, note = (self._bars if self.style == "bars" else self._curves)(table, headings)
@@ -145,13 +145,12 @@ class Loadings(Captioned):
         return [figure]
 
     def _bars(self, table: Table, headings: list[str]) -> tuple[partial[None], float, str]:
-        from reportgen.numerics.describe import ranked
+        from reportgen.numerics.describe import strongest
         from reportgen.plots import bars
 
         rankings = []
         for heading, values in zip(headings, table.columns, strict=True):
-            top = ranked(abs(values), self.top)
-            top = top[ranked(values[top])]
+            top = strongest(values, self.top)
             rankings.append(bars.Ranking(heading, table.labels[top].tolist(), values[top]))
         rows = -(-len(headings) // bars.panel_columns(len(headings)))
         return (
@@ -165,14 +164,13 @@ class Loadings(Captioned):
 
         from reportgen.plots import curves
 
-        try:
-            x, title = table.labels.astype(float), "Variable"
-        except ValueError:
-            x = np.arange(1.0, len(table.labels) + 1)
-            title = f"Position of the variable, from {table.labels[0]} to {table.labels[-1]}"
+        names: tuple[str, ...] = ()
+        if (x := table.label_numbers()) is None:
+            x, names = np.arange(len(table.labels), dtype=float), tuple(table.labels)
         lines = [
             curves.Curve(heading, x, values, look)
             for look, (heading, values) in enumerate(zip(headings, table.columns, strict=True))
         ]
         panels = [curves.Panel(lines, "Loading")]
-        return partial(curves.curves, panels=panels, x_title=title, zero=True), 220, ""
+        draw = partial(curves.curves, panels=panels, x_title="Variable", zero=True, names=names)
+        return draw, 220, ""

@@ -1,198 +1,67 @@
-"""Individuals and variables on a plane of two components."""
+"""Maps of the individuals on planes of two components."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from itertools import combinations
+from typing import TYPE_CHECKING, Annotated
 
-from pydantic import BeforeValidator, Field
+from pydantic import Field
 
-from reportgen.blocks.base import (
-    Captioned,
-    Palette,
-    Plane,
-    annotation,
-    coloured_by,
-    colouring,
-    extremes,
-    part_shown,
-)
+from reportgen.blocks.base import Axes, Plane, coloured_by, part_shown
+from reportgen.blocks.mapping import MEASURES, MapOfIndividuals
 from reportgen.document import Figure, Node
-from reportgen.errors import ReportError, located
+from reportgen.errors import listing
 from reportgen.formatting import significant
 from reportgen.kinds import Context
-from reportgen.options import Count, Integer
+from reportgen.options import Count
 
 if TYPE_CHECKING:
-    from reportgen.arrays import Floats, Integers
-    from reportgen.plots.legend import Samples
     from reportgen.plots.maps import Arrows
     from reportgen.results.pca import Pca
 
-MOST_LABELS = 200
-_TITLES = {"cos2": "cos²", "contribution": "Contribution (%)"}
 
-
-def _label_count(value: Any) -> Any:
-    switch = {"true": MOST_LABELS, "yes": MOST_LABELS, "false": 0, "no": 0}
-    return switch.get(value.lower(), value) if isinstance(value, str) else value
-
-
-LabelCount = Annotated[Integer, Field(ge=0, le=MOST_LABELS), BeforeValidator(_label_count)]
-
-
-class OnPlane(Captioned):
-    needs = "pca"
-    main = "axes"
-
+class OnePlane(MapOfIndividuals):
     axes: Plane = (1, 2)
     """The two components, across and up."""
-    palette: Palette = ()
-    """A list of colours, or the name of one such as `Dark2` or `viridis`."""
 
-    def titles(self, pca: Pca) -> tuple[str, str]:
-        across, up = pca.axes(self.axes)
-        return pca.axis_title(across), pca.axis_title(up)
-
-    @property
-    def plane(self) -> str:
-        return f"PC{self.axes[0]} and PC{self.axes[1]}"
-
-
-class CorrelationCircle(OnPlane):
-    """Each variable as an arrow to its correlations with two components, in the unit circle."""
-
-    kind = "correlation_circle"
-    example = "correlation_circle: {color: cos2}"
-
-    color: Literal["cos2", "contribution"] | None = None
-    """Colour the arrows by how well the plane represents them, or by what they add to it."""
-    top: Count = 20
-    """The most variables to show: the best represented."""
-
-    def show(self, source: Pca, context: Context) -> Sequence[Node]:
-        from reportgen.dataset import Quantities
-        from reportgen.numerics.describe import ranked
-        from reportgen.plots import maps
-        from reportgen.plots.points import Colouring
-
-        fit, axes = source.fit, source.axes(self.axes)
-        tips = fit.correlations[:, axes]
-        cos2 = (tips**2).sum(axis=1)
-        top = ranked(cos2, self.top)
-        colours = Colouring(palette=self.palette)
-        if self.color == "cos2":
-            colours = Colouring(_TITLES["cos2"], Quantities(cos2[top]), self.palette, (0, 1))
-        elif self.color:
-            shares = fit.over_axes(100 * fit.loadings[:, axes] ** 2, axes)
-            colours = Colouring(_TITLES[self.color], Quantities(shares[top]), self.palette)
-        arrows = maps.Arrows(tips[top], source.variables[top], colours)
-        figure = self.figure(
-            partial(maps.circle, arrows=arrows, titles=self.titles(source)),
-            f"Correlations of the variables with {self.plane}.",
-            f"A correlation circle. Best represented: {extremes(source.variables, cos2)}.",
-            height=290,
-            note=part_shown(len(top), len(cos2), "best-represented variables"),
-            data=source.tables()["correlations"]().take(top, axes),
-        )
-        return [figure]
-
-
-class MapOfIndividuals(OnPlane):
-    color: str | None = None
-    """An annotation, the index, a variable, `cos2` or `contribution`."""
-    size: str | None = None
-    """`cos2`, `contribution` or a numeric column."""
-    labels: LabelCount | None = None
-    """`true`, `false`, or how many of the individuals furthest from the centre to name. By
-    default all are named if there are at most 50, except on a biplot."""
-
-    def map(self, pca: Pca, context: Context, caption: str, arrows: Arrows | None = None) -> Figure:
+    def map(self, pca: Pca, context: Context, subject: str, arrows: Arrows | None = None) -> Figure:
         import numpy as np
 
-        from reportgen.dataset import Quantities
-        from reportgen.numerics.describe import ranked
-        from reportgen.plots import maps, points
+        from reportgen.plots import maps
 
         axes, names = pca.axes(self.axes), pca.dataset.individuals
-        x, y = pca.fit.scores[:, axes].T
-        if (measured := self._measure(pca, self.color, axes)) is not None:
-            colours = points.Colouring(_TITLES[str(self.color)], Quantities(measured), self.palette)
-        else:
-            colours = colouring(pca.dataset, self.color, self.palette, context)
-        with located(option="size"):
-            sizes, size_key = self._sizes(pca, axes, context)
-        usual = len(names) if len(names) <= 50 and arrows is None else 0
-        wanted = usual if self.labels is None else self.labels
-        labelled = ranked(np.hypot(x, y), wanted) if wanted else np.arange(0)
-        draw = partial(
-            maps.individuals,
-            cloud=points.Points(x, y, names, colours, sizes),
-            titles=self.titles(pca),
-            labelled=labelled,
-            size_key=size_key,
-            arrows=arrows,
-        )
-        sized = f", sized by {_TITLES.get(self.size, self.size)}" if self.size else ""
-        shape = np.ptp(y) / np.ptp(x) if np.ptp(x) else 1
-        note = f"The {wanted} furthest from the centre are named. " * (0 < wanted < len(names))
+        plane, size_key, note = self.plane(pca, axes, context, named=arrows is None)
+        x, y = plane.cloud.x, plane.cloud.y
         if arrows is not None:
             note += "All arrows are scaled by one factor. "
             note += part_shown(len(arrows.names), len(pca.variables), "longest arrows")
+        sized = f", sized by {MEASURES.get(self.size, self.size)}" if self.size else ""
+        colour = coloured_by(plane.cloud.colouring.title)
         return self.figure(
-            draw,
-            f"{caption} on {self.plane}{coloured_by(_TITLES.get(str(self.color), self.color))}"
-            f"{sized}.",
+            partial(maps.individuals, maps=[replace(plane, arrows=arrows)], size_key=size_key),
+            f"{subject} on PC{self.axes[0]} and PC{self.axes[1]}{colour}{sized}.",
             f"A map of {len(names):,} individuals. PC{self.axes[0]} runs from {names[x.argmin()]} "
             f"({significant(x.min())}) to {names[x.argmax()]} ({significant(x.max())}).",
-            height=float(np.clip(45 + 350 * shape, 220, 310)),
+            height=float(np.clip(45 + 350 * np.ptp(y) / (np.ptp(x) or 1), 220, 290)),
             note=note,
             data=pca.tables()["scores"]().take(columns=axes),
         )
 
-    def _measure(self, pca: Pca, name: str | None, axes: Integers) -> Floats | None:
-        """`cos2` or `contribution` on this plane, unless a column has that name."""
-        if name not in _TITLES or name in pca.dataset.annotations:
-            return None
-        if name == "cos2":
-            cos2 = pca.tables()["individual_cos2"]().take(columns=axes).matrix()
-            return cos2[:, 0] + cos2[:, 1]
-        shares = pca.tables()["individual_contributions"]().take(columns=axes).matrix()
-        return pca.fit.over_axes(shares, axes)
 
-    def _sizes(
-        self, pca: Pca, axes: Integers, context: Context
-    ) -> tuple[Floats | None, Samples | None]:
-        import numpy as np
-
-        from reportgen.dataset import Quantities
-        from reportgen.numerics.moments import ratio
-        from reportgen.plots import points
-
-        if self.size is None:
-            return None, None
-        if (values := self._measure(pca, self.size, axes)) is None:
-            if not isinstance(column := annotation(pca.dataset, self.size, context), Quantities):
-                raise ReportError(f"'{self.size}' is not numeric. Use it for `color` instead.")
-            values = column.values
-        low, high = (0, 1) if self.size == "cos2" else (np.nanmin(values), np.nanmax(values))
-        samples = tuple((significant(low + at * (high - low), 2), at) for at in (0.2, 0.6, 1.0))
-        key = points.size_key(_TITLES.get(self.size, self.size), len(values), samples)
-        return ratio(values - low, high - low, 0.5), key
-
-
-class Individuals(MapOfIndividuals):
+class Individuals(OnePlane):
     """The individuals' scores on two components, on equal axes."""
 
     kind = "individuals"
-    example = "individuals: {axes: [1, 2], color: species, size: cos2}"
+    example = "individuals: {color: species, size: cos2, ellipses: data}"
 
     def show(self, source: Pca, context: Context) -> Sequence[Node]:
         return [self.map(source, context, "The individuals")]
 
 
-class Biplot(MapOfIndividuals):
+class Biplot(OnePlane):
     """The individuals as points and the variables' coordinates as arrows, on one plane."""
 
     kind = "biplot"
@@ -215,3 +84,36 @@ class Biplot(MapOfIndividuals):
         factor = 0.85 * np.nan_to_num(np.fmin.reduce(ratio(reach, np.abs(tips).max(axis=0))))
         arrows = Arrows(factor * tips[top], source.variables[top])
         return [self.map(source, context, "Individuals and variables", arrows)]
+
+
+class Planes(MapOfIndividuals):
+    """A grid of maps: one for each pair among several components."""
+
+    kind = "planes"
+    example = "planes: {axes: [1, 2, 3], color: species}"
+
+    axes: Annotated[Axes, Field(min_length=2, max_length=5)] | None = None
+    """Two to five components. By default, the first three."""
+
+    def show(self, source: Pca, context: Context) -> Sequence[Node]:
+        from reportgen.plots import maps
+
+        axes = source.axes(self.axes or range(1, max(min(source.fit.count, 3), 2) + 1))
+        drawn = [
+            self.plane(source, axes[list(pair)], context, named=False)
+            for pair in combinations(range(len(axes)), 2)
+        ]
+        first, size_key, note = drawn[0]
+        columns = 1 if len(drawn) == 1 else 2 if len(drawn) <= 6 else 3
+        planes = [plane for plane, _, _ in drawn]
+        titles = listing(source.axis_title(axis) for axis in axes)
+        figure = self.figure(
+            partial(maps.individuals, maps=planes, size_key=size_key, columns=columns),
+            f"The individuals on each plane of {listing(source.components[axes])}"
+            f"{coloured_by(first.cloud.colouring.title)}.",
+            f"Maps of {len(first.cloud.x):,} individuals on {titles}.",
+            height=-(-len(drawn) // columns) * (260, 165, 130)[columns - 1],
+            note=note,
+            data=source.tables()["scores"]().take(columns=axes),
+        )
+        return [figure]

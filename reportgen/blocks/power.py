@@ -20,6 +20,8 @@ if TYPE_CHECKING:
     from reportgen.plots.curves import Panel
     from reportgen.results.power import PowerRun
 
+_ROUNDING = 1e-16
+
 
 class OfPowerMethod(Captioned):
     needs = "power_method"
@@ -97,8 +99,8 @@ class PowerConvergence(OfPowerMethod):
     kind = "power_convergence"
     example = "power_convergence"
 
-    summary: bool = True
-    """Whether to follow the figure with the table `power_method.summary`."""
+    tables: bool = True
+    """Whether to follow the figure with `power_method.summary` and `power_method.comparison`."""
 
     def show(self, source: PowerRun, context: Context) -> Sequence[Node]:
         from reportgen.plots import curves
@@ -107,10 +109,16 @@ class PowerConvergence(OfPowerMethod):
         drawn = axes[:4]
         panels = [self._angles(source, axis) for axis in drawn]
         panels += [self._residuals(source, axis) for axis in drawn]
-        options = {"columns": len(drawn), "log": True, "whole": True}
         products = counted(source.iterations * len(source.traces), "product")
         figure = self.figure(
-            partial(curves.curves, panels=panels, x_title="Iteration", **options),  # type: ignore[arg-type]
+            partial(
+                curves.curves,
+                panels=panels,
+                x_title="Iteration",
+                columns=len(drawn),
+                log=True,
+                whole=True,
+            ),
             "Convergence of the power method.",
             f"Angles and residuals against the iteration. {_verdict(source, axes)}",
             height=290,
@@ -122,7 +130,9 @@ class PowerConvergence(OfPowerMethod):
         )
         caption = "The power method after its last iteration. Angles are in degrees."
         summary = table_node(source.tables()["summary"]().take(axes), caption)
-        return [figure, summary] if self.summary else [figure]
+        caption = f"The angle in degrees that each method reaches with {products}."
+        comparison = table_node(source.tables()["comparison"]().take(axes), caption)
+        return [figure, summary, comparison] if self.tables else [figure]
 
     def _angles(self, run: PowerRun, axis: int) -> Panel:
         import numpy as np
@@ -130,14 +140,16 @@ class PowerConvergence(OfPowerMethod):
         from reportgen.plots.curves import Curve, Panel
 
         trace, steps = run.traces[axis], np.arange(run.iterations + 1.0)
+        angles = np.degrees(np.maximum(trace.angles, _ROUNDING))
+        beside = partial(Curve, in_view=False)
         lines = [
-            Curve("Power method", steps, np.degrees(trace.angles), marked=run.iterations <= 20),
-            Curve("Subspace iteration", steps[1:], run.rivals["subspace"][:, axis], 1),
-            Curve("Lanczos", steps[1:], run.rivals["lanczos"][:, axis], 2),
-            Curve("Predicted rate", steps, run.predicted_angles(axis), 0, guide=True),
+            Curve("Power method", steps, angles, marked=run.iterations <= 20),
+            beside("Subspace iteration", steps[1:], run.rivals["subspace"][:, axis], 1),
+            beside("Lanczos", steps[1:], run.rivals["lanczos"][:, axis], 2),
+            beside("Predicted rate", steps, run.predicted_angles(axis), 0, guide=True),
         ]
         if axis:
-            floor = np.full(2, np.degrees(trace.inherited))
+            floor = np.full(2, np.degrees(max(trace.inherited, _ROUNDING)))
             lines.append(Curve("Inherited error", steps[[0, -1]], floor, 3, guide=True))
         return Panel(lines, "Angle (degrees)", run.components[axis])
 
@@ -147,8 +159,9 @@ class PowerConvergence(OfPowerMethod):
         from reportgen.plots.curves import Curve, Panel
 
         steps = np.arange(run.iterations + 1.0)
+        residuals = np.maximum(run.traces[axis].residuals, _ROUNDING)
         lines = [
-            Curve("Power method", steps, run.traces[axis].residuals, marked=run.iterations <= 20),
+            Curve("Power method", steps, residuals, marked=run.iterations <= 20),
             Curve("Tolerance", steps[[0, -1]], np.full(2, run.tolerance), 1, guide=True),
         ]
         return Panel(lines, "Residual")

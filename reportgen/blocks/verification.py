@@ -82,7 +82,7 @@ class SolverAgreement(Captioned):
         from reportgen.plots.points import Points
 
         fit, other = source.fit, source.second_opinion
-        axes = source.axes(self.axes or range(1, min(fit.count, 3) + 1))
+        axes = source.leading_axes(self.axes, 3)
         sides = [(fit.loadings, fit.solver), (other.vectors, other.solver)]
         (singular, by), (eigen, gram) = sides if fit.solver == "svd" else sides[::-1]
         panels = [

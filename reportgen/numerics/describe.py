@@ -11,7 +11,17 @@ from reportgen.numerics.moments import Moments, ratio
 
 def ranked(scores: Floats, most: int | None = None) -> Integers:
     """Positions from the greatest score down. Ties go to the earlier one, and gaps come last."""
+    if most is not None and len(scores) > 20 * most:
+        least = -np.partition(-scores, most - 1)[most - 1]
+        contenders = np.flatnonzero(~(scores < least))
+        return contenders[ranked(scores[contenders])[:most]]
     return np.argsort(-scores, kind="stable")[:most]
+
+
+def strongest(values: Floats, most: int) -> Integers:
+    """The positions of the values of greatest size, from the most positive to the most negative."""
+    top = ranked(np.abs(values), most)
+    return top[ranked(values[top])]
 
 
 def correlations(matrix: BlockMatrix, moments: Moments) -> Floats:

@@ -1,9 +1,7 @@
 """A matrix as blocks of rows: steps are functions of a block, and sums run in a fixed order."""
 
 import operator
-import os
-from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial, reduce
 from itertools import pairwise
@@ -14,6 +12,7 @@ import numpy as np
 
 from reportgen import progress
 from reportgen.arrays import Column, Floats, Integers, Mask
+from reportgen.numerics import scheduling
 from reportgen.numerics.block import Block, as_block, require_room
 from reportgen.numerics.moments import Moments
 
@@ -54,11 +53,11 @@ class BlockMatrix:
         """A numpy array or a scipy sparse matrix that is already in memory."""
         height, width = values.shape
         if isinstance(values, np.ndarray):
-            counts = np.arange(height + 1) * width
+            spans = row_spans(np.arange(height + 1) * width)
+            parts = [Part(partial(as_block, values[a:b]), b - a) for a, b in spans]
         else:
-            values = values.tocsr()
-            counts = values.indptr
-        parts = [Part(partial(_cut, values, a, b), b - a) for a, b in row_spans(counts)]
+            stored = values.tocsr()
+            parts = [_sparse_part(stored, a, b) for a, b in row_spans(stored.indptr)]
         return cls(tuple(parts), width)
 
     @property
@@ -68,7 +67,7 @@ class BlockMatrix:
     def map(self, function: Callable[..., T], *per_row: Column) -> Iterator[T]:
         """`function` of each block, in order."""
         calls = self._calls(function, per_row)
-        return progress.track(_in_threads(calls), len(calls), "block")
+        return progress.track(scheduling.in_order(calls), len(calls), "block")
 
     def sum(self, function: Callable[..., T], *per_row: Column) -> T:
         return reduce(operator.add, self.map(function, *per_row))
@@ -125,7 +124,8 @@ class BlockMatrix:
 
     def gram(self) -> Floats:
         """Matrixᵀ × matrix."""
-        return self._merged().sum(operator.methodcaller("gram"))
+        product: Floats = self._merged().sum(operator.methodcaller("gram"))
+        return product
 
     def dense(self) -> Floats:
         require_room(*self.shape)
@@ -167,8 +167,18 @@ def _call(function: Callable[..., T], load: Callable[[], Block], *arguments: Col
     return function(load(), *arguments)
 
 
-def _cut(values: Any, start: int, stop: int) -> Block:
-    return as_block(values[start:stop])
+def _sparse_part(stored: Any, start: int, stop: int) -> Part:
+    """From views of the arrays: slicing the matrix itself would copy them."""
+    pointers = stored.indptr[start : stop + 1]
+    span = slice(pointers[0], pointers[-1])
+    arrays = (stored.data[span], stored.indices[span], pointers - pointers[0])
+    return Part(partial(_sparse_block, arrays, (stop - start, stored.shape[1])), stop - start)
+
+
+def _sparse_block(arrays: tuple[Column, ...], shape: tuple[int, int]) -> Block:
+    from scipy.sparse import csr_array
+
+    return as_block(csr_array(arrays, shape, float))
 
 
 def _join(parts: Sequence[Part]) -> Block:
@@ -209,22 +219,6 @@ class _Held:
             self.block = block
         return block
 
-
-def _in_threads(calls: Sequence[Callable[[], T]]) -> Iterable[T]:
-    """Results in order, with only a few computed ahead, so that memory follows the block size."""
-    threads = min(len(calls), os.cpu_count() or 1, 8)
-    if threads < 2:
-        yield from (call() for call in calls)
-        return
-    from concurrent.futures import Future, ThreadPoolExecutor
-
-    from threadpoolctl import threadpool_limits
-
-    with threadpool_limits(1, "blas"), ThreadPoolExecutor(threads) as pool:
-        ahead: deque[Future[T]] = deque()
-        for call in calls:
-            ahead.append(pool.submit(call))
-            if len(ahead) > threads:
-                yield ahead.popleft().result()
-        while ahead:
-            yield ahead.popleft().result()
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Another machine gets the way to the block, and loads it for itself."""
+        return partial, (self.load,)

@@ -27,6 +27,8 @@ class Curve:
     look: int = 0
     guide: bool = False
     marked: bool = False
+    in_view: bool = True
+    """If not, the curve may run off the panel rather than stretch its scale."""
 
     def keywords(self) -> dict[str, Any]:
         dash = _DASHES[self.look % len(_DASHES)]
@@ -51,20 +53,22 @@ def curves(
     log: bool = False,
     whole: bool = False,
     zero: bool = False,
+    names: tuple[str, ...] = (),
 ) -> None:
-    """Panels with the same `y_title` share a scale. A `log` scale stops at rounding error."""
+    """Panels with the same `y_title` share a scale. `names` label the positions 0, 1, … across."""
 
     def height(curve: Curve) -> Floats:
-        return np.log10(np.maximum(curve.y, 1e-16)) if log else curve.y
+        return np.log10(np.maximum(curve.y, np.finfo(float).tiny)) if log else curve.y
 
     named = {c.name: c.keywords() for panel in panels for c in panel.curves if c.name}
     free = legend.draw(figure, [legend.Samples("", list(named.items()))] if named else [])
     everywhere = np.concatenate([curve.x for panel in panels for curve in panel.curves])
-    x = scales.linear(everywhere, x_title, pad=0.03, whole=whole)
+    x = scales.linear(everywhere, x_title, pad=0.03, whole=whole, names=names, grid=not names)
     for position, cell in enumerate(free.grid(len(panels), columns)):
         panel = panels[position]
         alike = [c for other in panels if other.y_title == panel.y_title for c in other.curves]
-        heights = np.concatenate([height(curve) for curve in alike])
+        heights = np.concatenate([height(curve) for curve in alike if curve.in_view])
+        heights = heights[np.isfinite(heights)]
         if log:
             heights = np.append(heights, [np.floor(heights.min()), np.ceil(heights.max())])
         y = scales.linear(np.append(heights, [0] * zero), panel.y_title, log=log)

@@ -6,7 +6,7 @@ a label takes the best free place or is left out, and the figure says how many w
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -18,11 +18,14 @@ from reportgen.plots import page, style
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
+    from reportgen.plots.points import Points
+
 _HALF_HEIGHT = 4.6
 _DISTANCES = np.repeat([4.5, 9.0, 15.0, 23.0, 33.0, 46.0, 62.0], 16)
 _TURNS = np.tile(np.linspace(0, 2 * np.pi, 16, endpoint=False), 7)
 _DIRECTIONS = np.column_stack([np.cos(_TURNS), np.sin(_TURNS)])
 _MOST_OBSTACLES = 1500
+_GROUND = {"facecolor": "white", "alpha": 0.85, "linewidth": 0, "pad": 1}
 
 
 @dataclass(frozen=True)
@@ -34,6 +37,15 @@ class Label:
     y: float
     colour: Any = style.INK
     outward: bool = False
+    boxed: bool = False
+    """Set on a pale ground, to be read among many points."""
+
+
+def of_points(cloud: Points, rows: Iterable[int], colour: Any = style.INK) -> list[Label]:
+    names = cloud.names
+    return [
+        Label(names[row], cloud.x[row], cloud.y[row], colour) for row in rows if names is not None
+    ]
 
 
 def place(axes: Axes, labels: Sequence[Label], obstacles: Floats) -> None:
@@ -67,9 +79,8 @@ def place(axes: Axes, labels: Sequence[Label], obstacles: Floats) -> None:
         cost = _DISTANCES + 16 * np.sqrt(covered) - (5 if label.outward else 1) * facing
         best = int(np.argmin(np.where(free, cost, np.inf)))
         taken = np.vstack([taken, [*centres[best], *half]])
-        page.write(
-            figure, centres[best, 0], centres[best, 1], text, ha="center", color=label.colour
-        )
+        look = {"ha": "center", "color": label.colour, "bbox": _GROUND if label.boxed else None}
+        page.write(figure, centres[best, 0], centres[best, 1], text, **look)
         if _DISTANCES[best] > 10:
             leaders.append([anchor + 3 * _DIRECTIONS[best], touches[best]])
             avoided = np.vstack([avoided, np.linspace(anchor, touches[best], 6)])

@@ -2,20 +2,24 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from reportgen.arrays import Floats, Integers, Labels
+from reportgen.arrays import Floats, Labels
 from reportgen.dataset import Categories
 from reportgen.plots import labels, legend, page, points, scales, style
+from reportgen.plots.bars import DASHED
 from reportgen.plots.labels import Label
 from reportgen.plots.points import Colouring, Points
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
+
+_MOST_LABELLED_NEW_ROWS = 20
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,58 +31,111 @@ class Arrows:
     colouring: Colouring = field(default_factory=Colouring)
 
 
-def _draw_arrows(axes: Axes, arrows: Arrows, plain: str) -> tuple[list[Label], Floats]:
-    """Gives the arrows' labels, and points along the arrows for labels to avoid."""
-    by = arrows.colouring.by
-    shades = (
-        plain if by is None or isinstance(by, Categories) else arrows.colouring.ramp()(by.values)
-    )
+@dataclass(frozen=True, eq=False)
+class Map:
+    """`labelled` are the rows to name, most deserving first. With `arrows`, this is a biplot.
+
+    `ellipses` and `centres` are by the name of their group. `projected` took no part in the fit.
+    """
+
+    cloud: Points
+    titles: tuple[str, str]
+    labelled: Sequence[int] = ()
+    arrows: Arrows | None = None
+    ellipses: Mapping[str, Floats] = field(default_factory=dict)
+    centres: Mapping[str, Floats] = field(default_factory=dict)
+    projected: Points | None = None
+
+
+def _draw_arrows(axes: Axes, arrows: Arrows, plain: str, dashed: bool = False) -> list[Label]:
+    by, tips = arrows.colouring.by, arrows.tips
+    shaded = by is not None and not isinstance(by, Categories)
+    look = {"colors": arrows.colouring.ramp()(by.values) if by and shaded else plain, "zorder": 3}
     left, right = axes.get_xlim()
     head = 5.5 * (right - left) / page.box_of(axes).width
-    lengths = np.hypot(*arrows.tips.T)[:, None]
-    back = -arrows.tips / np.maximum(lengths, head) * head
+    back = -tips / np.maximum(np.hypot(*tips.T)[:, None], head) * head
     side = 0.36 * back[:, ::-1] * [1, -1]
-    tips = arrows.tips
-    strokes = np.stack([0 * tips, tips, tips + back + side, tips, tips + back - side], axis=1)
-    page.rule(axes, strokes, colors=shades, linewidths=1.1, zorder=3, joinstyle="round")
-    named = [
-        Label(name, x, y, outward=True) for name, (x, y) in zip(arrows.names, tips, strict=True)
-    ]
-    return named, np.linspace(0 * tips, tips, 24).reshape(-1, 2)
+    heads = np.stack([tips + back + side, tips, tips + back - side], axis=1)
+    page.rule(axes, heads, linewidths=1.1, joinstyle="round", **look)
+    dash = DASHED if dashed else "solid"
+    page.rule(axes, np.stack([0 * tips, tips], axis=1), linewidths=1.1, linestyles=[dash], **look)
+    ink = plain if dashed else style.INK
+    return [Label(name, x, y, ink, True) for name, (x, y) in zip(arrows.names, tips, strict=True)]
 
 
-def circle(figure: Figure, arrows: Arrows, titles: tuple[str, str]) -> None:
+def _along(arrows: Arrows) -> Floats:
+    """Points along the arrows, for labels to avoid."""
+    return np.linspace(0 * arrows.tips, arrows.tips, 24).reshape(-1, 2)
+
+
+def circle(
+    figure: Figure, arrows: Arrows, titles: tuple[str, str], annotations: Arrows | None = None
+) -> None:
     free = legend.draw(figure, arrows.colouring.keys())
     x, y = (scales.Scale(-1.08, 1.08, title) for title in titles)
     axes = page.panel(figure, x, y, free, equal=True)
     page.cross(axes)
     turn = np.linspace(0, 2 * np.pi, 145)
-    page.rule(axes, [np.column_stack([np.cos(turn), np.sin(turn)])], colors=style.MUTED)
-    labels.place(axes, *_draw_arrows(axes, arrows, style.colour(0)))
+    rim = np.column_stack([np.cos(turn), np.sin(turn)])
+    page.rule(axes, [rim], colors=style.MUTED)
+    named, obstacles = _draw_arrows(axes, arrows, style.colour(0)), [_along(arrows), rim[::3]]
+    if annotations is not None:
+        named += _draw_arrows(axes, annotations, style.colour(1), dashed=True)
+        obstacles.append(_along(annotations))
+    labels.place(axes, named, np.vstack(obstacles))
 
 
 def individuals(
-    figure: Figure,
-    cloud: Points,
-    titles: tuple[str, str],
-    labelled: Integers,
-    size_key: legend.Samples | None = None,
-    arrows: Arrows | None = None,
+    figure: Figure, maps: Sequence[Map], size_key: legend.Samples | None = None, columns: int = 1
 ) -> None:
-    """`labelled` are the rows to name, most deserving first. With `arrows`, this is a biplot."""
-    free = legend.draw(figure, [*cloud.colouring.keys(), *filter(None, [size_key])])
-    obstacles = np.column_stack([cloud.x, cloud.y])
-    extent = obstacles if arrows is None else np.vstack([obstacles, arrows.tips * 1.1])
-    pad = 0.08 if len(labelled) or arrows else 0.04
-    x, y = (scales.linear(extent[:, side], titles[side], pad=pad) for side in (0, 1))
-    axes = page.panel(figure, x, y, free, equal=True)
+    keys = [*maps[0].cloud.colouring.keys(), *filter(None, [size_key])]
+    if maps[0].projected is not None:
+        hollow = {"marker": "o", "markersize": 5, "color": style.INK, "markerfacecolor": "none"}
+        keys.append(legend.Samples("", [("projected", hollow)]))
+    cells = legend.draw(figure, keys).grid(len(maps), columns)
+    for plane, cell in zip(maps, cells, strict=True):
+        _draw_map(figure, plane, cell, 1 / columns)
+
+
+def _draw_map(figure: Figure, plane: Map, cell: page.Box, shrink: float) -> None:
+    cloud, new = plane.cloud, plane.projected
+    extent = [[(cloud.x.min(), cloud.y.min()), (cloud.x.max(), cloud.y.max())]]
+    extent += [*map(list, plane.ellipses.values())]
+    extent += [list(1.1 * plane.arrows.tips)] if plane.arrows else []
+    extent += [[(new.x.min(), new.y.min()), (new.x.max(), new.y.max())]] if new else []
+    pad = 0.08 if len(plane.labelled) or plane.arrows else 0.04
+    x, y = (scales.linear(np.vstack(extent)[:, at], plane.titles[at], pad=pad) for at in (0, 1))
+    axes = page.panel(figure, x, y, cell, equal=True)
     page.cross(axes)
-    points.draw(axes, cloud)
-    named: list[Label] = []
-    if arrows is not None:
-        named, shafts = _draw_arrows(axes, arrows, style.INK)
-        obstacles = np.vstack([obstacles[:: 1 + len(obstacles) // 700], shafts])
-    if cloud.names is not None:
-        shade = style.MUTED if arrows else style.INK
-        named += [Label(cloud.names[row], cloud.x[row], cloud.y[row], shade) for row in labelled]
-    labels.place(axes, named, obstacles)
+    area = points.usual_area(len(cloud.x)) * shrink**0.7
+    points.draw(axes, cloud, area)
+    named = _draw_groups(axes, plane)
+    sample = slice(None, None, 1 + len(cloud.x) // 700)
+    obstacles = [np.column_stack([cloud.x[sample], cloud.y[sample]])]
+    if plane.arrows is not None:
+        named += _draw_arrows(axes, plane.arrows, style.INK)
+        obstacles.append(_along(plane.arrows))
+    shade = style.MUTED if plane.arrows or new else style.INK
+    if new is not None:
+        points.draw(axes, new, min(max(area, 8), points.usual_area(len(new.x))), hollow=True)
+        obstacles.append(np.column_stack([new.x, new.y]))
+        if len(plane.labelled) and len(new.x) <= _MOST_LABELLED_NEW_ROWS:
+            named += labels.of_points(new, range(len(new.x)))
+    labels.place(axes, named + labels.of_points(cloud, plane.labelled, shade), np.vstack(obstacles))
+
+
+def _draw_groups(axes: Axes, plane: Map) -> list[Label]:
+    """Ellipses and centres, in their groups' colours. Gives the centres' labels."""
+    if not plane.ellipses and not plane.centres:
+        return []
+    by = plane.cloud.colouring.by
+    groups = plane.cloud.colouring.groups() if by is None or isinstance(by, Categories) else []
+    shades: dict[str, Any] = {name: shade for name, _, shade, _ in groups}
+    for name, outline in plane.ellipses.items():
+        shade = shades.get(name, style.MUTED)
+        axes.fill(*outline.T, facecolor=(shade, 0.1), edgecolor=shade, linewidth=0.8, zorder=1)
+    if plane.centres:
+        fills = [shades.get(name, "white") for name in plane.centres]
+        x, y = np.array(list(plane.centres.values())).T
+        axes.scatter(x, y, 60, color=fills, marker="X", edgecolors=style.INK, lw=0.8, zorder=4)
+    return [Label(name, x, y, boxed=True) for name, (x, y) in plane.centres.items()]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -13,6 +14,7 @@ from reportgen.plots import legend, page, points, scales, style
 from reportgen.plots.bars import rectangles
 
 if TYPE_CHECKING:
+    from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
 _MOST_VECTOR_CELLS = 900
@@ -43,8 +45,7 @@ def heat_map(
     down, across = np.indices(values.shape).reshape(2, -1)
     flat = values.ravel()
     if values.size > _MOST_VECTOR_CELLS:
-        extent = (x.low, x.high, y.low, y.high)
-        axes.imshow(ramp(values), extent=extent, aspect="auto", interpolation="nearest")
+        _paint(axes, ramp(values))
         return
     if circles:
         lines = [[(at - 0.5, y.low), (at - 0.5, y.high)] for at in range(len(columns))]
@@ -60,6 +61,31 @@ def heat_map(
             ink = "white" if abs(value) > 0.65 * limits[1] else style.INK
             text = fixed(value, 2).replace("-", "−")
             axes.text(column, row, text, ha="center", va="center_baseline", size=7.5, color=ink)
+
+
+@dataclass(frozen=True, eq=False)
+class Strip:
+    heading: str
+    rows: Sequence[str]
+    values: Floats
+
+
+def strips(figure: Figure, panels: Sequence[Strip], limit: float, columns: int) -> None:
+    """Heat maps with named rows and unnamed columns, on one colour scale."""
+    ramp = legend.Ramp("sd", -limit, limit, style.colour_map(diverging=True))
+    cells = legend.draw(figure, [ramp]).grid(len(panels), columns)
+    for strip, cell in zip(panels, cells, strict=True):
+        x = scales.Scale(0, 1, grid=False, labelled=False)
+        y = scales.categories(strip.rows, downward=True)
+        _paint(
+            page.panel(figure, x, y, cell.inset(right=6), heading=strip.heading), ramp(strip.values)
+        )
+
+
+def _paint(axes: Axes, shades: Floats) -> None:
+    """Cells as an image that fills the axes, enlarged here so that no viewer blurs it."""
+    extent = (*axes.get_xlim(), *axes.get_ylim())
+    axes.imshow(shades, extent=extent, aspect="auto", interpolation="nearest")
 
 
 def pairs(

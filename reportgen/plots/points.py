@@ -2,20 +2,22 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from reportgen.arrays import Floats, Labels
-from reportgen.dataset import Annotation, Categories
-from reportgen.plots import legend, marks, scales, style
+from reportgen.dataset import Annotation, Categories, Quantities
+from reportgen.plots import crowds, legend, marks, scales, style
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 # Beyond this many, points are drawn as an image: a PDF takes a second for 2,500 vector ones.
 MOST_VECTOR_POINTS = 400
+# Beyond this many, markers are too small for their shape to show, and are painted as dots.
+_MOST_MARKERS = 5000
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,7 +30,18 @@ class Colouring:
     limits: tuple[float, float] | None = None
 
     def rows(self, kept: Any) -> Colouring:
-        return Colouring(self.title, self.by and self.by.rows(kept), self.palette, self.limits)
+        return replace(self, by=self.by and self.by.rows(kept))
+
+    def applied_to(self, other: Annotation | None) -> Colouring:
+        """The same colours for the same groups or values, on other rows."""
+        if isinstance(self.by, Categories) and isinstance(other, Categories):
+            levels = tuple(dict.fromkeys([*self.by.levels, *other.levels]))
+            codes = np.array([*map(levels.index, other.levels), -1])[other.codes]
+            return replace(self, by=Categories(codes, levels))
+        if isinstance(self.by, Quantities) and isinstance(other, Quantities):
+            scale = scales.linear(self.limits or self.by.values, pad=0)
+            return replace(self, by=other, limits=(scale.low, scale.high))
+        return Colouring(palette=(style.INK,))
 
     def keys(self) -> list[legend.Key]:
         if self.by is None:
@@ -89,21 +102,35 @@ def size_key(title: str, count: int, samples: tuple[tuple[str, float], ...]) -> 
     return legend.Samples(title, entries)
 
 
-def draw(axes: Axes, points: Points, area: float | None = None, alpha: float | None = None) -> None:
+def draw(
+    axes: Axes,
+    points: Points,
+    area: float | None = None,
+    alpha: float | None = None,
+    hollow: bool = False,
+) -> None:
     marks.note(axes, points)
     count = len(points.x)
+    area = area or usual_area(count)
     groups = points.colouring.groups()
+    if count > _MOST_MARKERS and not hollow:
+        # The fewer a group's points, the larger its dots: a handful would otherwise be specks.
+        sizes = np.array([len(points.x[rows]) for _, rows, _, _ in groups])
+        areas = np.minimum(area * (sizes.max() / sizes) ** 0.4, 7)
+        dots = [(group[1], group[2], own) for group, own in zip(groups, areas, strict=True)]
+        crowds.paint(axes, points.x, points.y, dots)
+        return
     # The smallest groups go on top, where they cannot be hidden.
-    for _, rows, colours, marker in sorted(groups, key=lambda group: -len(points.x[group[1]])):
-        areas = None if points.sizes is None else scaled_area(points.sizes[rows], count)
+    for _, rows, shade, marker in sorted(groups, key=lambda group: -len(points.x[group[1]])):
         axes.scatter(
             points.x[rows],
             points.y[rows],
-            (area or usual_area(count)) if areas is None else areas,
-            color=colours,
+            area if points.sizes is None else scaled_area(points.sizes[rows], count),
+            facecolors="none" if hollow else shade,
+            edgecolors=shade if hollow else "none",
             marker=marker,
-            linewidths=0,
+            linewidths=0.9 * hollow,
             alpha=alpha or (0.9 if count < 100 else 0.75),
             rasterized=count > MOST_VECTOR_POINTS,
-            zorder=2,
+            zorder=2 + hollow,
         )

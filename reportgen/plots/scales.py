@@ -39,6 +39,8 @@ class Scale:
 
         if self.names:
             every = max(1, math.ceil(len(self.names) * spacing / length - 1e-9))
+            # Names that cannot all be shown are only signposts, and read better with air between.
+            every *= 2 if every > 2 else 1
             return [(at, self.names[at]) for at in range(0, len(self.names), every)]
         count = max(2, min(int(length / spacing), 9))
         locator = MaxNLocator(count, steps=[1, 2, 5, 10], integer=self.whole or self.log)

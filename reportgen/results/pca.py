@@ -49,6 +49,13 @@ class Pca:
             )
         return np.array([number - 1 for number in numbers])
 
+    def leading_axes(self, numbers: Sequence[int] | None, usual: int) -> Integers:
+        """The axes asked for or else the first few, as far as there are any."""
+        return self.axes(numbers or range(1, min(self.fit.count, usual) + 1))
+
+    def plane_titles(self, axes: Integers) -> tuple[str, str]:
+        return self.axis_title(axes[0]), self.axis_title(axes[1])
+
     def axis_title(self, axis: int) -> str:
         percent = self.fit.percent[axis]
         return (

@@ -39,9 +39,14 @@ class PowerRun:
         return np.asarray(self.rates[axis] ** np.arange(self.iterations + 1))
 
     def predicted_angles(self, axis: int) -> Floats:
-        """It is the tangent of the angle that decays."""
-        start = np.tan(self.traces[axis].angles[0])
-        return np.asarray(np.degrees(np.arctan(start * self.decay(axis))))
+        """The predicted decay, of the angle's tangent, through the last point that it governs.
+
+        Theory gives the slope that the error settles on, until it meets what it inherited.
+        """
+        trace, decay = self.traces[axis], self.decay(axis)
+        governed = (trace.angles > max(3 * trace.inherited, 1e-12)) & (decay > 1e-100)
+        last = max(np.flatnonzero(governed), default=0)
+        return np.asarray(np.degrees(np.arctan(np.tan(trace.angles[last]) * decay / decay[last])))
 
     def converged(self, axis: int) -> bool:
         return bool(self.traces[axis].residuals[-1] <= self.tolerance)

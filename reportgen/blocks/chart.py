@@ -1,0 +1,247 @@
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import partial
+from typing import TYPE_CHECKING, Annotated, Literal
+
+from pydantic import Field
+
+from reportgen.blocks.base import Captioned, Palette, part_shown
+from reportgen.document import Node
+from reportgen.errors import ReportError, listing, located
+from reportgen.formatting import cell, significant
+from reportgen.kinds import Context
+from reportgen.options import Count, Refers, Several
+
+if TYPE_CHECKING:
+    from reportgen.arrays import Floats, Integers
+    from reportgen.plots.points import Colouring
+    from reportgen.table import Table
+
+_MOST_SERIES = 12
+_MOST_BARS = 40
+_MOST_CELLS_ON_A_SIDE = 400
+
+# The drawing, its height, and what the caption must add.
+Drawn = tuple[partial[None], float, str]
+
+
+class Chart(Captioned):
+    """A scatter plot, lines, bars, a histogram or a heat map of any result."""
+
+    kind = "chart"
+    main = "result"
+    example = (
+        "chart: {result: data, type: scatter, x: body_mass_g, y: bill_depth_mm, color: species}"
+    )
+
+    result: Annotated[str, Refers("table")]
+    """A name such as `pca.variance`. `data` has the annotations as well as the variables."""
+    type: Literal["scatter", "line", "bar", "histogram", "heatmap"] = "scatter"
+    """The kind of chart."""
+    x: str | None = None
+    """The column across. By default, the first numeric one for a scatter plot or a histogram,
+    and the rows' labels otherwise."""
+    y: Several[str] | None = None
+    """The columns to draw. By default, the next numeric one; all of them for a heat map."""
+    color: str | None = None
+    """A column whose values colour the points, or divide lines and histograms into groups."""
+    palette: Palette = ()
+    """For points: a list of colours, or the name of one such as `Dark2` or `viridis`."""
+    bins: Annotated[Count, Field(le=500)] = 30
+    """The number of bins of a histogram."""
+    log: bool = False
+    """Whether lines have a logarithmic scale upwards."""
+    x_label: str | None = None
+    """The title of the side that `x` runs along."""
+    y_label: str | None = None
+    """The title of the other side."""
+
+    def show(self, source: None, context: Context) -> Sequence[Node]:
+        table = context.table(self.result)
+        numeric = [
+            name
+            for name, first in zip(table.names, table.take(slice(1)).columns, strict=True)
+            if first.dtype.kind in "fiu"
+        ]
+        if not numeric or not len(table.labels):
+            raise ReportError(f"{self.result} has no numbers to draw.", option="result")
+        x = self.x or (numeric[0] if self.type in ("scatter", "histogram") else None)
+        others = [name for name in numeric if name not in (x, self.color)] or numeric
+        y = list(self.y or (others if self.type == "heatmap" else others[:1]))
+        if self.type != "heatmap" and len(y) > (most := 1 if self.type == "scatter" else 6):
+            raise ReportError(f"a {self.type} chart takes at most {most} for `y`.", option="y")
+        method = {
+            "scatter": self._scatter,
+            "line": self._line,
+            "bar": self._bar,
+            "histogram": self._histogram,
+            "heatmap": self._heatmap,
+        }[self.type]
+        draw, height, note = method(table, x, y, self._colouring(table, context))
+        lead = str(x) if self.type == "histogram" else y[0]
+        present = [value for value in _numbers(table, lead, "y").tolist() if value == value]
+        span = f"from {significant(min(present))} to {significant(max(present))}"
+        subject = f"the distribution of {x}" if self.type == "histogram" else listing(y)
+        against = f" against {x}" if x and self.type in ("scatter", "line") else ""
+        grouped = f", by {self.color}" if self.color else ""
+        caption = f"From {self.result}: {subject}{against}{grouped}."
+        used = [name for name in dict.fromkeys([x, lead, *y, self.color]) if name in table.names]
+        data = table.take(columns=[table.names.tolist().index(name) for name in used[:50]])
+        alt = f"A {self.type} chart. {lead} runs {span}."
+        return [self.figure(draw, caption, alt, height=height, width=430, note=note, data=data)]
+
+    def _colouring(self, table: Table, context: Context) -> Colouring:
+        """The dataset's own annotation where there is one, so that groups keep their colours."""
+        from reportgen.dataset import Categories, Quantities
+        from reportgen.plots.points import Colouring
+
+        if self.color is None:
+            return Colouring(palette=self.palette)
+        data = context.latest("dataset")
+        known = data and data.annotations.get(self.color)
+        if known and self.color not in table.names:
+            place = {label: row for row, label in enumerate(data.individuals)}
+            if all(label in place for label in table.labels):
+                rows = [place[label] for label in table.labels]
+                return Colouring(self.color, known.rows(rows), self.palette)
+        with located(option="color"):
+            values = table.column(self.color)
+        if values.dtype.kind in "fiu" and self.type == "scatter":
+            return Colouring(self.color, Quantities(values.astype(float)), self.palette)
+        groups = Categories.of(None if value is None else cell(value) for value in values.tolist())
+        if isinstance(known, Categories):
+            return Colouring(self.color, known, self.palette).applied_to(groups)
+        return Colouring(self.color, groups, self.palette)
+
+    def _scatter(self, table: Table, x: str | None, y: list[str], colours: Colouring) -> Drawn:
+        import numpy as np
+
+        from reportgen.plots import charts
+        from reportgen.plots.points import Points
+
+        across, up = _numbers(table, str(x), "x"), _numbers(table, y[0], "y")
+        kept = ~np.isnan(across + up)
+        cloud = Points(across[kept], up[kept], table.labels[kept], colours.rows(kept))
+        titles = (self.x_label or str(x), self.y_label or y[0])
+        note = part_shown(int(kept.sum()), len(kept), "complete rows")
+        return partial(charts.scatter, cloud=cloud, titles=titles), 250, note
+
+    def _line(self, table: Table, x: str | None, y: list[str], colours: Colouring) -> Drawn:
+        import numpy as np
+
+        from reportgen.plots import curves
+
+        names: tuple[str, ...] = ()
+        across = _numbers(table, x, "x") if x else table.label_numbers()
+        if across is None:
+            across, names = np.arange(len(table.labels), dtype=float), tuple(table.labels)
+        lines = []
+        for place, column in enumerate(y):
+            values = _numbers(table, column, "y")
+            if self.log and (values <= 0).any():
+                raise ReportError(
+                    f"'{column}' is not always above zero. Remove `log`.", option="log"
+                )
+            for look, group, rows in _groups(colours, len(values)):
+                rows = rows[np.argsort(across[rows], kind="stable")]
+                name = ", ".join(filter(None, [column * (len(y) > 1), group]))
+                look = look * len(y) + place
+                lines.append(
+                    curves.Curve(name, across[rows], values[rows], look, marked=len(rows) < 40)
+                )
+        draw = partial(
+            curves.curves,
+            panels=[curves.Panel(lines, self.y_label or (y[0] if len(y) == 1 else "Value"))],
+            x_title=self.x_label or x or table.label_name,
+            log=self.log,
+            whole=bool((across % 1 == 0).all()),
+            names=names,
+        )
+        return draw, 220, ""
+
+    def _bar(self, table: Table, x: str | None, y: list[str], colours: Colouring) -> Drawn:
+        from reportgen.plots import bars
+
+        head = table.take(slice(_MOST_BARS))
+        names = self._row_names(head)
+        rankings = [
+            bars.Ranking(name * (len(y) > 1), names, _numbers(head, name, "y")) for name in y
+        ]
+        title = self.y_label or (y[0] if len(y) == 1 else "Value")
+        height = -(-len(y) // bars.panel_columns(len(y))) * (55 + 13 * len(names))
+        note = part_shown(len(names), len(table.labels), "first rows")
+        return partial(bars.ranked, rankings=rankings, title=title), height, note
+
+    def _histogram(self, table: Table, x: str | None, y: list[str], colours: Colouring) -> Drawn:
+        import numpy as np
+
+        from reportgen.plots import charts
+
+        values = _numbers(table, str(x), "x")
+        edges = np.histogram_bin_edges(values[~np.isnan(values)], self.bins)
+        stacks = [
+            (name, look, np.histogram(values[rows], edges)[0])
+            for look, name, rows in _groups(colours, len(values))
+        ]
+        titles = (self.x_label or str(x), self.y_label or "Count")
+        draw = partial(
+            charts.histogram, edges=edges, stacks=stacks, titles=titles, key=colours.title
+        )
+        return draw, 200, "The groups are stacked." * (len(stacks) > 1)
+
+    def _heatmap(self, table: Table, x: str | None, y: list[str], colours: Colouring) -> Drawn:
+        import numpy as np
+
+        from reportgen.plots import matrices
+
+        head, shown = table.take(slice(_MOST_CELLS_ON_A_SIDE)), y[:_MOST_CELLS_ON_A_SIDE]
+        values = np.column_stack([_numbers(head, name, "y") for name in shown])
+        reach = float(np.nanmax(np.abs(values))) or 1.0
+        draw = partial(
+            matrices.heat_map,
+            values=values,
+            rows=self._row_names(head),
+            columns=shown,
+            title=self.y_label or "",
+            limits=(-reach if np.nanmin(values) < 0 else 0, reach),
+            printed=0.1 <= reach < 100,
+        )
+        note = part_shown(len(values), len(table.labels), "first rows")
+        note += part_shown(len(shown), len(y), "first columns")
+        return draw, float(np.clip(70 + 15 * len(values), 130, 400)), note
+
+    def _row_names(self, table: Table) -> list[str]:
+        if self.color:
+            raise ReportError(f"a {self.type} chart has no `color`. Remove it.", option="color")
+        with located(option="x"):
+            names = table.column(self.x) if self.x else table.labels
+        return [cell(name) for name in names.tolist()]
+
+
+def _numbers(table: Table, name: str, option: str) -> Floats:
+    with located(option=option):
+        values = table.column(name)
+        if values.dtype.kind not in "fiu" or not (values == values).any():
+            raise ReportError(f"'{name}' holds no numbers. Choose another column.")
+    return values.astype(float)
+
+
+def _groups(colours: Colouring, count: int) -> list[tuple[int, str, Integers]]:
+    """The look, name and rows of each group."""
+    import numpy as np
+
+    from reportgen.dataset import Categories
+
+    if colours.by is None:
+        return [(0, "", np.arange(count))]
+    if not isinstance(by := colours.by, Categories) or (by.sizes > 0).sum() > _MOST_SERIES:
+        raise ReportError(
+            f"'{colours.title}' must have at most {_MOST_SERIES} groups. Make some with `bin`.",
+            option="color",
+        )
+    codes = np.where(by.gaps, len(by.levels), by.codes)
+    names = [*by.levels, "missing"]
+    return [
+        (code, names[code], np.flatnonzero(codes == code)) for code in np.unique(codes).tolist()
+    ]

@@ -1,0 +1,94 @@
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import partial
+from typing import TYPE_CHECKING, Literal
+
+from reportgen.blocks.base import Captioned, Palette, Plane, annotation, extremes, part_shown
+from reportgen.document import Node
+from reportgen.errors import ReportError, located
+from reportgen.kinds import Context
+from reportgen.options import Count, Several
+
+if TYPE_CHECKING:
+    from reportgen.arrays import Integers
+    from reportgen.plots.maps import Arrows
+    from reportgen.results.pca import Pca
+
+
+class CorrelationCircle(Captioned):
+    """Each variable as an arrow to its correlations with two components, in the unit circle."""
+
+    kind = "correlation_circle"
+    main = "axes"
+    example = "correlation_circle: {color: cos2}"
+    needs = "pca"
+
+    axes: Plane = (1, 2)
+    """The two components, across and up."""
+    color: Literal["cos2", "contribution"] | None = None
+    """Colour the arrows by how well the plane represents them, or by what they add to it."""
+    palette: Palette = ()
+    """A list of colours, or the name of one such as `Dark2` or `viridis`."""
+    top: Count = 20
+    """The most variables to show: the best represented."""
+    annotations: Several[str] | None = None
+    """Numeric annotations to add as dashed arrows. By default, once the spec has an
+    `associations` step, the best represented of them; `[]` for none."""
+
+    def show(self, source: Pca, context: Context) -> Sequence[Node]:
+        from reportgen.dataset import Quantities
+        from reportgen.numerics.describe import ranked
+        from reportgen.plots import maps
+        from reportgen.plots.points import Colouring
+
+        fit, axes = source.fit, source.axes(self.axes)
+        tips = fit.correlations[:, axes]
+        cos2 = (tips**2).sum(axis=1)
+        top = ranked(cos2, self.top)
+        colours = Colouring(palette=self.palette)
+        if self.color == "cos2":
+            colours = Colouring("cos²", Quantities(cos2[top]), self.palette, (0, 1))
+        elif self.color:
+            shares = fit.over_axes(100 * fit.loadings[:, axes] ** 2, axes)
+            colours = Colouring("Contribution (%)", Quantities(shares[top]), self.palette)
+        with located(option="annotations"):
+            annotations = self._annotations(source, axes, context)
+        draw = partial(
+            maps.circle,
+            arrows=maps.Arrows(tips[top], source.variables[top], colours),
+            titles=source.plane_titles(axes),
+            annotations=annotations,
+        )
+        figure = self.figure(
+            draw,
+            f"Correlations of the variables with PC{self.axes[0]} and PC{self.axes[1]}.",
+            f"A correlation circle. Best represented: {extremes(source.variables, cos2)}.",
+            height=280,
+            note=part_shown(len(top), len(cos2), "best-represented variables")
+            + "Dashed arrows are annotations, which took no part in the fit." * bool(annotations),
+            data=source.tables()["correlations"]().take(top, axes),
+        )
+        return [figure]
+
+    def _annotations(self, pca: Pca, axes: Integers, context: Context) -> Arrows | None:
+        import numpy as np
+
+        from reportgen.arrays import as_labels
+        from reportgen.dataset import Quantities
+        from reportgen.numerics import associations
+        from reportgen.numerics.describe import ranked
+        from reportgen.plots.maps import Arrows
+
+        names = self.annotations
+        if names is None:
+            offered = pca.dataset.annotations if context.latest("associations") else {}
+            names = tuple(name for name, each in offered.items() if isinstance(each, Quantities))
+        tips, scores = np.zeros((len(names), 2)), pca.fit.scores[:, axes]
+        for row, name in enumerate(names):
+            if not isinstance(column := annotation(pca.dataset, name, context), Quantities):
+                raise ReportError(f"'{name}' is not numeric. Show it with `centres` on a map.")
+            tips[row] = associations.correlations(column.values, scores, pca.fit.data.weights)
+        shown = ranked(np.hypot(*tips.T), len(self.annotations or range(6)))
+        shown = shown[np.isfinite(tips[shown]).all(axis=1)]
+        return Arrows(tips[shown], as_labels(names)[shown]) if len(shown) else None

@@ -1,0 +1,176 @@
+"""What any map of individuals can show: colours, sizes, names, groups and projected rows."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Annotated, Any, Literal
+
+from pydantic import BeforeValidator, Field
+
+from reportgen.blocks.base import Captioned, Palette, annotation, colouring
+from reportgen.errors import ReportError, listing, located
+from reportgen.formatting import counted, general, significant
+from reportgen.kinds import Context
+from reportgen.options import Integer, Refers
+
+if TYPE_CHECKING:
+    from reportgen.arrays import Floats, Integers
+    from reportgen.plots.legend import Samples
+    from reportgen.plots.maps import Map
+    from reportgen.plots.points import Colouring, Points
+    from reportgen.results.pca import Pca
+
+MOST_LABELS = 200
+MEASURES = {"cos2": "cos²", "contribution": "contribution (%)"}
+_MOST_GROUPS = 40
+
+
+def _label_count(value: Any) -> Any:
+    switch = {"true": MOST_LABELS, "yes": MOST_LABELS, "false": 0, "no": 0}
+    return switch.get(value.lower(), value) if isinstance(value, str) else value
+
+
+LabelCount = Annotated[Integer, Field(ge=0, le=MOST_LABELS), BeforeValidator(_label_count)]
+
+
+class MapOfIndividuals(Captioned):
+    needs = "pca"
+    main = "axes"
+
+    color: str | None = None
+    """An annotation, the index, a variable, `cos2` or `contribution`."""
+    palette: Palette = ()
+    """A list of colours, or the name of one such as `Dark2` or `viridis`."""
+    size: str | None = None
+    """`cos2`, `contribution` or a numeric column."""
+    labels: LabelCount | None = None
+    """`true`, `false`, or how many of the individuals furthest from the centre to name. By
+    default `individuals` names all of them if there are at most 50."""
+    ellipses: Literal["data", "mean"] | None = None
+    """For each group of `color`, an ellipse that holds a new row of it, or its true mean."""
+    level: Annotated[float, Field(gt=0, lt=1)] = 0.95
+    """The probability with which an ellipse does so."""
+    centres: str | None = None
+    """A categorical annotation whose groups' mean positions are marked and named."""
+    projected: Annotated[str | None, Refers("projection")] = None
+    """The `project` step whose rows are added, hollow. By default, the main line's, if any."""
+
+    def plane(
+        self, pca: Pca, axes: Integers, context: Context, named: bool
+    ) -> tuple[Map, Samples | None, str]:
+        """One map, the key to its sizes, and what its caption must add."""
+        import numpy as np
+
+        from reportgen.dataset import Quantities
+        from reportgen.numerics.describe import ranked
+        from reportgen.plots import maps, points
+
+        names, scores = pca.dataset.individuals, pca.fit.scores[:, axes]
+        if (measured := _measure(pca, self.color, axes)) is not None:
+            colours = points.Colouring(
+                MEASURES[str(self.color)], Quantities(measured), self.palette
+            )
+        else:
+            colours = colouring(pca.dataset, self.color, self.palette, context)
+        with located(option="size"):
+            sizes, size_key = self._sizes(pca, axes, context)
+        with located(option="ellipses"):
+            ellipses, note = self._ellipses(scores, colours)
+        with located(option="centres"):
+            centres = self._centres(pca, scores, context)
+        with located(option="projected"):
+            projected = self._projected(pca, axes, colours, context)
+        usual = len(names) if len(names) <= 50 and named else 0
+        wanted = usual if self.labels is None else self.labels
+        labelled = ranked(np.hypot(*scores.T), wanted).tolist() if wanted else []
+        note += f"Crosses mark the centres by {self.centres}. " * bool(centres)
+        note += f"The {wanted} furthest from the centre are named. " * (0 < wanted < len(names))
+        if projected:
+            note += f"Hollow: {counted(len(projected.x), 'row')} that took no part in the fit. "
+        x, y = np.ascontiguousarray(scores.T)
+        cloud = points.Points(x, y, names, colours, sizes)
+        titles = pca.plane_titles(axes)
+        return maps.Map(cloud, titles, labelled, None, ellipses, centres, projected), size_key, note
+
+    def _sizes(
+        self, pca: Pca, axes: Integers, context: Context
+    ) -> tuple[Floats | None, Samples | None]:
+        import numpy as np
+
+        from reportgen.dataset import Quantities
+        from reportgen.numerics.moments import ratio
+        from reportgen.plots import points
+
+        if self.size is None:
+            return None, None
+        if (values := _measure(pca, self.size, axes)) is None:
+            if not isinstance(column := annotation(pca.dataset, self.size, context), Quantities):
+                raise ReportError(f"'{self.size}' is not numeric. Use it for `color` instead.")
+            values = column.values
+        low, high = (0, 1) if self.size == "cos2" else (np.nanmin(values), np.nanmax(values))
+        samples = tuple((significant(low + at * (high - low), 2), at) for at in (0.2, 0.6, 1.0))
+        key = points.size_key(MEASURES.get(self.size, self.size), len(values), samples)
+        return ratio(values - low, high - low, 0.5), key
+
+    def _ellipses(self, scores: Floats, colours: Colouring) -> tuple[dict[str, Floats], str]:
+        from reportgen.dataset import Categories
+        from reportgen.numerics import ellipses
+
+        if self.ellipses is None:
+            return {}, ""
+        members = {"": scores}
+        if isinstance(by := colours.by, Categories):
+            _require_few(by.sizes, colours.title)
+            members = {name: scores[by.codes == code] for code, name in enumerate(by.levels)}
+        outlines = {
+            name: ellipses.outline(rows, self.ellipses, self.level)
+            for name, rows in members.items()
+            if len(rows) >= ellipses.LEAST_POINTS
+        }
+        holds = "a new row of its group" if self.ellipses == "data" else "its group's true mean"
+        note = f"Ellipses of the {self.ellipses}: each holds {holds} with probability "
+        note += f"{general(100 * self.level)}%. "
+        if few := [name for name, rows in members.items() if len(rows) and name not in outlines]:
+            note += f"Too few rows for one: {listing(few)}. "
+        return outlines, note
+
+    def _centres(self, pca: Pca, scores: Floats, context: Context) -> dict[str, Floats]:
+        from reportgen.dataset import Categories
+        from reportgen.numerics import associations
+
+        if self.centres is None:
+            return {}
+        if not isinstance(by := annotation(pca.dataset, self.centres, context), Categories):
+            raise ReportError(f"'{self.centres}' is numeric. List it under `categorical`.")
+        _require_few(by.sizes, self.centres)
+        centres = associations.centres(by.codes, len(by.levels), scores, pca.fit.data.weights)
+        return {name: centres[code] for code, name in enumerate(by.levels) if by.sizes[code]}
+
+    def _projected(
+        self, pca: Pca, axes: Integers, colours: Colouring, context: Context
+    ) -> Points | None:
+        from reportgen.plots.points import Points
+
+        new = context.result(self.projected) if self.projected else context.latest("projection")
+        if new is None or new.pca is not pca:
+            if self.projected:
+                raise ReportError(f"'{self.projected}' projects onto another PCA. Set `of` to it.")
+            return None
+        own = new.dataset.annotations.get(colours.title)
+        x, y = new.scores[:, axes].T
+        return Points(x, y, new.dataset.individuals, colours.applied_to(own))
+
+
+def _require_few(sizes: Integers, name: str) -> None:
+    if (count := int((sizes > 0).sum())) > _MOST_GROUPS:
+        raise ReportError(f"'{name}' has {count} groups, and a map can mark {_MOST_GROUPS}.")
+
+
+def _measure(pca: Pca, name: str | None, axes: Integers) -> Floats | None:
+    """`cos2` or `contribution` on this plane, unless a column has that name."""
+    if name not in MEASURES or name in pca.dataset.annotations:
+        return None
+    if name == "cos2":
+        cos2 = pca.tables()["individual_cos2"]().take(columns=axes).matrix()
+        return cos2[:, 0] + cos2[:, 1]
+    shares = pca.tables()["individual_contributions"]().take(columns=axes).matrix()
+    return pca.fit.over_axes(shares, axes)

@@ -1,0 +1,71 @@
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import partial
+from typing import TYPE_CHECKING, Annotated
+
+from pydantic import Field
+
+from reportgen.blocks.base import Axes, Captioned, extremes
+from reportgen.document import Node
+from reportgen.errors import listing
+from reportgen.kinds import Context
+from reportgen.options import Count
+
+if TYPE_CHECKING:
+    from reportgen.results.pca import Pca
+
+_LIMIT = 2.5
+
+
+class TopVariables(Captioned):
+    """For each component, a heat map of its leading variables over the individuals in its order."""
+
+    kind = "top_variables"
+    main = "axes"
+    example = "top_variables: {axes: [1, 2]}"
+    needs = "pca"
+
+    axes: Annotated[Axes, Field(max_length=9)] | None = None
+    """A panel for each. By default, the first three."""
+    top: Annotated[Count, Field(le=60)] = 12
+    """How many variables: those whose loadings are of greatest size."""
+    individuals: Annotated[Count, Field(ge=2, le=2000)] = 200
+    """The most individuals to show: half from each end of the component."""
+
+    def show(self, source: Pca, context: Context) -> Sequence[Node]:
+        import numpy as np
+
+        from reportgen.numerics.describe import ranked, strongest
+        from reportgen.plots import bars, matrices
+
+        fit, axes = source.fit, source.leading_axes(self.axes, 3)
+        total = len(fit.scores)
+        half = min(self.individuals, total) // 2
+        ends = np.r_[:half, total - min(self.individuals, total) + half : total]
+        rows = np.array([ranked(-fit.scores[:, axis])[ends] for axis in axes])
+        columns = np.array([strongest(fit.loadings[:, axis], self.top) for axis in axes])
+        # One pass over the data serves every panel.
+        values = fit.data.z.cells(rows.ravel(), columns.ravel())
+        values /= np.sqrt(fit.data.variances[columns.ravel()])
+        blocks = values.reshape(*rows.shape, *columns.shape)
+        panels = [
+            matrices.Strip(
+                source.axis_title(axis), source.variables[top].tolist(), blocks[at, :, at].T
+            )
+            for at, (axis, top) in enumerate(zip(axes, columns, strict=True))
+        ]
+        across = bars.panel_columns(len(axes))
+        shown = f"The {half} lowest and {len(ends) - half} highest of {total:,} are shown. "
+        figure = self.figure(
+            partial(matrices.strips, panels=panels, limit=_LIMIT, columns=across),
+            f"The leading variables of {listing(source.components[axes])}.",
+            f"Heat maps. PC{axes[0] + 1} is led by "
+            f"{extremes(source.variables, fit.loadings[:, axes[0]])}.",
+            height=max(-(-len(axes) // across) * (26 + 11 * columns.shape[1]), 125),
+            note="Individuals run from the lowest score at the left to the highest. "
+            f"{shown * (len(ends) < total)}Colours are standard deviations from each variable's "
+            f"mean, up to ±{_LIMIT}.",
+            data=source.tables()["loadings"]().take(np.unique(columns), axes),
+        )
+        return [figure]

@@ -1,0 +1,43 @@
+"""Scatter plots and histograms of any columns."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from reportgen.arrays import Floats, Integers
+from reportgen.plots import legend, page, points, scales, style
+from reportgen.plots.bars import rectangles
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+
+def scatter(figure: Figure, cloud: points.Points, titles: tuple[str, str]) -> None:
+    free = legend.draw(figure, cloud.colouring.keys())
+    x, y = scales.linear(cloud.x, titles[0]), scales.linear(cloud.y, titles[1])
+    points.draw(page.panel(figure, x, y, free), cloud)
+
+
+def histogram(
+    figure: Figure,
+    edges: Floats,
+    stacks: Sequence[tuple[str, int, Integers]],
+    titles: tuple[str, str],
+    key: str,
+) -> None:
+    """`stacks` are each group's name, place in the palette and counts."""
+    swatch = {"marker": "s", "markersize": 7, "markeredgewidth": 0}
+    entries = [(name, swatch | {"color": style.colour(look)}) for name, look, _ in stacks]
+    free = legend.draw(figure, [legend.Samples(key, entries)] if key else [])
+    tops = np.cumsum([counts for _, _, counts in stacks], axis=0)
+    x = scales.linear(edges, titles[0], pad=0.02, grid=False)
+    y = replace(scales.from_zero(tops[-1], titles[1]), whole=True)
+    axes = page.panel(figure, x, y, free, framed=False)
+    for (_, look, counts), top in zip(stacks, tops, strict=True):
+        outline = {"edgecolors": "white", "linewidths": 0.4 * (len(edges) < 100)}
+        sides = (edges[:-1], edges[1:], top - counts, top)
+        rectangles(axes, *sides, facecolors=style.colour(look), **outline)
