@@ -1,0 +1,147 @@
+"""How the clusters came about, and what marks each."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING, Annotated
+
+from pydantic import Field
+
+from reportgen.blocks.base import Captioned, Palette, extremes, part_shown
+from reportgen.document import Node
+from reportgen.errors import listing
+from reportgen.formatting import counted, fixed
+from reportgen.kinds import Context
+from reportgen.options import Count, Integer
+
+if TYPE_CHECKING:
+    from reportgen.results.clusters import Clustered
+
+
+class Dendrogram(Captioned):
+    """The tree of Ward's merges, coloured by cluster. After k-means, the tree of its clusters."""
+
+    kind = "dendrogram"
+    main = "leaves"
+    example = "dendrogram: {leaves: 20}"
+    needs = "clusters"
+
+    leaves: Annotated[Integer, Field(ge=2, le=60)] | None = None
+    """The most branches to draw. By default every individual up to 50, and otherwise 25."""
+    palette: Palette = ()
+    """A list of colours, or the name of a colour map."""
+
+    def show(self, source: Clustered, context: Context) -> Sequence[Node]:
+        import numpy as np
+
+        from reportgen.plots import trees
+
+        clusters = source.clusters
+        found, tree = clusters.partition, clusters.partition.tree
+        count = min(max(self.leaves or (50 if tree.leaves <= 50 else 25), found.count), tree.leaves)
+        tops, leaves, branch = np.unique(tree.tops(count), return_index=True, return_inverse=True)
+        shown = slice(tree.leaves - count, None)
+        nodes = np.append(tops, np.arange(2 * tree.leaves - count, 2 * tree.leaves - 1))
+        sizes = np.bincount(branch, found.sizes).astype(int)
+        names = [
+            source.individuals[found.members[leaf]] if size == 1 else counted(size, "row")
+            for leaf, size in zip(leaves, sizes.tolist(), strict=True)
+        ]
+        keys = [
+            f"{n} ({s:,})" for n, s in zip(clusters.names, clusters.annotation.sizes, strict=True)
+        ]
+        draw = partial(
+            trees.dendrogram,
+            children=np.searchsorted(nodes, tree.children[shown]),
+            heights=clusters.heights[shown],
+            names=names,
+            clusters=found.leaves[leaves],
+            keys=keys,
+            palette=self.palette,
+        )
+        subject = "individuals" if clusters.exact else "k-means clusters"
+        figure = self.figure(
+            draw,
+            f"Ward's tree of the {subject}, on {counted(clusters.components, 'component')}.",
+            f"A dendrogram of {found.count} clusters, of these sizes: {listing(keys)}.",
+            height=max(45 + 10 * count, 30 + 12 * min(found.count, 20), 110),
+            width=420,
+            note=f"The dashed line cuts it into {found.count} clusters. " * (found.count < count)
+            + f"Only the top {count} branches are drawn." * (count < tree.leaves),
+            data=source.tables()["groups"](),
+        )
+        return [figure]
+
+
+class ClusterTable(Captioned):
+    """A table of each cluster's size and of what marks it."""
+
+    kind = "clusters"
+    example = "clusters"
+    needs = "clusters"
+
+    def show(self, source: Clustered, context: Context) -> Sequence[Node]:
+        groups = source.tables()["groups"]()
+        titles = {
+            "count": "Size",
+            "silhouette": "Silhouette",
+            "high": "High in",
+            "low": "Low in",
+            "mostly": "Mostly",
+            "typical": "Typical",
+        }
+        filled = [name for name in titles if set(groups.column(name).tolist()) != {None}]
+        shown = groups.take(columns=[groups.names.tolist().index(name) for name in filled])
+        width = fixed(source.clusters.partition.widths.mean(), 2)
+        note = f"A silhouette runs from −1 to 1, and under 0.25 is weak. The mean is {width}."
+        node = self.table(shown, "What marks each cluster.", digits=2, note=note)
+        return [replace(node, header=(node.header[0], *(titles[name] for name in filled)))]
+
+
+class ClusterProfiles(Captioned):
+    """A heat map of the clusters' means on the variables that mark them."""
+
+    kind = "cluster_profiles"
+    main = "top"
+    example = "cluster_profiles"
+    needs = "clusters"
+
+    top: Annotated[Count, Field(le=60)] = 30
+    """The most variables to show. The clusters take turns to choose their highest."""
+
+    def show(self, source: Clustered, context: Context) -> Sequence[Node]:
+        import numpy as np
+
+        from reportgen.plots import matrices
+
+        clusters = source.clusters
+        turns = np.argsort(-clusters.v_tests.round(9), axis=1, kind="stable")[:, : self.top]
+        chosen = np.array(list(dict.fromkeys(turns.T.ravel().tolist()))[: self.top])
+        v_tests = clusters.v_tests[:, chosen]
+        chosen = chosen[np.lexsort((-v_tests.max(axis=0), v_tests.argmax(axis=0)))]
+        table = source.tables()["profiles"]().take(chosen)
+        values = table.matrix()
+        # One small, extreme cluster would otherwise bleach all the others.
+        limit = float(np.clip(abs(values).max(), 0.5, 3))
+        draw = partial(
+            matrices.heat_map,
+            values=values,
+            rows=table.labels.tolist(),
+            columns=table.names.tolist(),
+            title="Mean (sd)",
+            limits=(-limit, limit),
+            printed=True,
+        )
+        figure = self.figure(
+            draw,
+            "The clusters' means, in standard deviations from the overall mean.",
+            f"A heat map. Furthest from the mean in C1: {extremes(table.labels, values[:, 0])}.",
+            height=max(24 + (18 if len(chosen) <= 12 else 12) * len(chosen), 125),
+            width=170 + 36 * len(table.names),
+            note=part_shown(len(chosen), len(clusters.pca.variables), "top variables")
+            + "Colours stop at 3." * bool(abs(values).max() > limit),
+            data=table,
+        )
+        return [figure]

@@ -1,0 +1,162 @@
+"""Refits a PCA on resampled rows. A resample is a weight for each row, never a copy."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from reportgen import progress
+from reportgen.arrays import Floats, Integers
+from reportgen.numerics.moments import ratio
+from reportgen.numerics.pca import Fit
+
+_CELLS_PER_BATCH = 500_000
+_MOST_DENSE_CELLS = 25_000_000
+# Up to this many rows or columns, a whole decomposition beats iterating from the original axes.
+_WIDEST_DIRECT = 120
+_SPARE_AXES = 3
+_MOST_PRODUCTS = 12
+_TOLERANCE = 2e-3
+
+
+@dataclass(frozen=True, eq=False)
+class Replicates:
+    """Each array has a row for each resample, and a last dimension over the original axes.
+
+    `eigenvalues`, `percent` and `loadings` follow the refitted axis that is most like each
+    original. `angles` compare the axes of the same rank, and `span_angles` the spaces spanned by
+    the axes up to that rank. Both are in degrees.
+    """
+
+    eigenvalues: Floats
+    percent: Floats
+    loadings: Floats
+    angles: Floats
+    span_angles: Floats
+
+
+def affordable_resamples(rows: int, columns: int) -> int:
+    """From 1,000 down to 200, by the size of the table alone."""
+    work = rows * columns + 20 * min(rows, columns) ** 2
+    return 1000 if work <= 5_000 else 500 if work <= 20_000 else 200
+
+
+def canonical_order(scores: Floats) -> Integers:
+    """An order of the rows that does not depend on their order in the file."""
+    size = np.abs(scores[:, 0]).max()
+    return np.lexsort((scores[:, :3] / size).round(9).T[::-1])
+
+
+def _resamples(fit: Fit, count: int, size: int, seed: int) -> Iterator[Floats]:
+    """Batches of `size` resamples, each as weights that sum to 1."""
+    masses, random = fit.data.masses, np.random.default_rng(seed)
+    order = canonical_order(fit.scores)
+    order = order[masses[order] > 0]
+    starts = range(0, count, size)
+    for start in progress.track(starts, len(starts), "resample" if size == 1 else "batch"):
+        height = min(size, count - start)
+        drawn = random.integers(len(order), size=(height, len(order)))
+        drawn += len(order) * np.arange(height)[:, None]
+        weights = np.zeros((height, len(masses)))
+        weights[:, order] = np.bincount(drawn.ravel(), minlength=drawn.size).reshape(height, -1)
+        weights *= masses
+        yield weights / weights.sum(axis=1, keepdims=True)
+
+
+def _rescaling(fit: Fit, variances: Floats) -> tuple[Floats, Floats]:
+    """The factors that standardise each column again, and the total variance that results."""
+    factors = np.ones(variances.shape)
+    if np.allclose(fit.data.variances, 1, rtol=1e-9):
+        factors = ratio(factors, np.sqrt(np.where(variances > 1e-10, variances, 0)), 0)
+    return factors, (variances * factors**2).sum(axis=-1)
+
+
+def _direct(fit: Fit, z: Floats, weights: Floats, count: int) -> tuple[Floats, Floats, Floats]:
+    """Eigenvalues, eigenvectors and total variance for a batch, through the shorter side."""
+    tables = z - (weights @ z)[:, None]
+    tables *= np.sqrt(fit.data.factor * weights)[..., None]
+    tall = z.shape[0] >= z.shape[1]
+    factors, total = _rescaling(fit, np.einsum("bij,bij->bj", tables, tables))
+    if tall:
+        gram = tables.mT @ tables * factors[:, None] * factors[..., None]
+    else:
+        tables *= factors[:, None]
+        gram = tables @ tables.mT
+    values, vectors = np.linalg.eigh(gram)
+    values, vectors = np.maximum(values[:, ::-1][:, :count], 0), vectors[..., ::-1][..., :count]
+    if not tall:
+        real = np.where(values > 1e-12 * values[:, :1], values, 0)
+        vectors = tables.mT @ (vectors * ratio(np.ones(1), np.sqrt(real), 0)[:, None])
+    return values, vectors, total
+
+
+class _Iterated:
+    """Block Lanczos from the original axes, which keeps sparse data sparse."""
+
+    def __init__(self, fit: Fit, count: int, wanted: int) -> None:
+        self.fit, self.count, self.wanted = fit, count, wanted
+        self.parts = fit.data.z.held().parts
+        self.cuts = np.cumsum([part.height for part in self.parts])[:-1]
+        spare = np.random.default_rng(0).standard_normal((fit.data.z.width, count))
+        self.start = np.linalg.qr(np.hstack([fit.loadings, spare])[:, :count]).Q
+
+    def __call__(self, batch: Floats) -> tuple[Floats, Floats, Floats]:
+        pieces = list(zip(self.parts, np.split(batch[0], self.cuts), strict=True))
+        first, *others = (part.load().moments(weights) for part, weights in pieces)
+        moments, constant = sum(others, first), self.fit.data.factor
+        factors, total = _rescaling(self.fit, constant * moments.squares)
+
+        def times(vectors: Floats) -> Floats:
+            vectors = vectors * factors[:, None]
+            product = -np.outer(moments.mean, moments.mean @ vectors)
+            for part, weights in pieces:
+                block = part.load()
+                product += block.transposed_times(weights[:, None] * block.times(vectors))
+            return np.asarray(constant * factors[:, None] * product)
+
+        basis, images = self.start, times(self.start)
+        for _ in range(_MOST_PRODUCTS):
+            values, rotation = np.linalg.eigh(basis.T @ images)
+            values, rotation = values[::-1][: self.count], rotation[:, ::-1][:, : self.count]
+            vectors = basis @ rotation
+            residuals = images @ rotation - vectors * values
+            errors = np.linalg.norm(residuals, axis=0) - _TOLERANCE * values
+            if errors[: self.wanted].max() <= 0 or basis.shape[1] + self.count > len(basis):
+                break
+            for _ in range(2):
+                residuals = np.linalg.qr(residuals - basis @ (basis.T @ residuals)).Q
+            basis, images = np.hstack([basis, residuals]), np.hstack([images, times(residuals)])
+        return np.maximum(values, 0)[None], vectors[None], np.atleast_1d(total)
+
+
+def _aligned(original: Floats, values: Floats, vectors: Floats, total: Floats) -> list[Floats]:
+    """Each original axis in turn takes the most similar refitted one that is still free."""
+    cosines = original.T @ vectors
+    resamples, count = np.arange(len(vectors)), original.shape[1]
+    free, chosen = np.abs(cosines), np.empty((len(vectors), count), int)
+    for axis in range(count):
+        chosen[:, axis] = free[:, axis].argmax(axis=1)
+        free[resamples, :, chosen[:, axis]] = -1
+    signs = np.where(cosines[resamples[:, None], np.arange(count), chosen] < 0, -1, 1)
+    matched = np.take_along_axis(values, chosen, axis=1)
+    loadings = np.take_along_axis(vectors, chosen[:, None], axis=2) * signs[:, None]
+    same_rank = np.abs(np.diagonal(cosines, axis1=1, axis2=2))
+    corners = [cosines[:, :rank, :rank] for rank in range(1, count + 1)]
+    spans = np.column_stack([np.linalg.eigvalsh(each @ each.mT)[:, 0] for each in corners])
+    angles = [np.degrees(np.arccos(np.minimum(c, 1))) for c in (same_rank, np.sqrt(abs(spans)))]
+    percent = 100 * ratio(matched, total[:, None], 0)
+    return [matched, percent, loadings.astype(np.float32), *angles]
+
+
+def resample(fit: Fit, components: int, resamples: int, seed: int) -> Replicates:
+    """Each resample is centred again and, if the PCA scaled, scaled again."""
+    rows, columns = fit.data.z.shape
+    count = min(components + _SPARE_AXES, rows, columns)
+    if min(rows, columns) <= max(_WIDEST_DIRECT, 4 * count) and rows * columns <= _MOST_DENSE_CELLS:
+        z, size = fit.data.z.dense(), max(1, _CELLS_PER_BATCH // (rows * columns))
+        fits = (_direct(fit, z, batch, count) for batch in _resamples(fit, resamples, size, seed))
+    else:
+        iterate = _Iterated(fit, count, components)
+        fits = (iterate(batch) for batch in _resamples(fit, resamples, 1, seed))
+    batches = [_aligned(fit.loadings[:, :components], *each) for each in fits]
+    return Replicates(*(np.concatenate(arrays) for arrays in zip(*batches, strict=True)))

@@ -1,0 +1,136 @@
+"""Ward's method and k-means, on weighted points."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from reportgen.arrays import Floats, Integers
+from reportgen.numerics.associations import totals
+from reportgen.numerics.moments import ratio
+
+_CELLS_PER_PIECE = 200_000
+
+
+@dataclass(frozen=True, eq=False)
+class Tree:
+    """Merge m joins the nodes `children[m]` into node `leaves + m`, in order of rising `losses`.
+
+    A loss is the variance that a merge moves from between the clusters to within them.
+    """
+
+    children: Integers
+    losses: Floats
+
+    @property
+    def leaves(self) -> int:
+        return len(self.losses) + 1
+
+    def tops(self, count: int) -> Integers:
+        """For each leaf, the node that holds it once only `count` clusters are left."""
+        made = self.leaves - count
+        parents = np.arange(self.leaves + made)
+        parents[self.children[:made]] = self.leaves + np.arange(made)[:, None]
+        while not np.array_equal(above := parents[parents], parents):
+            parents = above
+        return parents[: self.leaves]
+
+    def cut(self, count: int) -> Integers:
+        return np.unique(self.tops(count), return_inverse=True)[1]
+
+
+def _pieces(count: int, width: int) -> list[slice]:
+    step = max(1, _CELLS_PER_PIECE // width)
+    return [slice(start, start + step) for start in range(0, count, step)]
+
+
+def _cheapest(centres: Floats, masses: Floats, asked: Integers) -> tuple[Integers, Floats]:
+    """The partner whose merge with each of `asked` loses least, and that loss."""
+    squares, inverse = np.einsum("ij,ij->i", centres, centres), 1 / masses
+    partners = np.empty(len(asked), int)
+    for piece in _pieces(len(asked), len(centres)):
+        rows = asked[piece]
+        costs = (-2 * centres[rows]) @ centres.T
+        costs += squares
+        costs += squares[rows, None]
+        costs /= inverse[rows, None] + inverse
+        costs[np.arange(len(rows)), rows] = np.inf
+        partners[piece] = costs.argmin(axis=1)
+    distances = np.square(centres[asked] - centres[partners]).sum(axis=1)
+    return partners, distances / (inverse[asked] + inverse[partners])
+
+
+def ward(points: Floats, masses: Floats) -> Tree:
+    """Merges all mutually nearest pairs at once, in memory that grows with the points alone.
+
+    A merge brings no cluster nearer to another, so only those that lost their partner look again.
+    """
+    centres, masses, count = points.copy(), masses.copy(), len(points)
+    nodes, floors, stale = np.arange(count), np.zeros(count), np.ones(count, bool)
+    partners, costs = np.zeros(count, int), np.zeros(count)
+    children, losses, made = np.empty((count - 1, 2), int), np.empty(count - 1), 0
+    while len(nodes) > 1:
+        found = _cheapest(centres, masses, np.flatnonzero(stale))
+        partners[stale], costs[stale] = found
+        own = np.arange(len(nodes))
+        first = np.flatnonzero((partners[partners] == own) & (own < partners))
+        # Among equal costs, partners can form a ring with no mutual pair.
+        first = first if len(first) else np.array([costs.argmin()])
+        second, new = partners[first], np.arange(made, made := made + len(first))
+        children[new] = np.column_stack([nodes[first], nodes[second]])
+        losses[new] = floors[first] = np.max([costs[first], floors[first], floors[second]], axis=0)
+        masses[first] += masses[second]
+        pull = (masses[second] / masses[first])[:, None]
+        centres[first] += pull * (centres[second] - centres[first])
+        nodes[first] = count + new
+        changed, kept = np.zeros((2, len(nodes)), bool)
+        changed[first] = changed[second] = True
+        kept[:], kept[second] = True, False
+        stale, partners = (changed | changed[partners])[kept], (np.cumsum(kept) - 1)[partners[kept]]
+        centres, masses, nodes = centres[kept], masses[kept], nodes[kept]
+        floors, costs = floors[kept], costs[kept]
+    order = np.argsort(losses, kind="stable")
+    renamed = np.append(np.arange(count), count + np.argsort(order))
+    return Tree(renamed[children[order]], losses[order])
+
+
+def nearest(points: Floats, centres: Floats) -> Integers:
+    halves, labels = np.square(centres).sum(axis=1) / 2, np.empty(len(points), np.intp)
+    for piece in _pieces(len(points), len(centres) + points.shape[1]):
+        labels[piece] = (points[piece] @ centres.T - halves).argmax(axis=1)
+    return labels
+
+
+def _sums(points: Floats, masses: Floats, labels: Integers, count: int) -> Floats:
+    """For each cluster, the weighted sum of its points, with its mass as a last column."""
+    columns = [totals(labels, masses * column, count) for column in points.T]
+    return np.column_stack([*columns, totals(labels, masses, count)])
+
+
+def k_means(points: Floats, masses: Floats, centres: Floats, passes: int) -> Integers:
+    """Lloyd's iteration, until no point moves. It stops short of emptying a cluster."""
+    count, labels = len(centres), nearest(points, centres)
+    sums = _sums(points, masses, labels, count)
+    for _ in range(passes):
+        centres = np.where(sums[:, -1:] > 0, ratio(sums[:, :-1], sums[:, -1:]), centres)
+        moved = np.flatnonzero((new := nearest(points, centres)) != labels)
+        if not len(moved) or not totals(new, masses, count).all():
+            break
+        sums += _sums(points[moved], masses[moved], new[moved], count)
+        sums -= _sums(points[moved], masses[moved], labels[moved], count)
+        labels = new
+    return labels
+
+
+def silhouettes(points: Floats, partitions: list[Integers]) -> list[Floats]:
+    """Rousseeuw's width of each point under each partition; 0 for a point that is alone."""
+    squares = np.square(points).sum(axis=1)
+    distances = np.sqrt(np.maximum(squares[:, None] + squares - 2 * points @ points.T, 0))
+    np.fill_diagonal(distances, 0)
+    widths = []
+    for labels in partitions:
+        members = labels[:, None] == np.unique(labels)
+        means = ratio(distances @ members.astype(float), members.sum(axis=0) - members)
+        inside, outside = means[members], np.where(members, np.inf, means).min(axis=1)
+        outside = np.where(np.isinf(outside), inside, outside)
+        widths.append(ratio(outside - inside, np.maximum(inside, outside), 0))
+    return widths

@@ -1,0 +1,63 @@
+"""Estimates with their intervals."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from reportgen.arrays import Floats
+from reportgen.plots import page, scales, style
+from reportgen.plots.bars import DASHED, panel_columns, rectangles
+from reportgen.plots.page import Box
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+
+
+@dataclass(frozen=True, eq=False)
+class Estimates:
+    """`ends` has a row of lower ends and one of upper ends, with NaN where there is no interval."""
+
+    heading: str
+    names: Sequence[str]
+    values: Floats
+    ends: Floats
+
+
+def _draw(axes: Axes, estimates: Estimates) -> None:
+    """A dot is hollow if it has no interval, or one that includes zero."""
+    at, (low, high) = np.arange(len(estimates.values)), estimates.ends
+    shades = np.array([style.colour(int(value < 0)) for value in estimates.values])
+    clear = low * high > 0
+    edges = np.where(clear, shades, style.MUTED).tolist()
+    page.rule(axes, np.stack([low, at, high, at], axis=1).reshape(-1, 2, 2), colors=edges, lw=1.5)
+    faces = np.where(clear, shades, "#ffffff").tolist()
+    axes.scatter(estimates.values, at, 20, faces, edgecolors=edges, linewidths=0.9, zorder=3)
+
+
+def loadings(figure: Figure, panels: Sequence[Estimates]) -> None:
+    x = scales.linear(np.concatenate([[0], *(each.ends.ravel() for each in panels)]), "Loading")
+    cells = Box.of(figure).grid(len(panels), panel_columns(len(panels)))
+    for estimates, cell in zip(panels, cells, strict=True):
+        y = scales.categories(estimates.names, downward=True)
+        axes = page.panel(figure, x, y, cell, heading=estimates.heading, framed=False)
+        page.rule(axes, [[(0, y.low), (0, y.high)]])
+        _draw(axes, estimates)
+
+
+def stability(figure: Figure, variance: Estimates, angles: Floats, limit: float) -> None:
+    left, right = Box.of(figure).grid(2, 2)
+    y = scales.categories(variance.names, downward=True)
+    x = scales.from_zero(np.append(variance.values, variance.ends), "Variance (%)")
+    _draw(page.panel(figure, x, y, left, heading=variance.heading, framed=False), variance)
+    x = replace(scales.linear([0, 90], "Angle to the original axis (°)"), low=0.0)
+    axes = page.panel(figure, x, y, right, heading="How far the axis turns", framed=False)
+    at = np.arange(len(angles))
+    shades = [style.colour(0) if angle < limit else style.GAP for angle in angles]
+    rectangles(axes, 0, angles, at - 0.32, at + 0.32, facecolors=shades)
+    line = [[(limit, y.low), (limit, y.high)]]
+    page.rule(axes, line, colors=style.colour(1), linestyles=[DASHED], lw=1.1, zorder=2)

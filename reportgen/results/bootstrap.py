@@ -1,0 +1,111 @@
+"""How far a PCA moves when its rows are resampled."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from reportgen.arrays import Floats, Mask
+from reportgen.numerics.bootstrap import Replicates
+from reportgen.numerics.moments import ratio
+from reportgen.numerics.shuffling import effective_rows
+from reportgen.results.pca import Pca, component_names
+from reportgen.table import Table
+
+# Turned further, an axis is more like some other direction than like itself.
+STABLE_WITHIN = 45.0
+FEWEST_ROWS = 15
+_MOST_BIAS = 0.5
+
+
+@dataclass(frozen=True, eq=False)
+class Stability:
+    """`angles` and `span_angles` are those that 95% of resamples stay within.
+
+    `withheld` says for each axis why it has no intervals, or is empty. Intervals have their lower
+    and upper ends as a first dimension, and are NaN where withheld.
+    """
+
+    pca: Pca
+    resamples: int
+    level: float
+    angles: Floats
+    span_angles: Floats
+    withheld: tuple[str, ...]
+    eigenvalues: Floats
+    percent: Floats
+    loadings: Floats
+
+    @classmethod
+    def of(cls, pca: Pca, replicates: Replicates, level: float) -> "Stability":
+        angles = np.quantile(replicates.angles, 0.95, axis=0)
+        values = replicates.eigenvalues
+        shift = values.mean(axis=0) - pca.fit.eigenvalues[: len(angles)]
+        bias = ratio(shift, values.std(axis=0), 0)
+        withheld: list[str] = []
+        for angle, drift in zip(angles, bias, strict=True):
+            reasons = {
+                "unstable": angle >= STABLE_WITHIN,
+                "too few rows": effective_rows(pca.fit.data) < FEWEST_ROWS,
+                "biased by resampling": abs(drift) > _MOST_BIAS,
+                "follows an axis without one": any(withheld),
+            }
+            withheld.append(next((reason for reason, holds in reasons.items() if holds), ""))
+        given = withheld.count("")
+
+        def interval(samples: Floats) -> Floats:
+            ends = np.full((2, *samples.shape[1:]), np.nan)
+            tails = [(1 - level) / 2, (1 + level) / 2]
+            if given:
+                ends[..., :given] = np.quantile(samples[..., :given], tails, 0, method="weibull")
+            return ends
+
+        return cls(
+            pca,
+            len(values),
+            level,
+            angles,
+            np.quantile(replicates.span_angles, 0.95, axis=0),
+            tuple(withheld),
+            interval(values),
+            interval(replicates.percent),
+            interval(replicates.loadings),
+        )
+
+    @property
+    def count(self) -> int:
+        return len(self.angles)
+
+    @property
+    def stable(self) -> Mask:
+        return self.angles < STABLE_WITHIN
+
+    def stable_span(self, axis: int) -> range:
+        """The shortest run of axes around this one that is stable as a whole, or an empty one."""
+        closed = np.flatnonzero(self.span_angles < STABLE_WITHIN)
+        last = closed[closed >= axis]
+        if not len(last) or last[0] + 1 == self.pca.fit.data.z.width:
+            return range(0)
+        return range(int(closed[closed < axis].max(initial=-1)) + 1, int(last[0]) + 1)
+
+    def tables(self) -> dict[str, Callable[[], Table]]:
+        names, variables = component_names(self.count), self.pca.variables
+        return {
+            "axes": self._axes,
+            "loadings_low": lambda: Table.of_matrix(variables, names, self.loadings[0]),
+            "loadings_high": lambda: Table.of_matrix(variables, names, self.loadings[1]),
+        }
+
+    def _axes(self) -> Table:
+        columns = {
+            "eigenvalue": self.pca.fit.eigenvalues[: self.count],
+            "low": self.eigenvalues[0],
+            "high": self.eigenvalues[1],
+            "percent_low": self.percent[0],
+            "percent_high": self.percent[1],
+            "angle": self.angles,
+            "span_angle": self.span_angles,
+            "stable": self.stable,
+            "withheld": np.array([reason or None for reason in self.withheld], object),
+        }
+        return Table.of_columns(component_names(self.count), columns)

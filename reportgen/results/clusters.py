@@ -1,0 +1,181 @@
+"""Clusters of individuals, and what marks each."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, fields
+from functools import cached_property, partial
+
+import numpy as np
+
+from reportgen.arrays import Floats, Integers, Labels, as_labels
+from reportgen.dataset import Categories, Dataset
+from reportgen.numerics import associations
+from reportgen.numerics.block import Block
+from reportgen.numerics.describe import ranked
+from reportgen.numerics.moments import ratio
+from reportgen.numerics.partition import Partition
+from reportgen.results.pca import Pca
+from reportgen.table import Table
+
+_MARKS_FROM = 1.96
+_MOST_MARKERS = 10
+
+
+def _cluster_sums(block: Block, labels: Integers, weights: Floats, count: int) -> Floats:
+    members = np.zeros((len(labels), count))
+    members[np.arange(len(labels)), labels] = weights
+    return block.transposed_times(members).T
+
+
+@dataclass(frozen=True, eq=False)
+class Clusters:
+    """Found on the first `components` axes, and stored in the annotation `into`."""
+
+    pca: Pca
+    partition: Partition
+    components: int
+    exact: bool
+    into: str
+
+    @property
+    def names(self) -> Labels:
+        return as_labels([f"C{number + 1}" for number in range(self.partition.count)])
+
+    @property
+    def annotation(self) -> Categories:
+        return Categories(self.partition.labels, tuple(self.names))
+
+    @property
+    def heights(self) -> Floats:
+        """Of the tree's merges, as in R's `ward.D2`: two single rows merge at their distance."""
+        masses = self.pca.fit.data.masses
+        return np.sqrt(2 * self.partition.tree.losses / float(masses[masses > 0].mean()))
+
+    @cached_property
+    def _weights(self) -> Floats:
+        return self.pca.fit.data.masses / self.pca.fit.data.factor
+
+    def _totals(self, values: Floats) -> Floats:
+        return associations.totals(self.partition.labels, values, self.partition.count)
+
+    @cached_property
+    def profiles(self) -> Floats:
+        """Each cluster's means, in standard deviations from the overall mean: a row for each."""
+        data, sums = self.pca.fit.data, partial(_cluster_sums, count=self.partition.count)
+        means = data.z.sum(sums, self.partition.labels, self._weights)
+        return ratio(means / np.sqrt(data.variances), self._totals(self._weights)[:, None])
+
+    @cached_property
+    def v_tests(self) -> Floats:
+        variance = np.full(self.profiles.shape[1], 1 / self.pca.fit.data.factor)
+        mass, squares = self._totals(self._weights), self._totals(self._weights**2)
+        return associations.v_tests(self.profiles, variance, mass, squares)
+
+    @cached_property
+    def centres(self) -> Floats:
+        found = self.partition
+        return associations.centres(found.labels, found.count, self.pca.fit.scores, self._weights)
+
+    def markers(self, cluster: int, sign: int, most: int) -> Integers:
+        """The variables that are most clearly high, or low, in a cluster."""
+        v_tests = (sign * self.v_tests[cluster]).round(9)
+        top = ranked(v_tests, most)
+        return top[: np.count_nonzero(v_tests >= _MARKS_FROM)]
+
+    def tables(self) -> dict[str, Callable[[], Table]]:
+        pca, data, tried = self.pca, self.pca.fit.data, self.partition.tried
+
+        def by_variable(values: Floats) -> Table:
+            return Table.of_matrix(pca.variables, self.names, values.T)
+
+        return {
+            "groups": self._groups,
+            "markers": self._markers,
+            "means": lambda: by_variable(
+                data.center + self.profiles * np.sqrt(data.variances) * data.scale
+            ),
+            "profiles": lambda: by_variable(self.profiles),
+            "v_tests": lambda: by_variable(self.v_tests),
+            "centres": lambda: Table.of_matrix(self.names, pca.components, self.centres, self.into),
+            "silhouettes": lambda: Table.of_columns(
+                list(map(str, tried)), {"silhouette": list(tried.values())}, "clusters"
+            ),
+        }
+
+    def _typical(self) -> Labels:
+        """The member nearest to each centre."""
+        labels, scores = self.partition.labels, self.pca.fit.scores
+        distances = np.zeros(len(labels))
+        for axis in range(self.components):
+            distances += np.square(scores[:, axis] - self.centres[labels, axis])
+        groups = [np.flatnonzero(labels == cluster) for cluster in range(self.partition.count)]
+        individuals, tie = self.pca.dataset.individuals, 1 + 1e-9
+        return as_labels(
+            [min(individuals[g[distances[g] <= tie * distances[g].min()]]) for g in groups]
+        )
+
+    def _mostly(self, cluster: int) -> str | None:
+        """The categories that hold most of a cluster, and clearly more of it than of the rest."""
+        inside, found = self.partition.labels == cluster, []
+        for name, annotation in self.pca.dataset.annotations.items():
+            if not isinstance(annotation, Categories):
+                continue
+            own, every = annotation.rows(inside).sizes, annotation.sizes
+            if 2 * own.max(initial=0) > inside.sum() and own.sum() < every.sum():
+                level = int(own.argmax())
+                share, usual = own[level] / own.sum(), every[level] / every.sum()
+                error = usual * (1 - usual) * (1 / own.sum() - 1 / every.sum())
+                if share - usual > max(_MARKS_FROM * np.sqrt(error), 0.1):
+                    found.append((-share, f"{name}={annotation.levels[level]} ({share:.0%})"))
+        return ", ".join(text for _, text in sorted(found)[:2]) or None
+
+    def _groups(self) -> Table:
+        found, clusters = self.partition, range(self.partition.count)
+        sizes = self.annotation.sizes
+        widths = associations.centres(
+            found.labels[found.sample], found.count, found.widths[:, None]
+        )
+
+        def named(sign: int) -> Labels:
+            chosen = [self.pca.variables[self.markers(at, sign, 3)] for at in clusters]
+            return as_labels([", ".join(names) or None for names in chosen])
+
+        columns = {
+            "count": sizes,
+            "percent": 100 * sizes / sizes.sum(),
+            "silhouette": widths[:, 0],
+            "typical": self._typical(),
+            "high": named(1),
+            "low": named(-1),
+            "mostly": as_labels([self._mostly(at) for at in clusters]),
+        }
+        return Table.of_columns(self.names, columns, self.into)
+
+    def _markers(self) -> Table:
+        cells = [
+            (cluster, variable)
+            for cluster in range(self.partition.count)
+            for variable in ranked(abs(self.v_tests[cluster]).round(9), _MOST_MARKERS)
+            if abs(self.v_tests[cluster, variable]) >= _MARKS_FROM
+        ]
+        clusters, variables = np.array(cells, int).reshape(-1, 2).T
+        columns = {
+            "v_test": self.v_tests[clusters, variables],
+            "mean": self.tables()["means"]().matrix()[variables, clusters],
+            "overall": self.pca.fit.data.center[variables],
+        }
+        return Table.of_columns(self.names[clusters] + ":" + self.pca.variables[variables], columns)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Clustered(Dataset):
+    """A dataset that has its clusters as an annotation."""
+
+    clusters: Clusters
+
+    @classmethod
+    def of(cls, data: Dataset, clusters: Clusters) -> "Clustered":
+        data = data.derive(annotations={**data.annotations, clusters.into: clusters.annotation})
+        return cls(**{f.name: getattr(data, f.name) for f in fields(Dataset)}, clusters=clusters)
+
+    def tables(self) -> dict[str, Callable[[], Table]]:
+        return {**self.clusters.tables(), **super().tables()}

@@ -1,0 +1,74 @@
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Annotated
+
+from pydantic import Field
+
+from reportgen.errors import ReportError
+from reportgen.formatting import general
+from reportgen.kinds import Context, Step
+from reportgen.options import Count, Integer, Seed
+
+if TYPE_CHECKING:
+    from reportgen.results.bootstrap import Stability
+    from reportgen.results.pca import Pca
+
+_MOST_KEPT_LOADINGS = 100_000_000
+
+
+class Bootstrap(Step):
+    """Refits the PCA on resampled rows, to see which axes are stable and give them intervals."""
+
+    kind = "bootstrap"
+    main = "resamples"
+    example = "bootstrap: {resamples: 200, components: 3}"
+    needs = "pca"
+    gives = ("bootstrap",)
+    results = {
+        "axes": "For each component: its `eigenvalue` with the interval from `low` to `high`, the "
+        "same as `percent_low` and `percent_high`, the `angle` in degrees within which 95% of "
+        "resamples leave it, the `span_angle` for all the axes up to it, whether it is `stable`, "
+        "and why its intervals are `withheld`, if they are.",
+        "loadings_low": "The lower end of each loading's interval.",
+        "loadings_high": "The upper end of each loading's interval.",
+    }
+
+    resamples: Annotated[Integer, Field(ge=50, le=100_000)] | None = None
+    """By default 1,000 for the smallest tables, falling to 200 for large ones."""
+    components: Count | None = None
+    """How many axes to follow. By default 5, or as many as the PCA has if that is fewer."""
+    level: Annotated[float, Field(ge=0.5, lt=1)] = 0.95
+    """The confidence level of the intervals."""
+    seed: Seed = 0
+    """Fixes the resamples."""
+
+    def run(self, source: Pca, context: Context) -> Stability:
+        from reportgen.numerics import bootstrap
+        from reportgen.results.bootstrap import STABLE_WITHIN, Stability
+
+        rows, columns = source.fit.data.z.shape
+        source.axes([self.components or 1], "components")
+        count = min(self.components or 5, int((source.fit.eigenvalues > 0).sum()))
+        needed = round(2 / (1 - self.level)) - 1
+        resamples = self.resamples or max(bootstrap.affordable_resamples(rows, columns), needed)
+        if resamples < needed:
+            raise ReportError(
+                f"intervals at this level need at least {needed:,} resamples. Raise `resamples`, "
+                "or lower `level`.",
+                option="resamples",
+            )
+        if resamples * columns * count > _MOST_KEPT_LOADINGS or resamples > 100_000:
+            raise ReportError(
+                f"{resamples:,} resamples of {columns * count:,} loadings are over the limit of "
+                f"100,000 resamples or {_MOST_KEPT_LOADINGS:,} values. Lower `resamples`, `level` "
+                "or `components`, or keep fewer variables."
+            )
+        replicates = bootstrap.resample(source.fit, count, resamples, self.seed)
+        context.describe(
+            f"Stability was assessed by refitting the PCA on {resamples:,} bootstrap resamples of "
+            f"the rows (seed {self.seed}); an axis was called stable if 95% of refits left it "
+            f"within {STABLE_WITHIN:.0f}° of its direction, and {general(100 * self.level)}% "
+            "percentile intervals were taken for the leading stable axes, after matching each "
+            "refit's order and signs to the original."
+        )
+        return Stability.of(source, replicates, self.level)

@@ -1,0 +1,90 @@
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Annotated, Literal
+
+from pydantic import Field
+
+from reportgen.errors import ReportError
+from reportgen.formatting import counted, fixed
+from reportgen.kinds import DATASET_RESULTS, Context, Step
+from reportgen.options import Count, Integer
+
+if TYPE_CHECKING:
+    from reportgen.results.clusters import Clustered, Clusters
+    from reportgen.results.pca import Pca
+
+_USUAL_WARD_ROWS = 5_000
+_MOST_WARD_ROWS = 30_000
+_WEAK_SILHOUETTE = 0.25
+
+
+class Cluster(Step):
+    """Groups the individuals by their scores. The groups, C1, C2, …, become a new annotation."""
+
+    kind = "cluster"
+    main = "clusters"
+    example = "cluster: {clusters: 3}"
+    needs = "pca"
+    gives = ("dataset", "clusters")
+    results = {
+        "groups": "For each cluster: its `count`, `percent` and mean `silhouette`, its most "
+        "`typical` member, the variables that are `high` and `low` in it, and the categories that "
+        "it `mostly` holds.",
+        "markers": "Up to ten variables for each cluster, in rows such as `C1:height`: `v_test`, "
+        "the cluster's `mean` and the `overall` one.",
+        "means": "The mean of each variable in each cluster.",
+        "profiles": "The same, in standard deviations from the overall mean.",
+        "v_tests": "The same, in standard errors. They rank variables, and are no tests.",
+        "centres": "The mean scores of each cluster.",
+        "silhouettes": "The mean `silhouette` of each number of clusters that was tried.",
+        **DATASET_RESULTS,
+    }
+
+    clusters: Annotated[Integer, Field(ge=2, le=100)] | None = None
+    """How many. By default, the number from 2 to 10 that has the greatest mean silhouette."""
+    components: Count | None = None
+    """How many axes to use. By default, all that the PCA kept."""
+    method: Literal["ward", "kmeans"] | None = None
+    """By default, Ward's method up to 5,000 rows and k-means beyond."""
+    into: Annotated[str, Field(min_length=1)] = "cluster"
+    """The name of the new annotation."""
+
+    def run(self, source: Pca, context: Context) -> Clustered:
+        from reportgen.numerics.partition import partition
+        from reportgen.results.associations import annotated
+        from reportgen.results.clusters import Clustered, Clusters
+
+        data, fit = annotated(source, context.latest("dataset")), source.fit
+        rows, components = len(fit.scores), self.components or fit.count
+        source.axes([components], "components")
+        if self.into in data.column_names:
+            raise ReportError(
+                f"a column is already named '{self.into}'. Set `into` to another name.",
+                option="into",
+            )
+        if self.method == "ward" and rows > _MOST_WARD_ROWS:
+            raise ReportError(
+                f"{rows:,} rows are over the limit of {_MOST_WARD_ROWS:,} for Ward's method. "
+                "Use `method: kmeans`.",
+                option="method",
+            )
+        exact = self.method == "ward" if self.method else rows <= _USUAL_WARD_ROWS
+        found = partition(fit.scores[:, :components], fit.data.masses, self.clusters, exact)
+        if (width := found.widths.mean()) < _WEAK_SILHOUETTE:
+            context.note(
+                f"The {found.count} clusters are weakly separated (mean silhouette "
+                f"{fixed(width, 2)}): they may be slices of one cloud, not distinct groups."
+            )
+        clusters = Clusters(source, found, components, exact, self.into)
+        context.describe(self._method(clusters))
+        return Clustered.of(data, clusters)
+
+    def _method(self, clusters: Clusters) -> str:
+        found = clusters.partition
+        method = "Ward's method" if clusters.exact else "k-means, started from Ward's clusters,"
+        choice = f", the number from 2 to {max(found.tried)} with the greatest mean silhouette"
+        return (
+            f"Individuals were grouped by {method} on Euclidean distances between their scores on "
+            f"{counted(clusters.components, 'component')}, into {found.count} clusters"
+            f"{choice if len(found.tried) > 1 else ''}."
+        )
