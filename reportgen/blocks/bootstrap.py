@@ -19,8 +19,7 @@ if TYPE_CHECKING:
 _BECAUSE = {
     "unstable": "the direction is unstable",
     "too few rows": "there are too few rows",
-    "biased by resampling": "resampling shifts the eigenvalue",
-    "follows an axis without one": "an earlier axis has none",
+    "not leading": "an earlier axis has none",
 }
 
 

@@ -3,17 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Annotated
 
 from pydantic import Field
 
 from reportgen.blocks.base import Captioned, Palette, extremes, part_shown
-from reportgen.document import Node
+from reportgen.document import Node, Prose
 from reportgen.errors import listing
 from reportgen.formatting import counted, fixed
-from reportgen.kinds import Context
+from reportgen.kinds import Block, Context
 from reportgen.options import Count, Integer
 
 if TYPE_CHECKING:
@@ -45,8 +44,9 @@ class Dendrogram(Captioned):
         shown = slice(tree.leaves - count, None)
         nodes = np.append(tops, np.arange(2 * tree.leaves - count, 2 * tree.leaves - 1))
         sizes = np.bincount(branch, found.sizes).astype(int)
+        named = len(found.labels) <= 200
         names = [
-            source.individuals[found.members[leaf]] if size == 1 else counted(size, "row")
+            source.individuals[found.members[leaf]] if size == 1 and named else counted(size, "row")
             for leaf, size in zip(leaves, sizes.tolist(), strict=True)
         ]
         keys = [
@@ -75,8 +75,8 @@ class Dendrogram(Captioned):
         return [figure]
 
 
-class ClusterTable(Captioned):
-    """A table of each cluster's size and of what marks it."""
+class ClusterList(Block):
+    """A line for each cluster: its size, the variables that mark it, and a typical member."""
 
     kind = "clusters"
     example = "clusters"
@@ -84,20 +84,19 @@ class ClusterTable(Captioned):
 
     def show(self, source: Clustered, context: Context) -> Sequence[Node]:
         groups = source.tables()["groups"]()
-        titles = {
-            "count": "Size",
-            "silhouette": "Silhouette",
-            "high": "High in",
-            "low": "Low in",
-            "mostly": "Mostly",
-            "typical": "Typical",
+        phrases = {
+            "high": "High in {}.",
+            "low": "Low in {}.",
+            "mostly": "Mostly {}.",
+            "typical": "Its most typical member is {}.",
         }
-        filled = [name for name in titles if set(groups.column(name).tolist()) != {None}]
-        shown = groups.take(columns=[groups.names.tolist().index(name) for name in filled])
-        width = fixed(source.clusters.partition.widths.mean(), 2)
-        note = f"A silhouette runs from −1 to 1, and under 0.25 is weak. The mean is {width}."
-        node = self.table(shown, "What marks each cluster.", digits=2, note=note)
-        return [replace(node, header=(node.header[0], *(titles[name] for name in filled)))]
+        lines, values = [], []
+        for name, cells in zip(groups.labels, zip(*groups.columns, strict=True), strict=True):
+            row = dict(zip(groups.names, cells, strict=True))
+            size, width = counted(row["count"], "individual"), fixed(row["silhouette"], 2)
+            lines.append(f"- **{name}** ({size}, silhouette {width}). %s")
+            values.append(" ".join(text.format(row[k]) for k, text in phrases.items() if row[k]))
+        return [Prose.of("\n".join(lines), *values)]
 
 
 class ClusterProfiles(Captioned):

@@ -17,8 +17,8 @@ if TYPE_CHECKING:
 class Interpretation(Block):
     """Says what each axis contrasts, who lies at its ends, and how far to trust it.
 
-    It draws on the `component_tests`, `associations` and `bootstrap` steps of the same PCA, and
-    makes quick tests of its own where they are absent.
+    It draws on the `component_tests`, `associations`, `bootstrap` and `cluster` steps of the same
+    PCA, and makes quick tests of its own where they are absent.
     """
 
     kind = "interpretation"
@@ -63,4 +63,6 @@ def _evidence(pca: Pca, context: Context) -> Evidence:
     associations = of_this_pca("associations") or Associations.of(
         pca, usual_annotations(annotated(pca, context.latest("dataset")))
     )
-    return Evidence(pca, noise.levels, associations)
+    clustered = context.latest("clusters")
+    clusters = clustered.clusters if clustered and clustered.clusters.pca is pca else None
+    return Evidence(pca, noise, associations, of_this_pca("bootstrap"), clusters)

@@ -41,7 +41,22 @@ def affordable_resamples(rows: int, columns: int) -> int:
     return 1000 if work <= 5_000 else 500 if work <= 20_000 else 200
 
 
-def canonical_order(scores: Floats) -> Integers:
+def interval(samples: Floats, estimates: Floats, level: float) -> Floats:
+    """Percentiles for as many axes as have `estimates`, and NaN for the others.
+
+    Sampling inflates eigenvalues and shrinks loadings, and resampling does so a second time. The
+    ends are divided by that factor twice, without which small tables are covered far too rarely.
+    """
+    ends, given = np.full((2, *samples.shape[1:]), np.nan), estimates.shape[-1]
+    if given:
+        samples, exact = samples[..., :given], np.atleast_2d(estimates)
+        factor = (samples.mean(axis=0, dtype=float) * exact).sum(axis=0) / (exact**2).sum(axis=0)
+        tails = [(1 - level) / 2, (1 + level) / 2]
+        ends[..., :given] = np.quantile(samples, tails, axis=0, method="weibull") / factor**2
+    return ends
+
+
+def _canonical_order(scores: Floats) -> Integers:
     """An order of the rows that does not depend on their order in the file."""
     size = np.abs(scores[:, 0]).max()
     return np.lexsort((scores[:, :3] / size).round(9).T[::-1])
@@ -50,7 +65,7 @@ def canonical_order(scores: Floats) -> Integers:
 def _resamples(fit: Fit, count: int, size: int, seed: int) -> Iterator[Floats]:
     """Batches of `size` resamples, each as weights that sum to 1."""
     masses, random = fit.data.masses, np.random.default_rng(seed)
-    order = canonical_order(fit.scores)
+    order = _canonical_order(fit.scores)
     order = order[masses[order] > 0]
     starts = range(0, count, size)
     for start in progress.track(starts, len(starts), "resample" if size == 1 else "batch"):

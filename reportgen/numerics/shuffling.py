@@ -12,16 +12,16 @@ from reportgen.numerics.pca import Standardized
 FEWEST_FOR_A_PERCENTILE = 19
 MOST_SHUFFLED_CELLS = 50_000_000
 _CELLS_PER_BATCH = 500_000
-# The 95th and 99th percentiles of the Tracy–Widom law for real matrices.
-TRACY_WIDOM = {0.95: 0.9793, 0.99: 2.0234}
+# The 90th and 99th percentiles of the Tracy–Widom law for real matrices.
+TRACY_WIDOM = {0.9: 0.4501, 0.99: 2.0234}
 
 
 @dataclass(frozen=True, eq=False)
 class Noise:
-    """The level that each eigenvalue must exceed, and the number of shuffles behind it."""
+    """The level that each eigenvalue must exceed, and one that noise's first all but never does."""
 
     levels: Floats
-    shuffles: int
+    ceiling: float
 
 
 def effective_rows(data: Standardized) -> float:
@@ -89,7 +89,10 @@ def noise(data: Standardized, count: int, order: Integers, shuffles: int, seed: 
     if shuffles:
         spectra = np.sort(_shuffled_spectra(data, order, shuffles, seed)[:, :count], axis=0)
     if shuffles >= FEWEST_FOR_A_PERCENTILE:
-        return Noise(spectra[-(-19 * (shuffles + 1) // 20) - 1], shuffles)
+        first = spectra[:, 0]
+        ceiling = max(first[-1], first.mean() + 3.5 * first.std(ddof=1))
+        return Noise(spectra[-(-19 * (shuffles + 1) // 20) - 1], float(ceiling))
     variances, rows = np.sort(data.variances)[::-1], effective_rows(data)
     edges = [noise_edge(variances[axis:], rows) for axis in range(count)]
-    return Noise(np.maximum(edges, 3 * spectra[-1] - 2 * spectra[0]), shuffles)
+    levels = np.maximum(edges, 3 * spectra[-1] - 2 * spectra[0])
+    return Noise(levels, float(levels[0]))

@@ -12,6 +12,7 @@ from reportgen.dataset import Annotation, Categories, Dataset, Quantities
 from reportgen.numerics import associations as measure
 from reportgen.numerics.associations import Link, Separation, Trend
 from reportgen.numerics.describe import ranked
+from reportgen.results.clusters import found_in
 from reportgen.results.pca import Pca
 from reportgen.table import Table
 
@@ -27,8 +28,8 @@ def annotated(pca: Pca, latest: Dataset | None) -> Dataset:
 
 
 def usual_annotations(data: Dataset) -> dict[str, Annotation]:
-    """Every annotation, and an index of numbers, such as years, that does more than count rows."""
-    columns = dict(data.annotations)
+    """All but clusters, and an index of numbers, such as years, that does more than count rows."""
+    columns = {name: each for name, each in data.annotations.items() if name not in found_in(data)}
     if data.index_name and data.index_name not in columns:
         try:
             index = data.individuals.astype(float)

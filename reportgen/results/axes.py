@@ -5,10 +5,13 @@ from functools import cached_property
 
 import numpy as np
 
-from reportgen.arrays import Floats, Integers
+from reportgen.arrays import Integers
 from reportgen.numerics import retention, shuffling
+from reportgen.numerics.associations import Separation
 from reportgen.numerics.describe import ranked
 from reportgen.results.associations import LEVEL, Associations
+from reportgen.results.bootstrap import Stability
+from reportgen.results.clusters import Clusters
 from reportgen.results.pca import Pca
 
 # A link that explains less of an axis is not worth a sentence, however small its p-value.
@@ -18,16 +21,21 @@ _LEVEL_FOR_A_WEAK_AXIS = 0.001
 
 @dataclass(frozen=True, eq=False)
 class Evidence:
-    """`noise` has the level that each kept eigenvalue must exceed."""
-
     pca: Pca
-    noise: Floats
+    noise: shuffling.Noise
     associations: Associations
+    stability: Stability | None = None
+    clusters: Clusters | None = None
 
     @cached_property
     def real(self) -> int:
-        """The number of leading axes that exceed noise."""
-        return retention.leading(self.pca.fit.eigenvalues, self.noise)
+        """The number of leading axes that exceed noise.
+
+        A test at 5% would find a story in one table of noise in twenty, so the first must do more.
+        """
+        eigenvalues = self.pca.fit.eigenvalues
+        clear = retention.leading(eigenvalues, np.array([self.noise.ceiling]))
+        return clear and retention.leading(eigenvalues, self.noise.levels)
 
     @cached_property
     def retained(self) -> int:
@@ -54,11 +62,12 @@ class Evidence:
         return self.links(axis, _LEVEL_FOR_A_WEAK_AXIS)
 
     def stands_out(self, axis: int) -> bool:
-        """Whether it exceeds what an even spread of the remaining variance would give."""
+        """Whether it nearly tops noise, and tops an even spread of the variance that is left."""
         fit = self.pca.fit
         columns, rows = fit.data.z.width - axis, shuffling.effective_rows(fit.data) - axis
         even = np.full(columns, fit.remaining_variance[axis] / columns)
-        return bool(fit.eigenvalues[axis] > shuffling.noise_edge(even, rows, 0.95))
+        level = max(shuffling.noise_edge(even, rows, 0.9), 0.9 * self.noise.levels[axis])
+        return bool(fit.eigenvalues[axis] > level)
 
     def variables(self, axis: int, sign: int) -> Integers:
         """Those that build one end of an axis, by falling loading."""
@@ -73,7 +82,16 @@ class Evidence:
         fit = self.pca.fit
         scores = sign * fit.scores[:, axis] * (fit.data.masses > 0)
         far = np.flatnonzero(scores >= 0.5 * scores.max())
-        return far[ranked(scores[far], most)]
+        far = far[ranked(scores[far], 50 * most)]
+        reach = (scores[far] / scores.max()).round(9)
+        return far[np.lexsort((self.pca.dataset.individuals[far], -reach))[:most]]
+
+    def groups(self, link: Separation, axis: int, sign: int) -> Integers:
+        """The levels that pull one end of an axis, furthest out first. None has a single row."""
+        v_tests = np.where(link.sizes > 1, np.nan_to_num(link.v_tests[:, axis]), 0)
+        least = max(1.96, 0.5 * (sign * v_tests).max(), 0.25 * abs(v_tests).max())
+        chosen = np.flatnonzero(sign * v_tests >= least)
+        return chosen[ranked(sign * link.centres[chosen, axis])]
 
     def dominant(self, axis: int) -> tuple[Integers, float]:
         """The rows that give half of an axis, if they are very few, and their percentage."""
@@ -91,12 +109,20 @@ class Evidence:
     def neighbours(self, axis: int) -> list[int]:
         """The adjacent axes whose eigenvalues are within two standard errors of this one."""
         fit = self.pca.fit
-        error = 2 / np.sqrt(shuffling.effective_rows(fit.data))
-        value = fit.spectrum[axis]
         return [
             other
             for other in (axis - 1, axis + 1)
             if 0 <= other < len(fit.spectrum)
             and fit.spectrum[other] > 0
-            and abs(value - fit.spectrum[other]) < 2 * error * np.sqrt(value * fit.spectrum[other])
+            and abs(fit.spectrum[axis] - fit.spectrum[other]) < 2 * self._gap_error(axis, other)
         ]
+
+    def _gap_error(self, axis: int, other: int) -> float:
+        """That of normal scores, or the measured one if heavy tails make it greater."""
+        fit = self.pca.fit
+        rows = shuffling.effective_rows(fit.data)
+        normal = 2 * np.sqrt(fit.spectrum[axis] * fit.spectrum[other] / rows)
+        squares = fit.scores[:, axis] ** 2 - fit.spectrum[axis]
+        if other < fit.count:
+            squares -= fit.scores[:, other] ** 2 - fit.spectrum[other]
+        return float(max(normal, np.linalg.norm(fit.data.masses * squares)))

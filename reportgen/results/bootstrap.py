@@ -6,8 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from reportgen.arrays import Floats, Mask
-from reportgen.numerics.bootstrap import Replicates
-from reportgen.numerics.moments import ratio
+from reportgen.numerics.bootstrap import Replicates, interval
 from reportgen.numerics.shuffling import effective_rows
 from reportgen.results.pca import Pca, component_names
 from reportgen.table import Table
@@ -15,7 +14,6 @@ from reportgen.table import Table
 # Turned further, an axis is more like some other direction than like itself.
 STABLE_WITHIN = 45.0
 FEWEST_ROWS = 15
-_MOST_BIAS = 0.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,37 +37,25 @@ class Stability:
     @classmethod
     def of(cls, pca: Pca, replicates: Replicates, level: float) -> "Stability":
         angles = np.quantile(replicates.angles, 0.95, axis=0)
-        values = replicates.eigenvalues
-        shift = values.mean(axis=0) - pca.fit.eigenvalues[: len(angles)]
-        bias = ratio(shift, values.std(axis=0), 0)
         withheld: list[str] = []
-        for angle, drift in zip(angles, bias, strict=True):
+        for angle in angles:
             reasons = {
                 "unstable": angle >= STABLE_WITHIN,
                 "too few rows": effective_rows(pca.fit.data) < FEWEST_ROWS,
-                "biased by resampling": abs(drift) > _MOST_BIAS,
-                "follows an axis without one": any(withheld),
+                "not leading": any(withheld),
             }
             withheld.append(next((reason for reason, holds in reasons.items() if holds), ""))
         given = withheld.count("")
-
-        def interval(samples: Floats) -> Floats:
-            ends = np.full((2, *samples.shape[1:]), np.nan)
-            tails = [(1 - level) / 2, (1 + level) / 2]
-            if given:
-                ends[..., :given] = np.quantile(samples[..., :given], tails, 0, method="weibull")
-            return ends
-
         return cls(
             pca,
-            len(values),
+            len(replicates.angles),
             level,
             angles,
             np.quantile(replicates.span_angles, 0.95, axis=0),
             tuple(withheld),
-            interval(values),
-            interval(replicates.percent),
-            interval(replicates.loadings),
+            interval(replicates.eigenvalues, pca.fit.eigenvalues[:given], level),
+            np.minimum(interval(replicates.percent, pca.fit.percent[:given], level), 100),
+            np.clip(interval(replicates.loadings, pca.fit.loadings[:, :given], level), -1, 1),
         )
 
     @property

@@ -18,6 +18,7 @@ from reportgen.table import Table
 
 _MARKS_FROM = 1.96
 _MOST_MARKERS = 10
+_WEAK_SILHOUETTE = 0.25
 
 
 def _cluster_sums(block: Block, labels: Integers, weights: Floats, count: int) -> Floats:
@@ -43,6 +44,10 @@ class Clusters:
     @property
     def annotation(self) -> Categories:
         return Categories(self.partition.labels, tuple(self.names))
+
+    @property
+    def weak(self) -> bool:
+        return bool(self.partition.widths.mean() < _WEAK_SILHOUETTE)
 
     @property
     def heights(self) -> Floats:
@@ -168,14 +173,25 @@ class Clusters:
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Clustered(Dataset):
-    """A dataset that has its clusters as an annotation."""
+    """A dataset with its latest `clusters`. `found` names all the annotations that hold any."""
 
     clusters: Clusters
+    found: tuple[str, ...]
 
     @classmethod
     def of(cls, data: Dataset, clusters: Clusters) -> "Clustered":
+        found = (*found_in(data), clusters.into)
         data = data.derive(annotations={**data.annotations, clusters.into: clusters.annotation})
-        return cls(**{f.name: getattr(data, f.name) for f in fields(Dataset)}, clusters=clusters)
+        return cls(
+            **{f.name: getattr(data, f.name) for f in fields(Dataset)},
+            clusters=clusters,
+            found=found,
+        )
 
     def tables(self) -> dict[str, Callable[[], Table]]:
         return {**self.clusters.tables(), **super().tables()}
+
+
+def found_in(data: Dataset) -> tuple[str, ...]:
+    """The annotations that were made from scores, and so cannot be tested against them."""
+    return data.found if isinstance(data, Clustered) else ()

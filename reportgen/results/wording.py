@@ -7,10 +7,11 @@ import numpy as np
 
 from reportgen.arrays import Integers
 from reportgen.errors import listing
-from reportgen.formatting import counted, fixed, significant
+from reportgen.formatting import counted, fixed, general, significant
 from reportgen.numerics.associations import Separation, Trend
 from reportgen.numerics.describe import ranked
 from reportgen.results.axes import Evidence
+from reportgen.results.bootstrap import FEWEST_ROWS, Stability
 
 _MOST_NAMED_ROWS = 1000
 _MOST_LINKS = 3
@@ -42,6 +43,12 @@ class Wording:
         fit, real = self.evidence.pca.fit, self.evidence.real
         if fit.data.z.width < 2 or len(fit.scores) < 4:
             return "The table is too small to tell any axis from noise."
+        if not real and fit.eigenvalues[0] > self.evidence.noise.levels[0] * (1 + 1e-9):
+            return (
+                f"No axis stands out clearly from noise: PC1 carries {fixed(fit.percent[0], 1)}% "
+                "of the variance, which unrelated variables seldom give, but can. That is too "
+                "little evidence to interpret it."
+            )
         if not real:
             return (
                 f"No axis stands out from noise: PC1 carries {fixed(fit.percent[0], 1)}% of the "
@@ -72,7 +79,9 @@ class Wording:
         return " ".join(parts)
 
     def _noise(self, axis: int) -> str:
-        return fixed(100 * self.evidence.noise[axis] / self.evidence.pca.fit.total_variance, 1)
+        return fixed(
+            100 * self.evidence.noise.levels[axis] / self.evidence.pca.fit.total_variance, 1
+        )
 
     def _variables(self, chosen: Integers, axis: int) -> str:
         pca = self.evidence.pca
@@ -117,41 +126,49 @@ class Wording:
             )
 
     def _links(self, axis: int) -> Iterator[str]:
-        tests = self.evidence.associations
-        names = self.evidence.links(axis)[:_MOST_LINKS]
-        for position, name in enumerate(names):
+        """An annotation that is confounded with a stronger one is only mentioned beside it."""
+        tests, remaining = self.evidence.associations, self.evidence.links(axis)
+        for _ in range(_MOST_LINKS):
+            if not remaining:
+                break
+            name, *remaining = remaining
             link = tests.links[name]
             p_value = _p(tests.p_values[list(tests.links).index(name), axis])
             if isinstance(link, Trend):
                 r = link.correlations[axis]
-                verb = "also " * bool(position) + ("rises" if r > 0 else "falls")
-                yield f"The score {verb} with {name} (r = {_signed(r)}, {p_value})."
+                verb = "rises" if r > 0 else "falls"
+                yield f"The score {verb} as {name} increases (r = {_signed(r)}, {p_value})."
             elif isinstance(link, Separation):
-                share = f"{fixed(100 * link.share[axis], 0)}%"
-                groups = self._groups(name, link, axis)
-                yield f"Grouping by {name} explains {share} of the axis ({p_value}){groups}."
-        for pair in tests.pairs if len(names) > 1 else []:
-            if pair.confounded and {pair.first, pair.second} <= set(names):
-                yield f"As {pair.first} and {pair.second} go together, these may be one effect."
-                break
+                share, groups = fixed(100 * link.share[axis], 0), self._groups(name, link, axis)
+                yield f"Grouping by {name} explains {share}% of the axis ({p_value}){groups}."
+            confounded = [{pair.first, pair.second} for pair in tests.pairs if pair.confounded]
+            if alike := [other for other in remaining if {name, other} in confounded]:
+                remaining = [other for other in remaining if other not in alike]
+                shares = [f"{n} ({100 * tests.links[n].share[axis]:.0f}% explained)" for n in alike]
+                yield (
+                    f"The axis also follows {listing(shares, 3)}, which "
+                    f"{'is' if len(alike) == 1 else 'are'} confounded with {name}."
+                )
+        clusters = self.evidence.clusters
+        if clusters and not clusters.weak and axis < clusters.components:
+            centres = clusters.centres[:, axis]
+            if np.ptp(centres) > 1.5 * np.sqrt(self.evidence.pca.fit.eigenvalues[axis]):
+                high, low = clusters.names[[centres.argmax(), centres.argmin()]]
+                yield f"Of the clusters, {high} lies highest and {low} lowest."
 
     def _groups(self, name: str, link: Separation, axis: int) -> str:
         levels, ends = self.evidence.associations.levels(name), []
-        offsets = link.centres[:, axis] - np.nan_to_num(link.centres[:, axis]) @ (
-            link.sizes / link.sizes.sum()
-        )
         for sign, end in ((1, "high"), (-1, "low")):
-            clear = (sign * link.v_tests[:, axis] >= 1.96) & (link.sizes > 1)
-            distance = np.where(clear, sign * offsets, 0)
-            far = clear & (distance >= 0.5 * distance.max())
-            if chosen := [levels[at] for at in ranked(distance) if far[at]]:
-                ends.append(f"{listing(chosen, 3)} at the {end} end")
+            chosen = [levels[at] for at in self.evidence.groups(link, axis, sign)]
+            quoted = [level if level[:1].isalpha() else f"“{level}”" for level in chosen]
+            if quoted:
+                ends.append(f"{listing(quoted, 4)} at the {end} end")
         return f", with {', and '.join(ends)}" if ends else ""
 
     def _trust(self, axis: int) -> Iterator[str]:
         evidence, fit = self.evidence, self.evidence.pca.fit
         if axis < evidence.real:
-            times = fit.eigenvalues[axis] / evidence.noise[axis]
+            times = fit.eigenvalues[axis] / evidence.noise.levels[axis]
             margin = "well above" if times >= 1.5 else "above" if times >= 1.1 else "just above"
             yield f"Its variance is {margin} the {self._noise(axis)}% that noise could reach."
         elif evidence.real and (names := evidence.vouched_for(axis)):
@@ -160,6 +177,12 @@ class Wording:
             yield "It stands out from the later axes but not from noise, so take it as a hint."
         else:
             yield "It does not stand out from noise, so all this may be chance."
+        largest = int(fit.data.variances.argmax())
+        if not axis and 0.75 < fit.data.variances[largest] / fit.total_variance < 1:
+            yield (
+                f"The variables are not scaled, and {evidence.pca.variables[largest]} holds most "
+                "of their variance, so this axis may reflect little but its units."
+            )
         rows, percent = evidence.dominant(axis)
         if len(rows):
             who = self._rows(rows) if len(rows) <= 4 else counted(len(rows), "individual")
@@ -170,10 +193,34 @@ class Wording:
         yield self._stability(axis)
 
     def _stability(self, axis: int) -> str:
+        resampled, rows = self.evidence.stability, len(self.evidence.pca.fit.scores)
+        if resampled is not None and axis < resampled.count:
+            return _resampled(resampled, axis)
         if close := self.evidence.neighbours(axis):
             return (
-                f"With {counted(len(self.evidence.pca.fit.scores), 'individual')}, its variance is "
-                f"too close to that of {listing(f'PC{other + 1}' for other in close)} to fix its "
-                "direction: another sample could mix them."
+                f"With {counted(rows, 'individual')}, it is too close in variance to "
+                f"{listing(f'PC{other + 1}' for other in close)} for its direction to be sure: "
+                "another sample could mix them."
             )
-        return "It is well separated from the other axes."
+        if rows < FEWEST_ROWS:
+            return f"With only {rows} individuals, another sample could give another direction."
+        if len(self.evidence.dominant(axis)[0]):
+            return "Another sample could give another direction."
+        return "No other axis is close enough in variance to be mixed up with it."
+
+
+def _resampled(stability: Stability, axis: int) -> str:
+    angle = f"{max(np.ceil(stability.angles[axis]), 1):.0f}°"
+    if not stability.stable[axis]:
+        text = f"It is unstable: resampling the rows turns it by up to {angle}"
+        if len(span := stability.stable_span(axis)) > 1:
+            return f"{text}, though {_span(span[0] + 1, span[-1] + 1)} are stable taken together."
+        return f"{text}, so read the details with caution."
+    firmly = "stable" if stability.angles[axis] < 30 else "only loosely stable"
+    text = f"It is {firmly}: 95% of resamples leave it within {angle}"
+    if stability.withheld[axis]:
+        return f"{text}."
+    low, high = (significant(end, 3) for end in stability.percent[:, axis])
+    return (
+        f"{text}, and its share is {low}% to {high}% ({general(100 * stability.level)}% interval)."
+    )

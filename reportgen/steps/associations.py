@@ -40,6 +40,7 @@ class Associate(Step):
 
     def run(self, source: Pca, context: Context) -> Associations:
         from reportgen.results.associations import Associations, annotated, usual_annotations
+        from reportgen.results.clusters import found_in
 
         data = annotated(source, context.latest("dataset"))
         if self.annotations is None:
@@ -49,6 +50,11 @@ class Associate(Step):
                 result = Associations.of(source, {n: data.column(n) for n in self.annotations})
                 for name, reason in result.untested.items():
                     raise ReportError(f"'{name}' has {reason}, so it cannot be tested. Remove it.")
+            if circular := [name for name in self.annotations if name in found_in(data)]:
+                context.warn(
+                    f"The groups of {listing(circular)} were made from the scores, so their "
+                    "p-values against the components would be small even on noise."
+                )
         for reason in dict.fromkeys(result.untested.values()):
             names = listing(name for name, why in result.untested.items() if why == reason)
             context.note(f"Not tested against the components, for having {reason}: {names}.")

@@ -15,7 +15,6 @@ if TYPE_CHECKING:
 
 _USUAL_WARD_ROWS = 5_000
 _MOST_WARD_ROWS = 30_000
-_WEAK_SILHOUETTE = 0.25
 
 
 class Cluster(Step):
@@ -70,12 +69,12 @@ class Cluster(Step):
             )
         exact = self.method == "ward" if self.method else rows <= _USUAL_WARD_ROWS
         found = partition(fit.scores[:, :components], fit.data.masses, self.clusters, exact)
-        if (width := found.widths.mean()) < _WEAK_SILHOUETTE:
+        clusters = Clusters(source, found, components, exact, self.into)
+        if clusters.weak:
             context.note(
                 f"The {found.count} clusters are weakly separated (mean silhouette "
-                f"{fixed(width, 2)}): they may be slices of one cloud, not distinct groups."
+                f"{fixed(found.widths.mean(), 2)}): they may be slices of a single cloud."
             )
-        clusters = Clusters(source, found, components, exact, self.into)
         context.describe(self._method(clusters))
         return Clustered.of(data, clusters)
 
