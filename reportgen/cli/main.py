@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from reportgen.cli import build, diff, init, reference, show, validate
+from reportgen.cli import build, diff, init, reference, serve, show, validate
 from reportgen.version import __version__
 
 app = typer.Typer(
@@ -19,6 +19,7 @@ app.command()(build.build)
 app.command()(show.show)
 app.command()(init.init)
 app.command()(validate.validate)
+app.command()(serve.serve)
 app.command()(diff.diff)
 app.command()(reference.explain)
 app.command()(reference.schema)

@@ -1,0 +1,57 @@
+import time
+from contextlib import suppress
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from reportgen import api
+from reportgen.cli import common, plugins
+from reportgen.errors import ReportError, unknown
+
+_EDITIONS = ("student", "solutions")
+
+
+def serve(
+    source: Annotated[Path, typer.Argument(metavar="INPUT", help="A spec or a data file.")],
+    port: Annotated[
+        int | None, typer.Option(min=0, max=65535, help="By default 8642, or any that is free.")
+    ] = None,
+    data: common.Data = None,
+    params: common.Params = None,
+    edition: Annotated[
+        str | None, typer.Option(help="Only `student` or only `solutions`, if there are exercises.")
+    ] = None,
+    plugin: plugins.Plugins = None,
+) -> None:
+    """Preview the report in a browser, and rebuild it whenever one of its files changes."""
+    from reportgen.preview.loop import preview
+    from reportgen.preview.server import Server
+    from reportgen.resources import shipped
+
+    with common.working():
+        if not source.exists():
+            raise ReportError(f"there is no file {source}. Check the path.")
+        if edition not in (None, *_EDITIONS):
+            raise ReportError(unknown("edition", str(edition), _EDITIONS))
+        settings = common.parameters(params)
+        server = Server.on(port)
+
+    def build(folder: Path) -> api.Report:
+        plugins.load(plugin)
+        return api.build(
+            source, output=folder, formats="html", data=data, params=settings, edition=edition
+        )
+
+    typer.echo(f"Serving {server.address} until Ctrl-C.")
+    sources = [source, *filter(None, [data]), *(plugin or []), shipped("templates")]
+    with server, suppress(KeyboardInterrupt):
+        preview(server, build, sources, _tell)
+
+
+def _tell(report: api.Report | None, problems: list[str]) -> None:
+    for problem in problems:
+        common.say(problem)
+    if report:
+        common.say_notices(report.results.notices)
+    typer.echo(f"{time.strftime('%H:%M:%S')} {'built' if report else 'failed'}")

@@ -1,0 +1,1 @@
+"""`reportgen serve`: watches the files of a spec, rebuilds it, and tells the browser."""
