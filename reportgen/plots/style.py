@@ -10,6 +10,12 @@ GRID = "#e7eaee"
 GAP = "#b4b9c0"
 """For rows whose annotation is missing."""
 
+# Okabe and Ito's colours, in an order that alternates dark and light, then some of Tol's.
+PALETTE = (
+    *("#0072b2", "#d55e00", "#009e73", "#e69f00", "#cc79a7", "#56b4e9"),
+    *("#332288", "#999933", "#882255", "#44aa99"),
+)
+
 SMALL = 8.0
 NORMAL = 9.0
 

@@ -49,6 +49,32 @@ def thousands(value: float, digits: int = 0) -> Any:
 
 
 @_filter
+def percent(value: float, digits: int = 1, of: float = 1) -> Any:
+    """A share as a percentage: 0.452 gives 45.2%. For one in percent already, add `of=100`."""
+    share, step = 100 * value / of, 10.0 ** -_digits(digits)
+    if not math.isfinite(share):
+        return written(share, formatting.MISSING)
+    rounded = round(share, digits)
+    text = formatting.fixed(rounded, digits)
+    if share and not rounded:
+        text = formatting.significant(share, 1)
+    elif rounded == 100 and share < 100 - 1e-9:
+        text = f">{formatting.fixed(100 - step, digits)}"
+    return written(rounded, f"{text}%")
+
+
+@_filter
+def p_value(value: float, digits: int = 3) -> Any:
+    """A p-value with its relation, to follow `p`: `= 0.032` or `< 0.001`."""
+    least = 10.0 ** -_digits(digits, 1)
+    if not 0 <= value <= 1:
+        raise ReportError(f"{as_text(value)} is not a p-value. Give a number from 0 to 1.")
+    if value < least:
+        return written(value, f"< {formatting.fixed(least, digits)}")
+    return written(value, f"= {formatting.fixed(value, digits)}")
+
+
+@_filter
 def int_(value: Any) -> int:
     """A number without its decimals."""
     return int(value)

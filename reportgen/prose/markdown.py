@@ -6,49 +6,59 @@ from functools import cache
 from itertools import pairwise
 
 from markdown_it import MarkdownIt
-from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 from mdit_py_plugins.amsmath import amsmath_plugin
 from mdit_py_plugins.dollarmath import dollarmath_plugin
+from mdit_py_plugins.footnote import footnote_plugin
 
 from reportgen.document import SLOT, Prose, slot
 from reportgen.errors import Location, Problems, located
-from reportgen.prose import tex
+from reportgen.prose import references, tex
 
-_REFERENCE = re.compile(r"@((?:fig|tbl|sec|ex|eq)-\w+(?:-\w+)*)")
-_HEADING_ID = re.compile(r"\s*\{#([^\W\d][\w-]*)\}$")
+_ID = r"\{#([^\W\d][\w-]*)\}"
+_HEADING_ID = re.compile(rf"\s*{_ID}$")
+_CODE_OR_EQUATION_ID = re.compile(rf"(`+).*?\1|\$\$[ \t]*{_ID}", re.DOTALL)
+_LABEL = re.compile(r"\\label\s*\{([^{}]*)\}")
 _DISPLAY = {"math_block", "math_block_label", "math_inline_double", "amsmath"}
-
-
-def _reference(state: StateInline, silent: bool) -> bool:
-    found = _REFERENCE.match(state.src, state.pos, state.posMax)
-    if not found or state.src[state.pos - 1 : state.pos].isalnum():
-        return False
-    if not silent:
-        state.push("reference", "", 0).content = found[1]
-    state.pos = found.end()
-    return True
 
 
 @cache
 def parser() -> MarkdownIt:
     markdown = MarkdownIt("commonmark", {"html": False, "typographer": True})
-    markdown.enable(["table", "strikethrough", "smartquotes"]).disable("image")
+    markdown.enable(["table", "strikethrough", "smartquotes"])
     # As in Pandoc, "$5 and $10" is not a formula.
     markdown.use(dollarmath_plugin, allow_space=False, allow_digits=False, double_inline=True)
-    markdown.use(amsmath_plugin)
-    markdown.inline.ruler.push("reference", _reference)
-    return markdown
+    return markdown.use(amsmath_plugin).use(footnote_plugin).use(references.plugin)
 
 
 def parse(prose: Prose) -> list[Token]:
-    tokens = parser().parse(prose.source)
+    """A heading carries its `id`, and a footnote's mark carries the note as `meta["note"]`."""
+    source = _CODE_OR_EQUATION_ID.sub(
+        lambda found: rf" \label{{{found[2]}}}$$" if found[2] else found[0], prose.source
+    )
+    tokens = parser().parse(source)
     for opening, inline in pairwise(tokens):
         last = (inline.children or [inline])[-1]
         if opening.type == "heading_open" and (found := _HEADING_ID.search(last.content)):
             opening.attrSet("id", found[1])
             last.content = last.content[: found.start()]
-    return tokens
+    return _with_notes_attached(tokens)
+
+
+def _with_notes_attached(tokens: list[Token]) -> list[Token]:
+    kinds = [token.type for token in tokens]
+    end = kinds.index("footnote_block_open") if "footnote_block_open" in kinds else len(tokens)
+    notes: list[list[Token]] = []
+    for token in tokens[end:]:
+        if token.type == "footnote_open":
+            notes.append([])
+        elif token.content:
+            notes[-1].append(token)
+    for block in tokens[:end] if notes else []:
+        for token in block.children or []:
+            if token.type == "footnote_ref":
+                token.meta["note"] = notes[token.meta["id"]]
+    return tokens[:end]
 
 
 def leaves(tokens: Sequence[Token], prose: Prose) -> Iterator[tuple[Token, Location | None]]:
@@ -56,9 +66,23 @@ def leaves(tokens: Sequence[Token], prose: Prose) -> Iterator[tuple[Token, Locat
     line = 0
     for block in tokens:
         line = block.map[0] if block.map else line
-        for token in block.children or [block]:
+        for token in [block] if block.children is None else block.children:
             yield token, prose.where and prose.where.down(line)
             line += token.content.count("\n") + token.type.endswith("break")
+
+
+def everything(prose: Prose) -> Iterator[tuple[Token, Location | None]]:
+    """The leaves of the text and of its footnotes."""
+    for token, where in leaves(parse(prose), prose):
+        yield token, where
+        yield from ((inner, where) for inner, _ in leaves(token.meta.get("note", []), prose))
+
+
+def defined(token: Token) -> str | None:
+    """The id that a heading or a displayed formula gives itself."""
+    if token.type in _DISPLAY and (found := _LABEL.search(token.content)):
+        return found[1].strip()
+    return str(token.attrs["id"]) if "id" in token.attrs else None
 
 
 def formula(token: Token, prose: Prose) -> tex.Formula | None:
@@ -71,20 +95,35 @@ def formula(token: Token, prose: Prose) -> tex.Formula | None:
         values.append(prose.values[int(found[1])])
         return slot(len(values) - 1)
 
-    source = SLOT.sub(renumber, token.content)
-    return tex.Formula(source, token.type in _DISPLAY, tuple(values))
+    display = token.type in _DISPLAY
+    source = _LABEL.sub("", token.content, count=1) if display else token.content
+    return tex.Formula(SLOT.sub(renumber, source), display, tuple(values))
 
 
 def check(prose: Prose) -> None:
     problems = Problems()
-    for token, where in leaves(parse(prose), prose):
+    for token, where in everything(prose):
         if found := formula(token, prose):
             with problems.gather(), located(where):
                 tex.check(found)
-        elif token.type == "text" and (stray := re.search(r"\\begin\{\w+\*?\}", token.content)):
-            problems.add(
-                f"{stray[0]} is not set as a formula. Start it on its own line, close it with "
-                r"its \end, and put $$ around it.",
-                where,
-            )
+        elif fault := _fault(token):
+            problems.add(fault, where)
     problems.raise_any()
+
+
+def _fault(token: Token) -> str | None:
+    text = token.content if token.type == "text" else ""
+    if stray := re.search(r"\\begin\{\w+\*?\}", text):
+        return (
+            f"{stray[0]} is not set as a formula. Start it on its own line, close it with "
+            r"its \end, and put $$ around it."
+        )
+    if mark := re.search(r"\[\^[\w-]+\]", text):
+        return f"the footnote {mark[0]} has no text. Add `{mark[0]}: …` to the same block."
+    if token.type == "footnote_ref" and "note" not in token.meta:
+        return "a footnote cannot hold another. Join the two."
+    if token.type == "image":
+        return "an image needs a block of its own. Write `- image: FILE` between two texts."
+    if token.type == "link_open" and "%EE%80%80" in str(token.attrs["href"]):
+        return "a link's address cannot hold an expression. Type it out."
+    return None

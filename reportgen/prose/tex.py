@@ -7,7 +7,7 @@ from xml.etree import ElementTree
 from reportgen.document import SLOT, slot
 from reportgen.errors import ReportError, unknown
 
-_NUMBER = re.compile(r"(-?[0-9][0-9,]*(?:\.[0-9]+)?)(?:e([-+]?[0-9]+))?(%?)")
+_NUMBER = re.compile(r"((?:[<=>] ?)?-?[0-9][0-9,]*(?:\.[0-9]+)?)(?:e([-+]?[0-9]+))?(%?)")
 _TEXT = re.compile(r"(\\(?:text(?:rm|bf|it|sf|tt)?|mbox))\s*\{((?:\\.|[^{}\\])*)\}")
 _ENVIRONMENT = re.compile(r"\\(begin|end)\s*\{([^{}]*)\}")
 # What the typesetter calls each environment; None for those that only mean "a display".
@@ -52,7 +52,9 @@ def prepare(formula: Formula) -> tuple[str, list[str]]:
         if not (number := _NUMBER.fullmatch(given)):
             return literal(r"\text", given)
         power = rf"\times 10^{{{int(number[2])}}}" if number[2] else ""
-        return "{" + number[1].replace(",", "{,}") + power + (r"\%" if number[3] else "") + "}"
+        typed = number[1].replace(",", "{,}") + power + (r"\%" if number[3] else "")
+        # Braces would take the space from around a relation, as in `p < 0.001`.
+        return f" {typed} " if given[0] in "<=>" else f"{{{typed}}}"
 
     tex = SLOT.sub(value, _TEXT.sub(text, formula.tex)).replace("\ue002", "\ue000")
     _require_balance(tex)

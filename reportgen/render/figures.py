@@ -1,42 +1,65 @@
 """Draws a figure node as SVG. This is what worker processes run."""
 
 import io
+import warnings
+from dataclasses import dataclass
 from functools import cache, partial
 from typing import TYPE_CHECKING, Any
+from xml.etree import ElementTree
 
-from reportgen.resources import shipped
+from reportgen.plots import marks, style
+from reportgen.render import fonts
+from reportgen.render.svg import compact
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-# Okabe and Ito's colours, in an order that alternates dark and light, then some of Tol's.
-PALETTE = (
-    *("#0072b2", "#d55e00", "#009e73", "#e69f00", "#cc79a7", "#56b4e9"),
-    *("#332288", "#999933", "#882255", "#44aa99"),
-)
+    from reportgen import document
+    from reportgen.settings import Settings
+
 _RASTER_DPI = 200
 
 
+@dataclass(frozen=True)
+class Look:
+    """All that a spec's settings change in a figure. The fonts only measure its text."""
+
+    palette: tuple[str, ...] = style.PALETTE
+    regular: fonts.Font = fonts.REGULAR
+    bold: fonts.Font = fonts.BOLD
+
+
+_USUAL = Look()
+
+
+def job(figure: "document.Figure", settings: "Settings") -> partial[bytes]:
+    faces = fonts.faces(settings)
+    regular = faces["regular"]
+    look = Look(settings.palette or style.PALETTE, regular, faces.get("bold", regular))
+    return partial(svg, figure.draw, figure.width, figure.height, look)
+
+
 @cache
-def _settings() -> dict[Any, Any]:
+def _settings(look: Look) -> dict[Any, Any]:
     """matplotlib's defaults, whatever the user's matplotlibrc says, with the project's look."""
     import matplotlib
     from cycler import cycler
     from matplotlib import font_manager
 
     # Under a name of its own, so that a copy on the system can never stand in for it.
-    for face, weight in (("Regular", 400), ("Semibold", 700)):
-        file = str(shipped("templates") / "fonts" / f"SourceSans3-{face}.ttf")
-        entry = font_manager.FontEntry(file, name="Report Sans", weight=weight, size="scalable")
+    family = f"Report {look.regular.digest} {look.bold.digest} Sans"
+    for font, weight in ((look.regular, 400), (look.bold, 700)):
+        entry = font_manager.FontEntry(str(font.path), name=family, weight=weight, size="scalable")
         font_manager.fontManager.ttflist.append(entry)
     defaults = {key: value for key, value in matplotlib.rcParamsDefault.items() if key != "backend"}
     return defaults | {
-        "font.family": ["Report Sans", "DejaVu Sans"],
+        "font.family": [family, "DejaVu Sans"],
         "font.size": 9,
-        "text.color": "#1c2430",
+        "text.color": style.INK,
         "text.parse_math": False,
-        "axes.prop_cycle": cycler(color=PALETTE),
+        "axes.prop_cycle": cycler(color=look.palette),
         "svg.hashsalt": "reportgen",
+        "svg.fonttype": "none",
     }
 
 
@@ -50,14 +73,23 @@ def build(draw: partial[None], width: float, height: float) -> "Figure":
     return figure
 
 
-def svg(draw: partial[None], width: float, height: float) -> bytes:
+def svg(draw: partial[None], width: float, height: float, look: Look = _USUAL) -> bytes:
+    """Text stays text, in the page's font. `<metadata>` tells where the named points are."""
     import matplotlib
 
     file = io.BytesIO()
-    with matplotlib.rc_context(_settings()):
+    with matplotlib.rc_context(_settings(look)), warnings.catch_warnings():
+        # The browser or the PDF sets the text, and finds a font for what these lack.
+        warnings.filterwarnings("ignore", "Glyph .* missing from|Matplotlib currently does not")
+        with marks.collected() as noted:
+            figure = build(draw, width, height)
+        described = marks.describe(noted, height)
         metadata = dict.fromkeys(["Date", "Creator", "Format", "Type"])
-        build(draw, width, height).savefig(file, format="svg", dpi=_RASTER_DPI, metadata=metadata)
-    return file.getvalue()
+        figure.savefig(file, format="svg", dpi=_RASTER_DPI, metadata=metadata)
+    root = compact(file.getvalue())
+    for name, text in described.items():
+        ElementTree.SubElement(root, "metadata", {"class": name}).text = text
+    return ElementTree.tostring(root, encoding="unicode").encode()
 
 
 def _sample(figure: "Figure") -> None:

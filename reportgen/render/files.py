@@ -27,7 +27,7 @@ def render(
     """The contents of each file, by its name."""
     nodes = [node for edition in editions for node in walk(edition.nodes)]
     shown = list(dict.fromkeys(node for node in nodes if isinstance(node, Figure)))
-    drawings = runner.start([partial(figures.svg, f.draw, f.width, f.height) for f in shown])
+    drawings = runner.start([figures.job(figure, editions[0].settings) for figure in shown])
     problems, pages = Problems(), {}
     with progress.stage("Drawing figures and formulas"):
         for edition in editions:

@@ -1,24 +1,49 @@
 """Typesets TeX as SVG, which browsers and the PDF show alike."""
 
+import re
 from dataclasses import dataclass
 from functools import lru_cache
 from xml.etree import ElementTree
 
+from markupsafe import Markup
+
 from reportgen.errors import ReportError
+from reportgen.images import data_uri
+from reportgen.plots.style import INK
 from reportgen.prose import tex
 
 # ziamath stretches brackets correctly only at the size that it loads its font with.
 _SIZE = 24
+_BOX = "width:{:.3f}em;height:{:.3f}em;vertical-align:{:.3f}em"
 
 
 @dataclass(frozen=True)
 class Typeset:
     """Lengths are in ems. `depth` is how far it reaches below the baseline."""
 
-    svg: bytes
+    view_box: str
+    shapes: str
     width: float
     height: float
     depth: float
+
+
+def markup(formula: tex.Formula, printed: bool) -> Markup:
+    """On a screen it takes the colour of the text around it."""
+    image = typeset(formula)
+    box = _BOX.format(image.width, image.height, -image.depth)
+    if not printed:
+        return Markup(
+            '<svg class="math" role="img" aria-label="{}" viewBox="{}" style="{}">{}</svg>'
+        ).format(formula.spoken, image.view_box, box, Markup(image.shapes))
+    svg = (
+        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="{image.view_box}" color="{INK}">'
+        f"{image.shapes}</svg>"
+    )
+    address = data_uri(svg.encode(), "image/svg+xml")
+    return Markup('<img class="math" src="{}" alt="{}" style="{}">').format(
+        address, formula.spoken, box
+    )
 
 
 @lru_cache(maxsize=1024)
@@ -29,15 +54,39 @@ def typeset(formula: tex.Formula) -> Typeset:
 
     source, literals = tex.prepare(formula)
     # Plain paths: <symbol> and <use> are slower to turn into PDF.
-    config.svg2, config.precision = False, 2
+    config.svg2, config.precision, config.math.color = False, 2, "currentColor"
     try:
         mathml = ElementTree.fromstring(tex2mml(source, inline=not formula.display))
         tex.fill(mathml, literals)
+        _as_in_tex(mathml)
         image = Math(mathml, size=_SIZE, margin=0.6).svgxml()
     except Exception:  # The typesetter's errors share no base class.
         raise ReportError(
             f"cannot typeset `{formula.spoken}`. Write it with simpler commands."
         ) from None
     _, top, width, height = (float(part) / _SIZE for part in image.attrib["viewBox"].split())
-    image.set("fill", "#1c2430")
-    return Typeset(ElementTree.tostring(image), width, height, top + height)
+    return Typeset(image.attrib["viewBox"], _shapes(image), width, height, top + height)
+
+
+def _as_in_tex(mathml: ElementTree.Element) -> None:
+    """A hat over one letter is not stretched, and Greek capitals are upright."""
+    for element in mathml.iter():
+        if element.tag.endswith("mover") and element[1].text == "\u0302":
+            if element.get("accent") or len("".join(element[0].itertext())) == 1:
+                element[1].tag, element[1].text = "mtext", "ˆ"
+        elif element.tag.endswith("mi") and re.fullmatch("[Α-Ω]", element.text or ""):
+            variant = element.get("mathvariant", "normal")
+            element.set("mathvariant", "bold" if variant == "bold-italic" else variant)
+
+
+def _shapes(image: ElementTree.Element) -> str:
+    """Letters of one colour become one path."""
+    shapes: list[ElementTree.Element] = []
+    for shape in image:
+        if outline := shape.attrib.pop("d", None):
+            outline = re.sub(r" ?([A-Z]) ?", r"\1", outline)
+            if shapes and shapes[-1].attrib | {"d": ""} == shape.attrib | {"d": ""}:
+                shape = shapes.pop()
+            shape.set("d", shape.get("d", "") + outline)
+        shapes.append(shape)
+    return "".join(ElementTree.tostring(shape, encoding="unicode") for shape in shapes)

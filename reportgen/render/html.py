@@ -1,29 +1,36 @@
-"""Fills the templates with a document."""
+"""Writes a document's content as HTML, and has its theme make a page of that."""
 
+import json
+import re
 from collections.abc import Callable
 from functools import cache
-from typing import Literal
+from typing import Any, Literal
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
-from reportgen.document import TEXT_WIDTH, Document, Figure
+from reportgen.document import (
+    COLUMN_GAP,
+    TEXT_WIDTH,
+    Document,
+    Figure,
+    Group,
+    Table,
+    has_role,
+    walk,
+)
 from reportgen.errors import Problems
-from reportgen.render import tables
-from reportgen.render.embedding import data_uri
+from reportgen.render import fonts, pictures, tables, themes
+from reportgen.render.attachments import Attachments
 from reportgen.render.outline import Outline
 from reportgen.render.prose import Writer
 from reportgen.resources import shipped
 
 Medium = Literal["screen", "print"]
 
-
-@cache
-def _font(name: str, medium: Medium) -> Markup:
-    """A browser gets the smaller file, and the PDF the one that is quicker to read."""
-    suffix = "woff2" if medium == "screen" else "ttf"
-    content = (shipped("templates") / "fonts" / f"{name}.{suffix}").read_bytes()
-    return data_uri(content, f"font/{suffix}")
+# Text that anyone typed is escaped, so only the templates can have written these.
+_SLOT = re.compile("<picture-slot ([0-9]+)>")
+_ATTACHMENTS = "<attachments-slot>"
 
 
 @cache
@@ -36,10 +43,9 @@ def _environment() -> Environment:
         lstrip_blocks=True,
     )
     environment.globals |= {
-        "font": _font,
         "kind": lambda node: type(node).__name__.lower(),
-        "column_blocks": tables.column_blocks,
         "text_width": TEXT_WIDTH,
+        "column_gap": COLUMN_GAP,
         "zip": zip,
     }
     return environment
@@ -50,30 +56,68 @@ def page(document: Document, medium: Medium) -> Callable[[Callable[[Figure], byt
 
     So prose and formulas are set while the figures are still being drawn elsewhere.
     """
-    problems, outline = Problems(), Outline(document)
+    settings, printed = document.settings, medium == "print"
+    problems, outline, attachments = Problems(), Outline(document), Attachments()
+    write = Writer(document, outline, printed, problems)
     figures: list[Figure] = []
 
     def picture(figure: Figure) -> Markup:
         figures.append(figure)
-        return Markup("<picture-slot>")
+        return Markup(f"<picture-slot {len(figures) - 1}>")
 
-    text = (
+    def parts(table: Table, room: float) -> list[tables.Part]:
+        if not printed:
+            return [tables.Part(range(len(table.header)))]
+        return tables.parts(table, room, fonts.ruler(fonts.faces(settings)["regular"]))
+
+    appendix = _solved(document) if printed and settings.solutions == "appendix" else []
+    abstract = write.blocks(settings.abstract) if settings.abstract else Markup()
+    content = (
         _environment()
-        .get_template("report.html.j2")
+        .get_template("nodes.html.j2")
         .render(
             document=document,
-            settings=document.settings,
-            medium=medium,
+            printed=printed,
+            appendix=appendix,
             outline=outline,
-            write=Writer(outline, document.edition, problems),
+            write=write,
             picture=picture,
+            parts=parts,
+            attach=attachments.add_table,
         )
     )
+    closing = {"Solutions": appendix, "References": write.works}
+    contents = _contents(outline, write, [title for title, held in closing.items() if held])
     problems.raise_any()
+    text = themes.page(document, printed, abstract, contents, Markup(content), _ATTACHMENTS)
 
     def finish(drawn: Callable[[Figure], bytes]) -> str:
-        first, *rest = text.split("<picture-slot>")
-        pairs = zip(figures, rest, strict=True)
-        return first + "".join(f"{data_uri(drawn(figure))}{after}" for figure, after in pairs)
+        def put(found: re.Match[str]) -> str:
+            figure = figures[number := int(found[1])]
+            if printed:
+                return pictures.for_print(drawn(figure))
+            return pictures.for_screen(drawn(figure), figure, number, attachments)
+
+        return _SLOT.sub(put, text).replace(_ATTACHMENTS, json.dumps(attachments.packed))
 
     return finish
+
+
+def _solved(document: Document) -> list[Group]:
+    return [
+        node
+        for node in walk(document.nodes)
+        if isinstance(node, Group) and any(has_role(part, "solution") for part in node.children)
+    ]
+
+
+def _contents(outline: Outline, write: Writer, closing: list[str]) -> list[dict[str, Any]]:
+    entries = [
+        (heading.level, heading.target.anchor, heading.target.number, write.entry(heading))
+        for heading in outline.headings
+        if heading.level <= 2
+    ]
+    entries += [(1, f"part:{title.lower()}", "", Markup(title)) for title in closing if entries]
+    return [
+        dict(zip(("level", "anchor", "number", "title"), each, strict=True)) for each in entries
+    ]

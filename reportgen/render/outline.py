@@ -1,14 +1,18 @@
-"""Numbers the sections, figures, tables and exercises of one edition."""
+"""Numbers the sections, figures, tables, equations and exercises of one edition."""
 
 import re
 from collections import Counter
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from markdown_it.token import Token
 
-from reportgen.document import Document, Figure, Node, Prose, Table, has_role, walk
+from reportgen.document import Document, Figure, Group, Node, Prose, Table, has_role
 from reportgen.errors import Location, Problems
 from reportgen.prose import markdown
+
+# A heading inside one of these is neither numbered nor in the contents.
+_ASIDES = frozenset(["exercise", "callout", "tabs", "columns"])
 
 
 @dataclass(frozen=True)
@@ -21,7 +25,7 @@ class Target:
 
     @property
     def label(self) -> str:
-        return f"{self.noun}\u00a0{self.number}"
+        return f"{self.noun}\u00a0{self.number}" if self.number else self.noun
 
 
 @dataclass(frozen=True)
@@ -34,6 +38,15 @@ class Heading:
     prose: Prose
 
 
+@dataclass(frozen=True)
+class _Counted:
+    subject: object
+    noun: str
+    name: str | None
+    in_solution: bool
+    where: Location | None
+
+
 class Outline:
     def __init__(self, document: Document) -> None:
         self.headings: list[Heading] = []
@@ -42,55 +55,75 @@ class Outline:
         self._tokens: dict[int, list[Token]] = {}
         self._anchors: Counter[str] = Counter()
         self._problems = Problems()
-        counts: Counter[str] = Counter()
-        for node in walk(document.nodes):
+        self._depths: list[int] = []
+        self._counters: list[int] = []
+        counted: list[_Counted] = []
+        nodes = (*filter(None, [document.settings.abstract]), *document.nodes)
+        for node, roles in _with_roles(nodes, frozenset()):
+            hidden = "solution" in roles
             if isinstance(node, Prose):
-                self._tokens[id(node)] = markdown.parse(node)
-            elif noun := _noun(node):
-                counts[noun] += 1
-                number, name = str(counts[noun]), getattr(node, "id", None)
-                self._numbered[id(node)] = self._add(name, noun, number, number, node.where)
-        self._number_headings([node for node in walk(document.nodes) if isinstance(node, Prose)])
+                self._tokens[id(node)] = tokens = markdown.parse(node)
+                self._add_headings(node, tokens, roles)
+                for token, where in markdown.leaves(tokens, node):
+                    if token.type != "heading_open" and (name := markdown.defined(token)):
+                        counted.append(_Counted(token, "Equation", name, hidden, where))
+            elif (noun := _noun(node)) and "provenance" not in roles:
+                counted.append(_Counted(node, noun, getattr(node, "id", None), hidden, node.where))
+        for noun in dict.fromkeys(each.noun for each in counted):
+            self._number([each for each in counted if each.noun == noun])
         self._problems.raise_any()
 
-    def target(self, node: Node) -> Target:
-        return self._numbered[id(node)]
+    def target(self, subject: Node | Token) -> Target | None:
+        return self._numbered.get(id(subject))
 
     def tokens(self, prose: Prose) -> list[Token]:
         """Parsed prose, in which headings carry their level, number and anchor."""
         return self._tokens.get(id(prose)) or markdown.parse(prose)
 
-    def _number_headings(self, texts: list[Prose]) -> None:
-        found = [
-            (prose, self._tokens[id(prose)][at : at + 3])
-            for prose in texts
-            for at, token in enumerate(self._tokens[id(prose)])
-            if token.type == "heading_open"
-        ]
-        depths: list[int] = []
-        counters: list[int] = []
-        for prose, (opening, title, closing) in found:
-            # A heading is one level below the nearest earlier one that has fewer # signs.
-            depths = [
-                *(depth for depth in depths if depth < int(opening.tag[1])),
-                int(opening.tag[1]),
-            ]
-            level = len(depths)
-            counters = [*counters, 0][:level]
-            counters[-1] += 1
-            number = ".".join(map(str, counters))
-            name = str(opening.attrs.get("id", ""))
-            slug = re.sub(r"\W+", "-", prose.filled(title.content).lower()).strip("-")
-            target = self._add(name, "Section", number, slug, prose.where)
+    def _number(self, alike: list[_Counted]) -> None:
+        """Solutions count apart, as S1, S2, where they would shift a number that students see."""
+        hidden = [each.in_solution for each in alike]
+        apart = hidden != sorted(hidden)
+        counts: Counter[str] = Counter()
+        for each in alike:
+            series = "S" if apart and each.in_solution else ""
+            counts[series] += 1
+            number = f"{series}{counts[series]}"
+            target = self._add(each.name, each.noun, number, f"{each.noun}-{number}", each.where)
+            self._numbered[id(each.subject)] = target
+
+    def _add_headings(self, prose: Prose, tokens: list[Token], roles: frozenset[str]) -> None:
+        for at, opening in enumerate(tokens):
+            if opening.type != "heading_open":
+                continue
+            title, closing = tokens[at + 1 : at + 3]
+            text = prose.filled("".join(part.content for part in title.children or []))
+            slug = "section-" + re.sub(r"\W+", "-", text).strip("-")
+            if roles & _ASIDES:
+                level = len(self._counters) + 1
+                target = self._add(markdown.defined(opening), f"“{text}”", "", slug, prose.where)
+                opening.attrSet("class", "aside")
+            else:
+                level = self._advance(int(opening.tag[1]))
+                number = "" if "provenance" in roles else ".".join(map(str, self._counters))
+                target = self._add(markdown.defined(opening), "Section", number, slug, prose.where)
+                opening.meta["number"] = number if level <= 3 else ""
+                opening.attrSet("data-title", f"{number} {text}".strip())
+                self.headings.append(Heading(target, level, title, prose))
             opening.tag = closing.tag = f"h{min(level + 1, 6)}"
             opening.attrSet("id", target.anchor)
-            opening.meta["number"] = number if level <= 3 else ""
-            self.headings.append(Heading(target, level, title, prose))
+
+    def _advance(self, depth: int) -> int:
+        """A heading is one level below the nearest earlier one that has fewer # signs."""
+        self._depths = [*(earlier for earlier in self._depths if earlier < depth), depth]
+        self._counters = [*self._counters, 0][: len(self._depths)]
+        self._counters[-1] += 1
+        return len(self._depths)
 
     def _add(
         self, name: str | None, noun: str, number: str, slug: str, where: Location | None
     ) -> Target:
-        anchor = name or f"{noun.lower()}-{slug}"
+        anchor = name or slug.lower()
         self._anchors[anchor] += 1
         repeats = self._anchors[anchor]
         target = Target(anchor if repeats == 1 else f"{anchor}.{repeats}", noun, number)
@@ -101,7 +134,19 @@ class Outline:
         return target
 
 
+def _with_roles(
+    nodes: Iterable[Node], roles: frozenset[str]
+) -> Iterator[tuple[Node, frozenset[str]]]:
+    """Every node, with the roles of the groups around it."""
+    for node in nodes:
+        yield node, roles
+        if isinstance(node, Group):
+            yield from _with_roles(node.children, roles | {node.role})
+
+
 def _noun(node: Node) -> str | None:
     if isinstance(node, Figure | Table):
         return type(node).__name__
+    if isinstance(node, Group) and node.role == "image" and (node.title or node.id):
+        return "Figure"
     return "Exercise" if has_role(node, "exercise") else None

@@ -3,9 +3,13 @@
 import contextlib
 import io
 import logging
+import re
+from collections.abc import Callable
+from functools import cache, partial
 from typing import Any
 
-from reportgen.errors import ReportError
+from reportgen.errors import Notice, ReportError, listing
+from reportgen.render import fonts
 
 INSTALL_PANGO = (
     "a PDF needs the Pango library. Install it, or build with `--format html`.\n"
@@ -14,8 +18,11 @@ INSTALL_PANGO = (
     "  macOS: brew install pango\n"
     "  conda, on any system: conda install -c conda-forge pango"
 )
+_LEAST_SCALE = 0.72
+_MISSING = b"%missing glyphs:"
 
 
+@cache
 def _weasyprint() -> Any:
     try:
         # It prints advice of its own when a library is missing.
@@ -23,31 +30,96 @@ def _weasyprint() -> Any:
             import weasyprint
     except OSError:
         raise ReportError(INSTALL_PANGO) from None
+    block = weasyprint.layout.block
+    block.block_replaced_box_layout = partial(_fitted, block.block_replaced_box_layout)
     return weasyprint
 
 
-class _Errors(logging.Handler):
-    """WeasyPrint only logs an image that it cannot draw, and carries on without it."""
+def _fitted(lay_out: Callable[..., Any], context: Any, *arguments: Any) -> Any:
+    """Shrink a figure that nearly fits the rest of its page, which CSS cannot ask for.
+
+    `data-below` is the room that its caption needs, in points.
+    """
+    result = lay_out(context, *arguments)
+    box = result[0]
+    if (below := box.element.get("data-below")) and box.height:
+        scale = (context.page_bottom - box.position_y - float(below) * 4 / 3) / box.height
+        if _LEAST_SCALE <= scale < 1:
+            box.margin_left += box.width * (1 - scale) / 2
+            box.width, box.height = box.width * scale, box.height * scale
+    return result
+
+
+class _Log(logging.Handler):
+    """WeasyPrint only logs an image or a letter that it cannot draw, and carries on without it."""
 
     def __init__(self) -> None:
-        super().__init__(logging.ERROR)
-        self.messages: list[str] = []
+        super().__init__(logging.WARNING)
+        self.errors: list[str] = []
+        self.missing: set[str] = set()
 
     def emit(self, record: logging.LogRecord) -> None:
-        self.messages.append(record.getMessage()[:200])
+        message = record.getMessage()
+        if record.levelno >= logging.ERROR:
+            self.errors.append(message[:200])
+        elif message.startswith(".notdef"):
+            self.missing.update(re.findall(r"\(U\+(\w+)\)$", message))
+
+
+def _fetcher(weasyprint: Any) -> Any:
+    """Serves what the page itself holds and the shipped fonts, and nothing else."""
+
+    class Fetcher(weasyprint.urls.URLFetcher):  # type: ignore[misc]
+        def fetch(self, url: str, headers: Any = None) -> Any:
+            if font := fonts.SHIPPED.get(url):
+                return weasyprint.urls.URLFetcherResponse(url, font.path.read_bytes())
+            return super().fetch(url, headers)
+
+    return Fetcher(allowed_protocols=["data"], fail_on_errors=True)
 
 
 def pdf(html: str) -> bytes:
     weasyprint = _weasyprint()
-    fetcher = weasyprint.urls.URLFetcher(allowed_protocols=["data"], fail_on_errors=True)
-    errors, logger = _Errors(), logging.getLogger("weasyprint")
-    logger.addHandler(errors)
+    log, logger = _Log(), logging.getLogger("weasyprint")
+
+    def record_missing(_: Any, file: Any) -> None:
+        from pydyf import Stream
+
+        if log.missing:
+            file.add_object(Stream([_MISSING + " ".join(sorted(log.missing)).encode()]))
+
+    logger.addHandler(log)
+    passed_on, logger.propagate = logger.propagate, False
     try:
-        content: bytes = weasyprint.HTML(string=html, url_fetcher=fetcher).write_pdf()
+        page = weasyprint.HTML(string=html, url_fetcher=_fetcher(weasyprint))
+        asked = page.etree_element.find("head/meta[@name='pdf-variant']")
+        variant = None if asked is None else "pdf/a-3u"
+        content: bytes = page.write_pdf(finisher=record_missing, pdf_tags=True, pdf_variant=variant)
     except weasyprint.urls.FatalURLFetchingError as error:
-        errors.messages.append(str(error)[:200])
+        log.errors.append(str(error)[:200])
     finally:
-        logger.removeHandler(errors)
-    if errors.messages:
-        raise ReportError(f"the PDF would be incomplete: {errors.messages[0]}")
+        logger.removeHandler(log)
+        logger.propagate = passed_on
+    if log.errors:
+        raise ReportError(f"the PDF would be incomplete: {log.errors[0]}")
+    if variant and log.missing:
+        raise ReportError(f"PDF/A allows no missing letter. {notices(content)[0].message}")
     return content
+
+
+def notices(content: bytes) -> list[Notice]:
+    """A PDF records the letters that it lacks, so one that is reused can still warn of them."""
+    if not (found := re.search(re.escape(_MISSING) + rb"([0-9A-F ]+)", content)):
+        return []
+    letters = listing(f"{chr(int(code, 16))} (U+{code})" for code in found[1].decode().split())
+    message = (
+        f"No installed font has {letters}, which the PDF shows as a box. Install one that does, "
+        "such as Noto Sans CJK, or name one as `font`."
+    )
+    return [Notice(message, warning=True)]
+
+
+def warm_up() -> None:
+    """Load WeasyPrint and Pango, before there is anything to print. Their absence can wait."""
+    with contextlib.suppress(ReportError):
+        pdf("<p>0")

@@ -1,77 +1,148 @@
 """Turns prose into HTML."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from copy import copy
+from dataclasses import fields
 
 from markdown_it.token import Token
 from markupsafe import Markup, escape
 
-from reportgen.document import Prose, Words
-from reportgen.errors import Problems, ReportError, located, unknown
-from reportgen.prose import markdown, tex
-from reportgen.render.embedding import data_uri
-from reportgen.render.formulas import typeset
-from reportgen.render.outline import Outline
+from reportgen.document import Document, Prose, Words, walk
+from reportgen.errors import Problems, located
+from reportgen.prose import bibliography, markdown, references
+from reportgen.render import formulas
+from reportgen.render.outline import Heading, Outline
 
-_FORMULA = Markup(
-    '<img class="math" src="{}" alt="{}" '
-    'style="width:{:.3f}em;height:{:.3f}em;vertical-align:{:.3f}em">'
-)
+_LINK = Markup('<a class="reference" href="#{}">{}</a>')
+_MARK = Markup('<sup class="mark"><a href="#note:{0}"{1} role="doc-noteref">{0}</a></sup>')
+_PRINTED_NOTE = Markup('<span class="footnote" id="note:{0}"><sup>{0}</sup> {1}</span>')
+_EQUATION = Markup('<span class="display numbered" id="{}">{}<span class="tag">({})</span></span>')
+# Neither a link nor a footnote can stand inside a link of the contents.
+_NOT_IN_CONTENTS = ("link_open", "link_close", "footnote_ref")
 
 
 class Writer:
     """Writes the prose of one edition. Problems are gathered, so that all are reported at once."""
 
-    def __init__(self, outline: Outline, edition: str | None, problems: Problems) -> None:
-        self._outline, self._edition, self._problems = outline, edition, problems
+    def __init__(
+        self, document: Document, outline: Outline, printed: bool, problems: Problems
+    ) -> None:
+        self._outline, self._printed, self._problems = outline, printed, problems
+        self.notes: list[Markup] = []
+        self._note_numbers: dict[int, tuple[int, list[Token]]] = {}
+        path = document.settings.bibliography
+        self._entries = bibliography.read(path) if path else None
+        self.works = bibliography.cited(self._entries, _asked(document)) if self._entries else {}
 
     def blocks(self, prose: Prose) -> Markup:
-        return self.tokens(self._outline.tokens(prose), prose)
+        return self._written(self._outline.tokens(prose), prose)
 
     def inline(self, words: Words) -> Markup:
         """A caption or a title, with no paragraph around it."""
-        if isinstance(words, str):
-            return escape(words)
-        lines = [token for token in markdown.parse(words) if token.nesting == 0]
-        return Markup(" ").join(self.tokens([token], words) for token in lines)
+        return escape(words) if isinstance(words, str) else self._run(markdown.parse(words), words)
 
-    def tokens(self, tokens: Sequence[Token], prose: Prose) -> Markup:
+    def entry(self, heading: Heading) -> Markup:
+        """A heading as the contents show it."""
+        parts = [part for part in heading.title.children or [] if part.type not in _NOT_IN_CONTENTS]
+        return Markup().join(
+            escape(html.striptags()) if references.names(part) else html
+            for part in parts
+            for html in [self._written([part], heading.prose)]
+        )
+
+    def _run(self, tokens: Sequence[Token], prose: Prose) -> Markup:
+        return Markup(" ").join(self._written([each], prose) for each in tokens if not each.nesting)
+
+    def _written(self, tokens: Sequence[Token], prose: Prose) -> Markup:
         finished: list[Token] = []
         for token, where in markdown.leaves(tokens, prose):
             with self._problems.gather(), located(where):
-                finished += self._finish(token, prose)
+                own = self._own(token, prose)
+                finished += _filled(token, prose) if own is None else [_html(own)]
         parser = markdown.parser()
         return Markup(parser.renderer.render(finished, parser.options, {}))
 
-    def _finish(self, token: Token, prose: Prose) -> list[Token]:
+    def _own(self, token: Token, prose: Prose) -> Markup | None:
+        """The HTML of a token that Markdown itself has none for."""
         if formula := markdown.formula(token, prose):
-            return [_html(_formula(formula))]
-        if token.type == "reference":
-            return [_html(self._reference(token.content))]
-        filled = copy(token)
-        filled.content = prose.filled(token.content)
-        filled.attrs = {name: prose.filled(str(value)) for name, value in token.attrs.items()}
-        if token.type == "link_open" and "%EE%80%80" in str(token.attrs["href"]):
-            raise ReportError("a link's address cannot hold an expression. Type it out.")
-        if number := token.meta.get("number"):
-            return [filled, _html(Markup('<span class="number">{}</span> ').format(number))]
-        return [filled]
+            image = formulas.markup(formula, self._printed)
+            if target := self._outline.target(token):
+                return _EQUATION.format(target.anchor, image, target.number)
+            return (
+                Markup('<span class="display">{}</span>').format(image)
+                if formula.display
+                else image
+            )
+        if references.names(token):
+            references.check(token, self._outline.named, self._entries)
+            return self._citation(token, prose) if token.type == "citation" else self._named(token)
+        if token.type == "footnote_ref":
+            return self._footnote(token.meta["note"], prose)
+        if token.type == "fence":
+            return _highlighted(prose.filled(token.content), token.info)
+        return None
 
-    def _reference(self, name: str) -> Markup:
-        if (target := self._outline.named.get(name)) is None:
-            message = unknown("id", name, self._outline.named)
-            if self._edition == "student":
-                message += " Only a solution can refer to what is inside a solution."
-            raise ReportError(message)
-        return Markup('<a class="reference" href="#{}">{}</a>').format(target.anchor, target.label)
+    def _named(self, token: Token) -> Markup:
+        if target := self._outline.named.get(token.content):
+            return _LINK.format(target.anchor, target.label)
+        if work := self.works.get(key := token.content.lower()):
+            return _LINK.format(f"work:{key}", f"{work.cited_as} ({work.year})")
+        return escape(f"@{token.content}")
+
+    def _citation(self, token: Token, prose: Prose) -> Markup:
+        parts = []
+        for cited in token.meta["cited"]:
+            work = self.works[cited.key.lower()]
+            link = _LINK.format(f"work:{cited.key.lower()}", f"{work.cited_as} {work.year}")
+            parts.append(prose.filled(cited.before) + link + prose.filled(cited.after))
+        return "(" + Markup("; ").join(parts) + ")"
+
+    def _footnote(self, note: list[Token], prose: Prose) -> Markup:
+        if id(note) in self._note_numbers:
+            return _MARK.format(self._note_numbers[id(note)][0], "")
+        self.notes.append(text := self._run(note, prose))
+        number = len(self.notes)
+        # The note is kept with its number, so that no later one can take its id.
+        self._note_numbers[id(note)] = number, note
+        mark = _MARK.format(number, Markup(' id="mark:{}"').format(number))
+        return mark + _PRINTED_NOTE.format(number, text) if self._printed else mark
+
+
+def _asked(document: Document) -> Iterator[str]:
+    """Every name that follows an @ in this edition."""
+    nodes = list(walk(document.nodes))
+    held = [getattr(node, field.name) for node in nodes for field in fields(node)]
+    for prose in (document.settings.abstract, *nodes, *held):
+        if isinstance(prose, Prose) and "@" in prose.source:
+            for token, _ in markdown.everything(prose):
+                yield from references.names(token)
 
 
 def _html(markup: Markup) -> Token:
     return Token("html_inline", "", 0, content=str(markup))
 
 
-def _formula(formula: tex.Formula) -> Markup:
-    image = typeset(formula)
-    sizes = (image.width, image.height, -image.depth)
-    markup = _FORMULA.format(data_uri(image.svg), formula.spoken, *sizes)
-    return Markup('<span class="display">{}</span>').format(markup) if formula.display else markup
+def _filled(token: Token, prose: Prose) -> list[Token]:
+    filled = copy(token)
+    filled.content = prose.filled(token.content)
+    filled.attrs = {name: prose.filled(str(value)) for name, value in token.attrs.items()}
+    if number := token.meta.get("number"):
+        return [filled, _html(Markup('<span class="number">{}</span> ').format(number))]
+    if token.type == "table_open":
+        return [_html(Markup('<div class="scroll typed" tabindex="0">')), filled]
+    return [filled, _html(Markup("</div>"))] if token.type == "table_close" else [filled]
+
+
+def _highlighted(code: str, info: str) -> Markup:
+    html = escape(code)
+    if language := info.strip("{}. ").partition(" ")[0]:
+        from pygments import highlight
+        from pygments.formatters.html import HtmlFormatter
+        from pygments.lexers import get_lexer_by_name
+        from pygments.util import ClassNotFound
+
+        with suppress(ClassNotFound):
+            formatter = HtmlFormatter(nowrap=True, classprefix="code-")
+            html = Markup(highlight(code, get_lexer_by_name(language), formatter))
+    return Markup("<pre><code>{}</code></pre>\n").format(html.rstrip("\n"))

@@ -1,51 +1,97 @@
 """Fits a table to a page, where what is too wide would be cut off without a word."""
 
 import math
-import unicodedata
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 
-from reportgen.document import TEXT_WIDTH, Table
+from reportgen.document import Table
 
-# In points, for the theme's table font, and a little generous.
-_PADDING = 11.0
-_WIDEST_COLUMN = TEXT_WIDTH / 2.4
-
-
-def _letter_width(letter: str) -> float:
-    if unicodedata.east_asian_width(letter) in "WF" or letter in "mwMW%@—":
-        return 9.0
-    return (
-        2.6 if letter in " .,:;'ijl|" else 3.2 if letter in "-()[]frt" else 4.9 + letter.isupper()
-    )
+# Sizes of type and the padding on each side of a cell, in points, from roomy to tight.
+_DENSITIES = ((8.8, 6.0), (8.5, 4.0), (7.8, 3.0))
+# Text that is wider than this many ems may wrap. Numbers wrap only if half a line is too little.
+_WRAPS_BEYOND = 13.0
+_BOLDER = 1.07
+_LEAST_SHARE = 0.6
+_FULL_FROM = 0.78
 
 
-def _width(text: str) -> float:
-    return sum(map(_letter_width, text))
+@dataclass(frozen=True)
+class Part:
+    """Columns that stand side by side, by their positions. Lengths are in points."""
+
+    columns: Sequence[int]
+    widths: Sequence[float] = ()
+    size: float = 0
+    padding: float = 0
 
 
-def column_widths(table: Table) -> list[float]:
-    """Headers may wrap between words, and very long cells anywhere."""
-    widths = []
-    for header, cells in zip(table.header, table.columns, strict=True):
-        longest = sorted(cells, key=len)[-20:]
-        heading = max(map(_width, header.split()), default=0) * 1.05
-        widths.append(min(max([heading, *map(_width, longest)]), _WIDEST_COLUMN) + _PADDING)
-    return widths
+@dataclass(frozen=True)
+class _Column:
+    """In ems: the width at which nothing wraps, and the least that still reads well."""
+
+    natural: float
+    least: float
 
 
-def column_blocks(table: Table) -> list[list[int]]:
-    """The columns in as few and as even blocks as fit the page, each led by the labels."""
-    labels, *widths = column_widths(table)
+def _measured(table: Table, ruler: Callable[[str], float]) -> list[_Column]:
+    columns = []
+    for header, cells, numeric in zip(table.header, table.columns, table.numeric, strict=True):
+        body = max(map(ruler, set(cells)), default=0)
+        whole = ruler(header) * _BOLDER
+        heading = max([whole / 3, *(ruler(word) * _BOLDER for word in header.split())])
+        least = max(min(heading, _WRAPS_BEYOND), body if numeric else min(body, _WRAPS_BEYOND))
+        columns.append(_Column(max(body, whole) + 0.1, least + 0.1))
+    return columns
+
+
+def parts(table: Table, room: float, ruler: Callable[[str], float]) -> list[Part]:
+    """The table whole, in smaller type if need be, or else in blocks that repeat its labels."""
+    columns = _measured(table, ruler)
+    splits = []
+    for size, padding in _DENSITIES:
+        least = [min(column.least * size + 2 * padding, room / 2) for column in columns]
+        blocks = _blocks(least, room)
+        # Once it must be split anyway, the smallest type is not worth a block saved.
+        splits.append((len(blocks) + (len(blocks) > 1 and size < 8) * 99, size, padding, least))
+    _, size, padding, least = min(splits, key=lambda split: split[0])
+    natural = [column.natural * size + 2 * padding for column in columns]
+    blocks = _blocks(least, room)
+    wanted = max(sum(natural[at] for at in block) for block in blocks) / room
+    width = room if wanted > _FULL_FROM else room * max(wanted, _LEAST_SHARE)
+    return [
+        Part(block, _widths(block, least, natural, width, len(blocks[0])), size, padding)
+        for block in blocks
+    ]
+
+
+def _blocks(widths: list[float], room: float) -> list[list[int]]:
+    """As few and as even as fit, each led by the labels."""
 
     def split(most: int) -> list[list[int]]:
-        blocks, used = [[0]], labels
-        for column, width in enumerate(widths, 1):
-            if used + width > TEXT_WIDTH or len(blocks[-1]) > most:
+        blocks, used = [[0]], widths[0]
+        for column, width in enumerate(widths[1:], 1):
+            if used + width > room + 1e-6 or len(blocks[-1]) > most:
                 blocks.append([0])
-                used = labels
+                used = widths[0]
             blocks[-1].append(column)
             used += width
         return blocks
 
     fewest = split(len(widths))
-    even = split(math.ceil(len(widths) / len(fewest)))
+    even = split(math.ceil((len(widths) - 1) / len(fewest)))
     return even if len(even) == len(fewest) else fewest
+
+
+def _widths(
+    block: list[int], least: list[float], natural: list[float], total: float, fullest: int
+) -> list[float]:
+    """Spare room first unwraps the columns that need least of it, and is then shared out."""
+    widths = {at: least[at] for at in block}
+    for done, at in enumerate(sorted(block, key=lambda at: natural[at] - least[at])):
+        share = (total - sum(widths.values())) / (len(block) - done)
+        widths[at] += max(0, min(natural[at] - least[at], share))
+    spare = max(0, total - sum(widths.values()))
+    # A short last block keeps its columns under those of the block above.
+    missing = max(0, fullest - len(block))
+    spare = max(0, spare - missing * widths[block[-1]]) / (len(block) + missing)
+    return [round(widths[at] + spare, 2) for at in block]

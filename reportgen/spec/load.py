@@ -11,11 +11,12 @@ from reportgen.document import Prose
 from reportgen.errors import Location, Problems, ReportError, listing, located, unknown
 from reportgen.kinds import Block, Blocks, Kind, Step
 from reportgen.options import Options, Refers, Text
-from reportgen.prose import expressions, markdown
+from reportgen.prose import bibliography, expressions, markdown
 from reportgen.prose.expressions import Expression
 from reportgen.registry import block_kinds, step_kinds
 from reportgen.settings import Settings
 from reportgen.spec import echo, source, tree
+from reportgen.spec.links import Links
 from reportgen.spec.plan import PENDING, Item, Plan, PlannedCheck, PlannedStep, holds
 from reportgen.text import read_text
 
@@ -64,6 +65,7 @@ class _Planner:
         self.plan, self.files, self.problems = plan, files, files.problems
         self.block_count = 0
         self.echo_figures = False
+        self.links = Links(self.problems)
         # Steps that could not be planned. What depends on them is not reported a second time.
         self.broken = False
 
@@ -78,11 +80,21 @@ class _Planner:
         for entry in self._list(keys, "steps"):
             self._add_step(entry)
         self.plan.settings = replace(self.plan.settings, visible=len(self.plan.steps))
-        self.echo_figures = _is_on(self._check_options(self.plan.settings).get("echo"))
+        settings = self._check_options(self.plan.settings)
+        self.echo_figures = _is_on(settings.get("echo"))
         self.plan.blocks = self._blocks(self._list(keys, "report"), tuple(self.files.read[:1]))
         for entry in self._list(keys, "checks"):
             with self.problems.gather(), located(tree.where_of(entry)):
                 self._add_check(entry)
+        with self.problems.gather(), located(self.plan.settings.place("bibliography")):
+            self._check_links(settings.get("bibliography"))
+
+    def _check_links(self, works: Any) -> None:
+        if works is None:
+            self.links.check(None)
+        elif isinstance(works, str) and works and "\0" not in works:
+            path = Settings.model_validate({"bibliography": works}).bibliography
+            self.links.check(bibliography.read(path) if path else None)
 
     def _list(self, keys: Mapping[str, Any], section: str) -> list[Any]:
         entries = keys.get(section) or []
@@ -146,8 +158,11 @@ class _Planner:
             self.block_count += 1
             if self.block_count > MOST_BLOCKS:
                 raise ReportError(f"a report may have {MOST_BLOCKS:,} blocks. Split it.")
-            with self.problems.gather():
+            try:
                 items += self._block(self._item(entry, block_kinds(), "block"), within)
+            except ReportError as error:
+                self.problems.found += error.problems
+                self.links.complete = False
         return tuple(items)
 
     def _block(self, item: Item[Block], within: tuple[Path, ...]) -> tuple[Item[Block], ...]:
@@ -156,7 +171,10 @@ class _Planner:
             if value is not None and holds(item.model, name, Blocks):
                 entries = [{Text("text", value.where): value}] if isinstance(value, Text) else value
                 listed = entries if isinstance(entries, list) else [entries]
+                outer = self.links.in_solution
+                self.links.in_solution |= name == "solution"
                 options[name] = Blocks(self._blocks(listed, within))
+                self.links.in_solution = outer
         item = replace(item, options=options)
         resolved = self._check_options(item)
         shown = self._expanded(self._link(item, resolved), within)
@@ -207,6 +225,7 @@ class _Planner:
     def _check_options(self, item: Item[D]) -> dict[str, Any]:
         resolved = item.resolve(self._evaluate, self.problems)
         item.validate(resolved, self.problems)
+        self.links.add(resolved)
         for value in resolved.values():
             if isinstance(value, Prose):
                 with self.problems.gather():

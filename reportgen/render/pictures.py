@@ -1,0 +1,29 @@
+"""Puts drawn figures into a page."""
+
+import re
+from html import unescape
+
+from markupsafe import Markup
+
+from reportgen.document import Figure
+from reportgen.images import data_uri
+from reportgen.render.attachments import Attachments
+from reportgen.render.svg import ID_PREFIX
+
+_METADATA = re.compile(r'<metadata class="(\w+)">([^<]*)</metadata>')
+
+
+def for_print(svg: bytes) -> str:
+    """The address of an image: the PDF is slower to take in SVG that stands in the page."""
+    text = _METADATA.sub("", svg.decode()).replace(ID_PREFIX, "f")
+    return data_uri(text.encode(), "image/svg+xml")
+
+
+def for_screen(svg: bytes, figure: Figure, number: int, attachments: Attachments) -> str:
+    """The SVG itself, whose text then has the page's font and can be searched."""
+    text = svg.decode()
+    opening = Markup('<svg role="img" aria-label="{}"').format(figure.alt)
+    for name, content in _METADATA.findall(text):
+        if (position := attachments.add(unescape(content))) is not None:
+            opening += Markup(' data-{}="{}"').format(name, position)
+    return str(opening) + _METADATA.sub("", text).replace(ID_PREFIX, f"f{number}:")[len("<svg") :]

@@ -1,0 +1,110 @@
+"""Makes a page around the content. Themes, the user's among them, run in Jinja's sandbox.
+
+They are given nothing but text, numbers, lists and dictionaries.
+"""
+
+import hashlib
+import traceback
+from base64 import b64encode
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from jinja2 import FileSystemLoader, StrictUndefined, TemplateNotFound
+from jinja2.sandbox import ImmutableSandboxedEnvironment
+from markupsafe import Markup
+
+from reportgen import images
+from reportgen.document import Document
+from reportgen.errors import Location, ReportError
+from reportgen.render import fonts
+from reportgen.resources import shipped
+
+MAIN = "main.html.j2"
+
+# No theme writes this, so none can make the page fetch anything or run another script.
+_OPENING = Markup(
+    '<!doctype html>\n<html lang="{}">\n<head>\n<meta charset="utf-8">\n'
+    '<meta http-equiv="Content-Security-Policy" content="default-src \'none\'; img-src data:; '
+    "font-src data:; style-src 'unsafe-inline'; form-action 'none'; base-uri 'none'; "
+    "script-src 'sha256-{}'\">\n"
+)
+_SIGNS_OF_USE = {"italic": ("<em>", "<i>"), "code": ("<code",)}
+
+
+def _sandbox(*folders: Path) -> ImmutableSandboxedEnvironment:
+    return ImmutableSandboxedEnvironment(
+        loader=FileSystemLoader([*folders, shipped("templates")], encoding="utf-8-sig"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+
+
+# The user's templates are not kept, since they may change between two builds.
+_shipped = cache(_sandbox)
+
+
+@cache
+def _script() -> str:
+    return (shipped("templates") / "report.js").read_text(encoding="utf-8")
+
+
+def page(
+    document: Document,
+    printed: bool,
+    abstract: Markup,
+    contents: list[dict[str, Any]],
+    content: Markup,
+    attachments: str,
+) -> str:
+    """`attachments` stands for the JSON that the script reads."""
+    settings, written = document.settings, str(abstract) + str(content)
+    faces = {
+        face: fonts.address(font, printed)
+        for face, font in fonts.faces(settings).items()
+        if settings.templates or any(sign in written for sign in _SIGNS_OF_USE.get(face, [""]))
+    }
+    script = f'<script type="application/json" id="page:data">{attachments}</script>\n'
+    values = {
+        "theme": f"{settings.theme}.html.j2",
+        "title": str(settings.title),
+        "subtitle": str(settings.subtitle or ""),
+        "authors": [str(author) for author in settings.author],
+        "date": str(settings.date or ""),
+        "abstract": abstract,
+        "edition": document.edition or "",
+        "printed": printed,
+        "paper": str(settings.paper),
+        "pdf_a": settings.pdf_a,
+        "accent": str(settings.accent or ""),
+        "logo": images.embedded(settings.logo) if settings.logo else "",
+        "fonts": faces,
+        "checks": len(document.checks),
+        "failures": sum(not check.passed for check in document.checks),
+        "contents": contents if settings.contents and len(contents) > 1 else [],
+        "content": content,
+        "script": Markup("" if printed else f"{script}<script>{_script()}</script>"),
+    }
+    digest = b64encode(hashlib.sha256(_script().encode()).digest()).decode()
+    opening = str(_OPENING.format(settings.lang, digest))
+    if settings.templates:
+        return opening + _users(settings.templates, values)
+    return opening + _shipped().get_template(f"{settings.theme}.html.j2").render(values)
+
+
+def _users(folder: Path, values: dict[str, Any]) -> str:
+    if not (folder / MAIN).is_file():
+        raise ReportError(
+            f"there is no {folder / MAIN}. Write one that starts with {{% extends theme %}}."
+        )
+    try:
+        return _sandbox(folder).get_template(MAIN).render(values)
+    except Exception as error:  # A template can fail in any way that an expression can.
+        frames = traceback.extract_tb(error.__traceback__)
+        own = [frame for frame in frames if Path(frame.filename).is_relative_to(folder)]
+        own = [frame for frame in own if not frame.filename.endswith(".py")]
+        where = Location(own[-1].filename, own[-1].lineno or 0) if own else Location(str(folder))
+        cause = f"there is no file '{error}'" if isinstance(error, TemplateNotFound) else str(error)
+        raise ReportError(f"the template fails: {cause.rstrip('.')}. Correct it.", where) from None
