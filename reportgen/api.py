@@ -83,6 +83,8 @@ class Report:
     files: list[Path]
     checks: list[Check]
     results: Results
+    notices: list[Notice]
+    """Those of the steps, and those about the files."""
 
     @property
     def passed(self) -> bool:
@@ -118,7 +120,7 @@ def build(
 ) -> Report:
     """Write a spec's report into the folder `output`. A failed check shows in `passed`."""
     from reportgen.engine.workers import Workers
-    from reportgen.render import figures
+    from reportgen.render import figures, pdf
 
     with Workers() as workers:
         workers.prepare(figures.warm_up)
@@ -135,7 +137,8 @@ def build(
         running = run_for(spec, data, params)
         document = compose(running)
         files = render(_editions(document, edition), running.plan.stem, wanted, workers)
-    return Report(writing.write(Path(output), files), document.checks, Results(running))
+    notices = [*running.notices(), *pdf.notices(files)]
+    return Report(writing.write(Path(output), files), document.checks, Results(running), notices)
 
 
 def _editions(document: Document, wanted: str | None) -> list[Document]:

@@ -45,7 +45,7 @@ def build(
 
 
 def _announce(report: api.Report) -> int:
-    common.say_notices(report.results.notices)
+    common.say_notices(report.notices)
     for check in report.checks:
         if not check.passed:
             common.say(f"check failed: {check.plain_claim} ({check.evidence})", check.where)

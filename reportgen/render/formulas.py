@@ -14,6 +14,7 @@ from reportgen.prose import tex
 
 # ziamath stretches brackets correctly only at the size that it loads its font with.
 _SIZE = 24
+_NARROW: dict[str | None, str] = {"\u0302": "ˆ", "\u0303": "˜", "~": "˜"}
 _BOX = "width:{:.3f}em;height:{:.3f}em;vertical-align:{:.3f}em"
 
 
@@ -59,21 +60,30 @@ def typeset(formula: tex.Formula) -> Typeset:
         mathml = ElementTree.fromstring(tex2mml(source, inline=not formula.display))
         tex.fill(mathml, literals)
         _as_in_tex(mathml)
-        image = Math(mathml, size=_SIZE, margin=0.6).svgxml()
+        math = Math(mathml, size=_SIZE, margin=0.6)
+        image = math.svgxml()
     except Exception:  # The typesetter's errors share no base class.
         raise ReportError(
             f"cannot typeset `{formula.spoken}`. Write it with simpler commands."
         ) from None
+    for letter in "".join([source, *literals]):
+        if letter.isprintable() and not letter.isascii() and not math.font.glyphindex(letter):
+            raise ReportError(
+                f"the font of formulas has no {letter} (U+{ord(letter):04X}). Move it out of "
+                f"`{formula.spoken}`, into the text."
+            )
     _, top, width, height = (float(part) / _SIZE for part in image.attrib["viewBox"].split())
     return Typeset(image.attrib["viewBox"], _shapes(image), width, height, top + height)
 
 
 def _as_in_tex(mathml: ElementTree.Element) -> None:
-    """A hat over one letter is not stretched, and Greek capitals are upright."""
+    """A hat or a tilde over one letter is not stretched, and Greek capitals are upright."""
     for element in mathml.iter():
-        if element.tag.endswith("mover") and element[1].text == "\u0302":
-            if element.get("accent") or len("".join(element[0].itertext())) == 1:
-                element[1].tag, element[1].text = "mtext", "ˆ"
+        if element.tag.endswith("mover") and (accent := _NARROW.get(element[1].text)):
+            one_letter = len("".join(element[0].itertext())) == 1
+            if one_letter or element.get("accent") or element[1].get("stretchy") == "false":
+                element.set("accent", "true")
+                element[1].tag, element[1].text = "mtext", accent
         elif element.tag.endswith("mi") and re.fullmatch("[Α-Ω]", element.text or ""):
             variant = element.get("mathvariant", "normal")
             element.set("mathvariant", "bold" if variant == "bold-italic" else variant)

@@ -4,7 +4,7 @@ import contextlib
 import io
 import logging
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping
 from functools import cache, partial
 from typing import Any
 
@@ -103,20 +103,24 @@ def pdf(html: str) -> bytes:
     if log.errors:
         raise ReportError(f"the PDF would be incomplete: {log.errors[0]}")
     if variant and log.missing:
-        raise ReportError(f"PDF/A allows no missing letter. {notices(content)[0].message}")
+        raise ReportError(f"PDF/A allows no missing letter. {_lacking(log.missing)}")
     return content
 
 
-def notices(content: bytes) -> list[Notice]:
+def notices(files: Mapping[str, bytes]) -> list[Notice]:
     """A PDF records the letters that it lacks, so one that is reused can still warn of them."""
-    if not (found := re.search(re.escape(_MISSING) + rb"([0-9A-F ]+)", content)):
-        return []
-    letters = listing(f"{chr(int(code, 16))} (U+{code})" for code in found[1].decode().split())
-    message = (
+    printed = [content for name, content in files.items() if name.endswith(".pdf")]
+    records = [re.search(_MISSING + rb"([0-9A-F ]+)", content) for content in printed]
+    codes = {code for record in records if record for code in record[1].decode().split()}
+    return [Notice(_lacking(codes), warning=True)] if codes else []
+
+
+def _lacking(codes: Iterable[str]) -> str:
+    letters = listing(f"{chr(int(code, 16))} (U+{code})" for code in sorted(codes))
+    return (
         f"No installed font has {letters}, which the PDF shows as a box. Install one that does, "
         "such as Noto Sans CJK, or name one as `font`."
     )
-    return [Notice(message, warning=True)]
 
 
 def warm_up() -> None:
