@@ -72,7 +72,7 @@ def spec_for(folder):
 def test_it_is_documented(model):
     assert about(model).endswith(".")
     assert [option.name for option in options_of(model) if not option.about] == []
-    assert all(text.endswith(".") for text in getattr(model, "results", {}).values())
+    assert all(text.endswith((".", "…")) for text in getattr(model, "results", {}).values())
     assert model.example.partition(":")[0] == model.kind
     assert model.main is None or model.main in model.model_fields
 

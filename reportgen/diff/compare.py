@@ -4,10 +4,12 @@ import json
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
+from reportgen.diff import clusters
 from reportgen.diff.axes import Axes, Drifts
 from reportgen.diff.findings import Finding, change, membership
 from reportgen.diff.stored import StoredResults, StoredStep
 from reportgen.diff.tables import REORDERED, Tables
+from reportgen.errors import listing
 
 
 @dataclass(frozen=True)
@@ -23,11 +25,19 @@ def compare(old: StoredResults, new: StoredResults, tolerance: float) -> dict[st
     """The findings under each step's name. `tolerance` is relative."""
     found = {"The spec": list(membership("step", list(old.steps), list(new.steps)))}
     passed_on: dict[str | None, _Inherited] = {}
+    names: clusters.Renaming = {}
     for name, after in new.steps.items():
         if (before := old.steps.get(name)) is None:
             continue
         inherited = passed_on.get(after.input, _Inherited())
-        findings, drifts = _step(before, after, inherited, tolerance)
+        own = clusters.renaming(before, after)
+        # A step reaches the latest clusters even if they are not its input.
+        names = own or names
+        findings, drifts = _step(before, clusters.renamed(after, names), inherited, tolerance)
+        if moved := [
+            f"{now} was {was}" for now, was in own.items() if now != was and "=" not in now
+        ]:
+            findings.insert(0, Finding(f"{listing(moved)}; the old names are used here", False))
         found[name] = [finding for finding in findings if finding not in inherited.told]
         passed_on[name] = _Inherited(
             drifts,
@@ -47,7 +57,7 @@ def _step(
     if old.pca and new.pca:
         axes = Axes(old, new, tolerance)
         findings, drifts = list(axes.findings()), axes.drifts
-    findings += _tables(old, new, drifts, tolerance)
+    findings += _tables(old, new, drifts, inherited.reordered, tolerance)
     if old.dataset and new.dataset:
         sizes = [
             Finding(f"{what}: {change(before, after)}")
@@ -57,9 +67,12 @@ def _step(
         findings = sizes + findings
         if old.dataset.order != new.dataset.order and not any(each.real for each in findings):
             findings.append(Finding(f"labels differ, or {REORDERED}", real=False))
-    drawn_anew = inherited.reordered and "seed" in new.options and old.options == new.options
+    shuffled = inherited.reordered or any(d.flipped or d.arbitrary for d in drifts.values())
+    drawn_anew = shuffled and "seed" in new.options and old.options == new.options
     if drawn_anew and not new.pca and any(finding.real for finding in findings):
-        findings = [Finding("its random draws fall differently on reordered data", real=False)]
+        findings = [
+            Finding("its random draws fall differently, with rows or axes rearranged", real=False)
+        ]
     return [*_options(old, new), *findings], drifts
 
 
@@ -81,7 +94,7 @@ def _options(old: StoredStep, new: StoredStep) -> Iterator[Finding]:
 
 
 def _tables(
-    old: StoredStep, new: StoredStep, drifts: Drifts, tolerance: float
+    old: StoredStep, new: StoredStep, drifts: Drifts, reordered: bool, tolerance: float
 ) -> Iterator[Finding]:
     names = ["scores"] if old.pca and new.pca else list({**old.tables, **new.tables})
     for name in names:
@@ -97,6 +110,7 @@ def _tables(
             tolerance,
             drifts,
             noise=0 if new.dataset else _largest(old) * tolerance * (0.1 if new.pca else 1e-6),
+            reordered=reordered,
             signed=new.pca is not None,
             unit="sd" if by_variable else None,
         )

@@ -26,7 +26,8 @@ class Tables:
 
     Differences below `noise` are rounding. `signed` says that every value follows its axis's
     sign, as scores do; otherwise a value may or may not. `unit` is a column that holds each
-    row's scale, for a table whose rows are in different units.
+    row's scale, for a table whose rows are in different units. If the data were `reordered`,
+    cells that name a row by its number cannot be compared.
     """
 
     old: StoredTable
@@ -34,18 +35,23 @@ class Tables:
     tolerance: float
     drifts: Drifts
     noise: float
+    reordered: bool = False
     signed: bool = False
     unit: str | None = None
 
     def findings(self) -> Iterator[Finding]:
         old, new = self.old, self.new
         layout = list(self._layout())
-        names = [n for n in new.columns if n in old.columns and not self._drift(n).arbitrary]
+        names = [n for n in new.columns if n in old.columns and self._is_comparable(n)]
         moved = self._cells(names) or self._sketches(names)
         if (layout or moved) and self._reordered(names):
             yield Finding(REORDERED, real=False)
         else:
             yield from layout + moved
+
+    def _is_comparable(self, name: str) -> bool:
+        numbers = all(isinstance(cell, str) and cell.isdigit() for cell in self.new.columns[name])
+        return not (self._drift(name).arbitrary or (self.reordered and numbers))
 
     def _layout(self) -> Iterator[Finding]:
         old, new = self.old, self.new

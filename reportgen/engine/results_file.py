@@ -17,8 +17,11 @@ from reportgen.version import __version__
 
 # These are as large as the data and hold the data, which a results file must not give away.
 _COPIES_OF_DATA = ("table", "values", "annotations", "types", "standardized")
-# A PCA's other tables follow from these.
-_PCA_TABLES = ("variance", "loadings", "scores")
+# The other tables of these kinds follow from these, and some cost passes over the data.
+_ESSENTIAL = {
+    "pca": ("variance", "loadings", "scores"),
+    "outliers": ("individuals", "projected", "limits"),
+}
 _MOST_LOADINGS = 50_000
 # A summary costs a pass over the data.
 _MOST_CELLS_SUMMARISED = 2_000_000
@@ -42,7 +45,7 @@ def results_json(run: Run) -> bytes:
             "kind": item.model.kind,
             "input": None if item.source is None else names[item.source],
             "options": _options(item.declare(run.evaluator(item.visible))),
-            **_findings(result, numbered),
+            **_findings(result, _ESSENTIAL.get(item.model.kind), numbered),
         }
     evaluate = run.evaluator(len(names))
     checks = [
@@ -79,8 +82,11 @@ def _is_numbered(data: Dataset) -> bool:
     return not data.index_name and "".join(data.individuals.tolist()).isdigit()
 
 
-def _findings(result: Any, numbered: list[Dataset]) -> dict[str, Any]:
-    makers = {name: make for name, make in result.tables().items() if name not in _COPIES_OF_DATA}
+def _findings(
+    result: Any, essential: tuple[str, ...] | None, numbered: list[Dataset]
+) -> dict[str, Any]:
+    offered = result.tables()
+    makers = {name: offered[name] for name in essential or offered if name not in _COPIES_OF_DATA}
     found: dict[str, Any] = {}
     if isinstance(result, Dataset):
         rows, columns = len(result.individuals), len(result.variables)
@@ -93,7 +99,6 @@ def _findings(result: Any, numbered: list[Dataset]) -> dict[str, Any]:
         fit = result.fit
         total, following = plain(np.array([fit.total_variance, fit.spectrum[fit.count]]))
         found["pca"] = {"total_variance": total, "next_eigenvalue": following}
-        makers = {name: makers[name] for name in _PCA_TABLES}
     tables = {}
     for name, make in makers.items():
         table = make()
@@ -102,7 +107,7 @@ def _findings(result: Any, numbered: list[Dataset]) -> dict[str, Any]:
             tables[name] = excerpt(table, _MOST_LOADINGS) if loadings else excerpt(table)
             if not loadings and any(_has_rows_of(table, data) for data in numbered):
                 tables[name]["numbered"] = True
-    return found | {"tables": tables, "left_out": [n for n in result.tables() if n not in makers]}
+    return found | {"tables": tables, "left_out": [name for name in offered if name not in makers]}
 
 
 def _has_rows_of(table: Table, data: Dataset) -> bool:

@@ -10,7 +10,7 @@ from pathlib import Path
 from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, Union, get_args, get_origin
 
-from pydantic import BaseModel, BeforeValidator
+from pydantic import BaseModel, BeforeValidator, TypeAdapter, ValidationError
 from pydantic.fields import FieldInfo
 
 from reportgen.blocks.base import Axis
@@ -33,6 +33,7 @@ DEFINITIONS: Schema = {
 
 _ONE_OR_MORE, _AXIS = get_args(Several)[-1], get_args(Axis)[-1]
 _UNDERSTOOD = (_ONE_OR_MORE, _AXIS, get_args(Integer)[-1], get_args(FilePath)[-1])
+_SAMPLES = {"a value": "some", "a list": ["some"], "`true`": "true", "`false`": "false"}
 _BOUNDS = {
     "ge": ("minimum", "≥"),
     "gt": ("exclusiveMinimum", ">"),
@@ -64,8 +65,23 @@ def shape_of(annotation: Any, marks: Sequence[Any] = ()) -> Shape:
     shape = _plain(annotation, marks)
     if any(isinstance(mark, BeforeValidator) and mark not in _UNDERSTOOD for mark in marks):
         # Only that function knows what else it converts, and an editor must not reject it.
-        return Shape((*shape.forms, TEXT, {"type": "array"}), "value, list or " + shape.words)
+        converted = Annotated[annotation, *marks]
+        extra = [
+            words
+            for words, sample in _SAMPLES.items()
+            if _accepts(converted, sample) and not _accepts(annotation, sample)
+        ]
+        extra = [words for words in extra if "a value" not in extra or "`" not in words]
+        return Shape((*shape.forms, TEXT, {"type": "array"}), _choice([*extra, shape.words]))
     return shape
+
+
+def _accepts(annotation: Any, sample: object) -> bool:
+    try:
+        TypeAdapter(annotation).validate_python(sample)
+    except ValidationError:
+        return False
+    return True
 
 
 def shape_for(option: Option) -> Shape:

@@ -235,3 +235,16 @@ def test_a_bad_file_gets_a_message(stored, cli, folder, damage, message):
 def test_a_missing_file_gets_a_message(cli):
     assert "there is no .results.json file in ." in cli("diff", ".", ".").stderr
     assert "cannot read no.json" in cli("diff", "no.json", "no.json").stderr
+
+
+def test_clusters_are_matched_whatever_their_numbers(diff):
+    data = simulated(axes(0))
+    ends = [data.columns[at] for at in (axes(0)[:, 0].argmax(), axes(0)[:, 0].argmin())]
+    later = ({"cluster": 3}, "associations")
+    result = diff(data, data, *(spec(*later, orient=name) for name in ends))
+    assert result.exit_code == 0, result.stdout
+    assert "C1 was C3 and C3 was C1" in result.stdout
+    moved = diff(
+        data, data, spec({"cluster": 3}), spec({"cluster": {"clusters": 3, "components": 1}})
+    )
+    assert "changed  groups:" in moved.stdout
