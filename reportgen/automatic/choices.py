@@ -6,13 +6,16 @@ from typing import Any
 
 import numpy as np
 
+from reportgen.dataset import Categories
 from reportgen.engine.run import Run
 from reportgen.numerics.describe import ranked
 from reportgen.results.associations import Associations
 from reportgen.results.pca import Pca
 
 # More colours than this cannot be told apart.
-MOST_GROUPS = 20
+_MOST_GROUPS = 20
+_MOST_ELLIPSES = 5
+_LEAST_OUTLINED = 12
 
 
 @dataclass(frozen=True)
@@ -64,11 +67,19 @@ class Choices:
             chance = max(groups - 1, 1) / (present.sum() - 1)
             share = np.nan_to_num(shares[at]) @ percent / percent.sum()
             score = (share - chance) * present.mean()
-            if 0 < groups <= MOST_GROUPS:
+            if 0 < groups <= _MOST_GROUPS:
                 scores[name] = score * (2 if score > 0 else 1)
             elif not groups and (p_values[at] < 0.05).any():
                 scores[name] = score
         return max(scores, key=scores.__getitem__, default=None)
+
+    def has_ellipses(self, name: str | None) -> bool:
+        """Whether an annotation makes a few groups, each large enough to outline."""
+        groups = self.pca.dataset.annotations.get(name or "")
+        if not isinstance(groups, Categories):
+            return False
+        sizes = groups.sizes[groups.sizes > 0]
+        return bool(len(sizes) <= _MOST_ELLIPSES and sizes.min() >= _LEAST_OUTLINED)
 
     @property
     def third_axis_matters(self) -> bool:
@@ -77,6 +88,26 @@ class Choices:
         tests = self.associations
         linked = tests is not None and ((tests.p_values[:, 2] < 0.01) & (tests.shares[:, 2] > 0.3))
         return bool(self.result("component_tests").counts["parallel"] >= 3 or np.any(linked))
+
+    def label_count(self) -> int | None:
+        """Past 50 rows a map names none unasked. Where rows have names, the furthest earn one."""
+        labels = self.pca.dataset.individuals
+        named = 50 < self.rows <= 1000 and not labels[0].isdigit() and len(labels[0]) < 16
+        return 12 if named else None
+
+    def leader(self, axis: int) -> str:
+        """The variable that weighs most on an axis, counted from 1."""
+        return str(self.pca.variables[abs(self.pca.fit.loadings[:, axis - 1]).argmax()])
+
+    def panels(self) -> list[int]:
+        """The first axes, as many as leave room for the variables' names side by side."""
+        longest = max(map(len, self.leading_variables(45)))
+        return list(range(1, min(self.rank, 3 if longest <= 10 else 2) + 1))
+
+    def summary_digits(self) -> int | None:
+        """Decimals that show the smallest spread, where variables differ in size."""
+        spreads = self.pca.fit.data.scale
+        return int(np.clip(2 - np.log10(spreads.min()), 0, 5)) if spreads.min() > 1e-3 else None
 
     def leading_variables(self, count: int) -> list[str]:
         """Those that weigh most on each of the first three axes in turn, in the data's order."""

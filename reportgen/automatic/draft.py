@@ -40,14 +40,14 @@ class Draft:
     def for_results(self) -> Run:
         """The steps alone, of which none but the first has run."""
         found = self._survey
-        self._steps += steps.findings(found, min(found.rows - 1, found.columns))
+        self._steps += steps.findings(found, found.rows, min(found.rows - 1, found.columns))
         self._advance()
         return self.run
 
     def for_report(self) -> Run:
         self._advance()
         pca = cast(Pca, self.run.result(self.run.plan.step("pca")))
-        self._steps += steps.findings(self._survey, pca.fit.count)
+        self._steps += steps.findings(self._survey, *pca.fit.scores.shape)
         self._advance()
         self._blocks += report.blocks(self._survey, Choices(self.run))
         self._advance()

@@ -31,8 +31,10 @@ def _text(text: str) -> str:
 
 
 def _escaped(letter: str) -> str:
-    if letter.isprintable() and letter not in '"\\':
-        return letter
+    return letter if letter.isprintable() and letter not in '"\\' else _coded(letter)
+
+
+def _coded(letter: str) -> str:
     return f"\\u{ord(letter):04x}" if ord(letter) <= 0xFFFF else f"\\U{ord(letter):08x}"
 
 
@@ -62,6 +64,12 @@ def prose(*paragraphs: str) -> str:
     """Only for the program's own words: a name from the data comes in through an expression."""
     wrapped = (_wrapped(paragraph) for paragraph in paragraphs if paragraph)
     return "  - text: |\n" + "\n\n".join(wrapped)
+
+
+def literal(text: str) -> str:
+    """An expression that gives `text`, which prose then reads neither as Markdown nor as TeX."""
+    letters = (each if each.isalnum() or each in " ,.-_" else _coded(each) for each in text[:80])
+    return '{{ "' + "".join(letters) + "…" * (len(text) > 80) + '" }}'
 
 
 def _wrapped(paragraph: str) -> str:

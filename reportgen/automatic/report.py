@@ -4,10 +4,11 @@ from collections.abc import Iterator
 
 from reportgen.automatic import steps
 from reportgen.automatic.choices import Choices
-from reportgen.automatic.lines import entry, prose
+from reportgen.automatic.lines import entry, literal, prose
 from reportgen.automatic.survey import LEAST_FEATURES, Survey
+from reportgen.errors import listing
 
-_MOST_ARROWS = 12
+_MOST_MAPPED_TWICE = 100_000
 _MOST_LISTED = 40
 _MOST_PAIRED = 6
 _MOST_BOXES = 20
@@ -22,9 +23,9 @@ _GAPS = {
 
 
 def blocks(found: Survey, choices: Choices) -> Iterator[str]:
-    for section in (_reading, _findings, _components, _variables, _verification):
-        yield from section(found, choices)
-        yield ""
+    for section in (_reading, _findings, _components, _unusual, _variables, _verification):
+        if lines := list(section(found, choices)):
+            yield from (*lines, "")
 
 
 def _reading(found: Survey, choices: Choices) -> Iterator[str]:
@@ -36,10 +37,7 @@ def _reading(found: Survey, choices: Choices) -> Iterator[str]:
 
 def _preparation(found: Survey) -> Iterator[str]:
     if found.gappy:
-        yield (
-            "Variables that are mostly gaps were left out: "
-            f"{{{{ data.summary.missing | top({len(found.gappy)}) | words }}}}."
-        )
+        yield f"Left out for being mostly gaps: {literal(listing(found.gappy, 5))}."
     if method := steps.gap_method(found):
         yield _GAPS[method]
     if found.nature == "counts":
@@ -51,6 +49,12 @@ def _preparation(found: Survey) -> Iterator[str]:
             yield "The variables that vary most were then kept."
     elif found.nature == "spectra":
         yield "The rows were taken to be curves, such as spectra, which changes only the figures."
+        if found.strays:
+            yield (
+                "Named unlike the rest, yet analysed with them: "
+                f"{literal(listing(found.strays, 3))}. List under `annotations` whatever is not "
+                "part of the curve."
+            )
     elif found.columns >= LEAST_FEATURES:
         yield "The values do not look like raw counts, so they were neither normalised nor logged."
     yield (
@@ -63,13 +67,28 @@ def _preparation(found: Survey) -> Iterator[str]:
 
 def _findings(found: Survey, choices: Choices) -> Iterator[str]:
     yield prose("# Findings")
-    yield entry("interpretation")
+    yield entry("interpretation", most=3)
     if choices.rank > 1:
-        yield entry("individuals", color=choices.colour(1, 2))
-    if choices.third_axis_matters:
-        yield entry("individuals", axes=[1, 3], color=choices.colour(3))
-    if choices.associations:
-        yield entry("associations")
+        yield _map(found, choices, 2)
+    if choices.third_axis_matters and choices.rows <= _MOST_MAPPED_TWICE:
+        yield _map(found, choices, 3)
+    if choices.associations and len(choices.associations.links) > 1:
+        yield entry("associations", axes=[*range(1, 7)] if choices.rank > 6 else None)
+
+
+def _map(found: Survey, choices: Choices, up: int) -> str:
+    colour = choices.colour(1, 2) if up == 2 else choices.colour(up)
+    if colour is None and found.nature == "counts":
+        colour = choices.leader(up)
+    if colour is None:
+        colour = next((name for name in found.strays if name not in found.gappy), None)
+    return entry(
+        "individuals",
+        axes=None if up == 2 else [1, up],
+        color=colour,
+        ellipses="data" if choices.has_ellipses(colour) else None,
+        labels=choices.label_count(),
+    )
 
 
 def _components(found: Survey, choices: Choices) -> Iterator[str]:
@@ -78,11 +97,31 @@ def _components(found: Survey, choices: Choices) -> Iterator[str]:
         "Each component, or axis, is the weighted sum of the variables that varies most while "
         "being uncorrelated with those before it. The weights are its *loadings*.",
     )
-    yield entry("scree", components=12 if choices.rank > 12 else None)
-    yield entry("table", result="pca.variance", head=6, caption="The variance of each component.")
-    yield entry("loadings", style="curves" if found.nature == "spectra" else None)
-    if choices.rank > 1 and found.nature == "table":
-        yield entry("correlation_circle")
+    yield entry("table", result="pca.variance", head=5, caption="The variance of each component.")
+    yield entry("scree", components=10 if choices.rank > 10 else None)
+    if choices.has("bootstrap"):
+        yield entry("stability")
+    if found.nature == "spectra":
+        yield entry("loadings", style="curves")
+    elif choices.width > 1:
+        yield entry("loadings", axes=choices.panels())
+    if found.nature == "counts":
+        yield entry("top_variables", axes=choices.panels())
+    elif choices.rank > 1 and found.nature == "table":
+        yield entry("correlation_circle", top=12 if choices.width > 20 else None)
+
+
+def _unusual(found: Survey, choices: Choices) -> Iterator[str]:
+    if not choices.has("outliers"):
+        return
+    yield prose(
+        "# Unusual individuals",
+        "T² is how far out an individual lies on the main axes, and Q how far it lies from them. "
+        "By chance alone, about 1 in 100 passes each limit. None was removed.",
+    )
+    yield entry("outlier_table", top=8)
+    if choices.rows <= _MOST_MAPPED_TWICE and len(choices.result("outliers").flagged):
+        yield entry("outliers")
 
 
 def _variables(found: Survey, choices: Choices) -> Iterator[str]:
@@ -92,7 +131,8 @@ def _variables(found: Survey, choices: Choices) -> Iterator[str]:
         ranking = {"result": "variable_features.ranking", "columns": ["mean", "variance"]}
         yield entry("table", **ranking, head=10, caption=caption)
     elif found.columns <= _MOST_LISTED:
-        yield entry("table", result="data.summary", caption="The variables, as they were read.")
+        caption, digits = "The variables, as they were read.", choices.summary_digits()
+        yield entry("table", result="data.summary", digits=digits, caption=caption)
     else:
         caption = "The variables as they were read, those that vary most first."
         yield entry("table", result="data.summary", sort="sd", head=10, caption=caption)
@@ -114,10 +154,8 @@ def _variables(found: Survey, choices: Choices) -> Iterator[str]:
 
 
 def _verification(found: Survey, choices: Choices) -> Iterator[str]:
-    yield prose(
-        "# Verification",
-        "The first components give back an approximation of the data, and @fig-error shows what "
-        "it misses. The checks below must hold of any correct analysis.",
-    )
-    yield entry("reconstruction_error", id="fig-error")
+    yield prose("# Methods and checks")
+    yield entry("methods")
+    yield entry("reconstruction_error")
+    yield prose("The following must hold of any correct analysis, and were measured on this one.")
     yield entry("identities")

@@ -11,6 +11,10 @@ TOP_FEATURES = 2000
 
 _MOST_ROWS_DROPPED = 0.05
 _MOST_CELLS_PREDICTED = 200_000
+_MOST_CELLS_RESAMPLED = 20_000
+_LEAST_ROWS_TESTED = 10
+# Beyond this they are cells of many kinds, for which one set of limits means nothing.
+_MOST_LIBRARIES_TESTED = 200
 
 
 def fitting(found: Survey) -> Iterator[str]:
@@ -74,13 +78,21 @@ def _counts(found: Survey) -> Iterator[str]:
     yield entry("pca", scale=False)
 
 
-def findings(found: Survey, rank: int) -> Iterator[str]:
-    """What is asked of a PCA that has `rank` components."""
+def findings(found: Survey, rows: int, rank: int) -> Iterator[str]:
+    """What is asked of a PCA of so many rows and components."""
+    counts = found.nature == "counts"
     yield comment("Warns of what could mislead, and changes nothing.")
-    yield entry("diagnose", counts="data" if found.nature == "counts" else None)
+    yield entry("diagnose", counts="data" if counts else None)
     yield comment("How many components stand out from noise.")
     yield entry("component_tests")
     if found.annotated:
         yield comment("Which annotations go with which components.")
         yield entry("associations")
+    if rank > 1 and rows >= _LEAST_ROWS_TESTED:
+        if found.cells <= _MOST_CELLS_RESAMPLED:
+            yield comment("Whether another sample would give the same axes.")
+            yield entry("bootstrap", resamples=200, components=min(rank, 3))
+        if not counts or rows <= _MOST_LIBRARIES_TESTED:
+            yield comment("Flags unusual rows, and removes none.")
+            yield entry("outliers", level=0.99)
     yield entry("reconstruct")

@@ -1,5 +1,7 @@
 """What kind of data these are, from a sample of their rows and at most two passes."""
 
+import re
+from collections import Counter
 from dataclasses import dataclass, replace
 from operator import methodcaller
 from typing import Literal
@@ -24,6 +26,7 @@ class Survey:
 
     `incomplete` rows have a gap in one of those. For counts, `depth` is the total of a usual row,
     and `mostly_empty` tells that most rows fall far short of it, as in a raw matrix of droplets.
+    For spectra, `strays` are the variables that are not named like the channels.
     """
 
     nature: Nature
@@ -35,6 +38,7 @@ class Survey:
     incomplete: int = 0
     depth: float = 0
     mostly_empty: bool = False
+    strays: tuple[str, ...] = ()
 
     @property
     def cells(self) -> int:
@@ -47,6 +51,8 @@ def survey(data: Dataset) -> Survey:
     sparse = isinstance(blocks[0], SparseBlock)
     nature = _nature(patterns.sample(blocks), data.variables, sparse)
     found = Survey(nature, rows, columns, columns, bool(data.annotations or data.index_name))
+    if nature == "spectra":
+        found = replace(found, strays=_strays(data.variables))
     if nature == "counts":
         totals = np.concatenate([block.row_sums() for block in blocks])
         found = _with_depth(found, totals[totals > 0], sparse)
@@ -76,6 +82,13 @@ def _are_a_scale(names: Labels) -> bool:
         return False
     gaps = np.diff(numbers) * np.sign(numbers[1] - numbers[0])
     return bool(gaps.min() > 0 and np.percentile(gaps, 90) < 5 * np.percentile(gaps, 10))
+
+
+def _strays(names: Labels) -> tuple[str, ...]:
+    forms = [re.sub(r"[\d.,]+", "0", name) for name in names]
+    usual, count = Counter(forms).most_common(1)[0]
+    others = tuple(name for name, form in zip(names, forms, strict=True) if form != usual)
+    return others if count > 0.9 * len(names) else ()
 
 
 def _with_depth(found: Survey, totals: Floats, sparse: bool) -> Survey:

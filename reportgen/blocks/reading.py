@@ -3,16 +3,18 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from reportgen import document
-from reportgen.blocks.base import Captioned
+from reportgen.document import Node, Prose
 from reportgen.errors import listing
-from reportgen.kinds import Context
+from reportgen.kinds import Block, Context
 
 if TYPE_CHECKING:
     from reportgen.dataset import Dataset
 
+_DIALECT = ("Encoding", "Separator", "Decimal mark")
+_MOST_NAMED = 30
 
-class Reading(Captioned):
+
+class Reading(Block):
     """What was read and decided: the size, the format, the role of each column, what was skipped.
 
     Give it `of: data` to describe the data before any step has changed them.
@@ -22,9 +24,11 @@ class Reading(Captioned):
     example = "reading: {of: data}"
     needs = "dataset"
 
-    def show(self, source: Dataset, context: Context) -> Sequence[document.Node]:
+    def show(self, source: Dataset, context: Context) -> Sequence[Node]:
         facts = dict(source.facts)
-        facts.setdefault("Variables", listing(source.variables, 20))
-        columns = (tuple(facts), tuple(facts.values()))
-        caption = self.caption or "What was read, and how."
-        return [document.Table(("", ""), columns, (False, False), caption, id=self.id)]
+        if dialect := [f"{name.lower()}: {facts.pop(name)}" for name in _DIALECT if name in facts]:
+            facts["Format"] = "; ".join(filter(None, [facts.get("Format"), *dialect]))
+        most = _MOST_NAMED if len(source.variables) <= _MOST_NAMED else 5
+        facts.setdefault("Variables", listing(source.variables, most))
+        values = [text for fact in facts.items() for text in fact]
+        return [Prose.of("- **%s:** %s\n" * len(facts), *values)]
