@@ -1,3 +1,4 @@
+import json
 from pathlib import Path
 from typing import Annotated
 
@@ -5,6 +6,15 @@ import typer
 
 from reportgen.cli import common
 from reportgen.errors import ReportError
+
+_SCHEMA = "reportgen.schema.json"
+_HEADER = f"""\
+# yaml-language-server: $schema={_SCHEMA}
+#
+# Edit this spec, then give it to `reportgen build`. Steps compute, and the report's blocks show.
+# `reportgen explain` lists them all, and `reportgen explain pca` gives the options of one.
+
+"""
 
 
 def init(
@@ -18,7 +28,7 @@ def init(
         typer.Option("--set", metavar="OPTION=VALUE", help="An option of `read`, such as sheet=2."),
     ] = None,
 ) -> None:
-    """Write the automatic report's spec, with comments, to edit."""
+    """Write the automatic report's spec, with comments, and beside it the schema for editors."""
     from reportgen.inputs import SPEC_SUFFIXES, is_spec
 
     with common.working():
@@ -30,10 +40,13 @@ def init(
         if spec.exists():
             raise _taken(spec)
         from reportgen.automatic.draft import Draft
+        from reportgen.reference.schema import schema
 
         draft = Draft(data, _read_options(settings or []))
         draft.for_report()
-        _create(spec, draft.text(spec.parent))
+        if not _create(spec, _HEADER + draft.text(spec.parent)):
+            raise _taken(spec)
+        _create(spec.with_name(_SCHEMA), json.dumps(schema(), indent=1) + "\n")
     typer.echo(spec)
 
 
@@ -53,12 +66,14 @@ def _taken(spec: Path) -> ReportError:
     return ReportError(f"{spec} exists, and is left as it is. Choose another name with -o.")
 
 
-def _create(spec: Path, text: str) -> None:
+def _create(path: Path, text: str) -> bool:
+    """Write a new file, or give False if there is one of that name."""
     try:
-        spec.parent.mkdir(parents=True, exist_ok=True)
-        with spec.open("x", encoding="utf-8") as file:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with path.open("x", encoding="utf-8") as file:
             file.write(text)
     except OSError as error:
-        if isinstance(error, FileExistsError) and spec.parent.is_dir():
-            raise _taken(spec) from None
-        raise ReportError(f"cannot write {spec}: {error.strerror}. Choose another -o.") from None
+        if isinstance(error, FileExistsError) and path.parent.is_dir():
+            return False
+        raise ReportError(f"cannot write {path}: {error.strerror}. Choose another -o.") from None
+    return True

@@ -1,12 +1,17 @@
 """Bare data through `build`, `show`, `init` and Python."""
 
+import json
+
 import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import reportgen
+from reportgen.automatic.draft import Draft
 from reportgen.automatic.lines import value
+from reportgen.document import Prose
+from reportgen.engine.compose import compose
 from reportgen.errors import Problems
 from reportgen.readers import dataset
 from reportgen.spec import tree
@@ -24,6 +29,16 @@ def test_init_writes_the_spec_of_the_automatic_report(cli, folder):
     page = (folder / "bare/penguins.html").read_text()
     assert page == (folder / "written/penguins.html").read_text()
     assert page.index("What was read") < page.index("Findings")
+
+
+def test_init_points_editors_to_the_schema(cli, folder):
+    assert cli("init", "penguins.csv", "-o", "specs/a.yaml").exit_code == 0
+    first = (folder / "specs/a.yaml").read_text().splitlines()[0]
+    schema = folder / "specs" / first.removeprefix("# yaml-language-server: $schema=")
+    assert json.loads(schema.read_text()) == json.loads(cli("schema").stdout)
+    schema.write_text("mine")
+    assert cli("init", "penguins.csv", "-o", "specs/b.yaml").exit_code == 0
+    assert schema.read_text() == "mine"
 
 
 def test_init_never_overwrites(cli, folder):
@@ -86,6 +101,8 @@ def test_names_stay_text(name, folder, table, spec_of):
     table[f"{name}!"] = [1.5, 2.5] + [None] * 58
     table.to_csv(path)
     (folder / "spec.yaml").write_text(spec_of(path), "utf-8")
+    said = [node for node in compose(Draft(path).for_report()).nodes if isinstance(node, Prose)]
+    assert any(f"{name}!" in node.values and "mostly gaps" in node.source for node in said)
     results = reportgen.run("spec.yaml")
     assert list(results.pca.loadings.index) == list("abcdef")
     assert list(results.associations.summary.index) == [name]
