@@ -90,24 +90,33 @@ class Choices:
         return bool(self.result("component_tests").counts["parallel"] >= 3 or np.any(linked))
 
     def label_count(self) -> int | None:
-        """Past 50 rows a map names none unasked. Where rows have names, the furthest earn one."""
+        """How many rows a map has room to name, or None for all. Row numbers are worth less."""
+        if self.rows > 1000:
+            return 0
         labels = self.pca.dataset.individuals
-        named = 50 < self.rows <= 1000 and not labels[0].isdigit() and len(labels[0]) < 16
-        return 12 if named else None
+        length = np.mean([len(label) for label in labels])
+        if self.rows <= 50 and self.rows * length <= 500:
+            return None
+        return 0 if labels[0].isdigit() else int(np.clip(140 / length, 3, 12))
 
     def leader(self, axis: int) -> str:
         """The variable that weighs most on an axis, counted from 1."""
         return str(self.pca.variables[abs(self.pca.fit.loadings[:, axis - 1]).argmax()])
 
+    @cached_property
+    def longest_name(self) -> int:
+        """Among the variables that figures and sentences will name."""
+        return max(map(len, self.leading_variables(45)))
+
     def panels(self) -> list[int]:
         """The first axes, as many as leave room for the variables' names side by side."""
-        longest = max(map(len, self.leading_variables(45)))
-        return list(range(1, min(self.rank, 3 if longest <= 10 else 2) + 1))
+        return list(range(1, min(self.rank, 3 if self.longest_name <= 10 else 2) + 1))
 
     def summary_digits(self) -> int | None:
         """Decimals that show the smallest spread, where variables differ in size."""
-        spreads = self.pca.fit.data.scale
-        return int(np.clip(2 - np.log10(spreads.min()), 0, 5)) if spreads.min() > 1e-3 else None
+        fit = self.pca.fit.data
+        spread = (fit.scale * np.sqrt(fit.variances)).min()
+        return max(int(2 - np.floor(np.log10(spread))), 0) if spread > 1e-3 else None
 
     def leading_variables(self, count: int) -> list[str]:
         """Those that weigh most on each of the first three axes in turn, in the data's order."""

@@ -8,7 +8,9 @@ from reportgen.automatic.lines import entry, literal, prose
 from reportgen.automatic.survey import LEAST_FEATURES, Survey
 from reportgen.errors import listing
 
-_MOST_MAPPED_TWICE = 100_000
+_MANY_ROWS = 100_000
+_MOST_CELLS_SOLVED_TWICE = 1_000_000
+_LONG_NAME = 25
 _MOST_LISTED = 40
 _MOST_PAIRED = 6
 _MOST_BOXES = 20
@@ -67,10 +69,10 @@ def _preparation(found: Survey) -> Iterator[str]:
 
 def _findings(found: Survey, choices: Choices) -> Iterator[str]:
     yield prose("# Findings")
-    yield entry("interpretation", most=3)
+    yield entry("interpretation", most=3, top=2 if choices.longest_name > _LONG_NAME else None)
     if choices.rank > 1:
         yield _map(found, choices, 2)
-    if choices.third_axis_matters and choices.rows <= _MOST_MAPPED_TWICE:
+    if choices.third_axis_matters and choices.rows <= _MANY_ROWS:
         yield _map(found, choices, 3)
     if choices.associations and len(choices.associations.links) > 1:
         yield entry("associations", axes=[*range(1, 7)] if choices.rank > 6 else None)
@@ -78,7 +80,7 @@ def _findings(found: Survey, choices: Choices) -> Iterator[str]:
 
 def _map(found: Survey, choices: Choices, up: int) -> str:
     colour = choices.colour(1, 2) if up == 2 else choices.colour(up)
-    if colour is None and found.nature == "counts":
+    if colour is None and found.nature == "counts" and choices.rows <= _MANY_ROWS:
         colour = choices.leader(up)
     if colour is None:
         colour = next((name for name in found.strays if name not in found.gappy), None)
@@ -98,14 +100,18 @@ def _components(found: Survey, choices: Choices) -> Iterator[str]:
         "being uncorrelated with those before it. The weights are its *loadings*.",
     )
     yield entry("table", result="pca.variance", head=5, caption="The variance of each component.")
-    yield entry("scree", components=10 if choices.rank > 10 else None)
+    shown, rules = 10 if choices.rank > 10 else None, None if choices.rank > 3 else False
+    yield entry("scree", components=shown, rules=rules)
     if choices.has("bootstrap"):
         yield entry("stability")
     if found.nature == "spectra":
         yield entry("loadings", style="curves")
+    elif choices.longest_name > _LONG_NAME and choices.width <= _MOST_LISTED:
+        caption = "Loadings of the variables on the first components."
+        yield entry("table", result="pca.loadings", columns="1:4", digits=2, caption=caption)
     elif choices.width > 1:
         yield entry("loadings", axes=choices.panels())
-    if found.nature == "counts":
+    if found.nature == "counts" and choices.rows <= _MANY_ROWS:
         yield entry("top_variables", axes=choices.panels())
     elif choices.rank > 1 and found.nature == "table":
         yield entry("correlation_circle", top=12 if choices.width > 20 else None)
@@ -120,7 +126,7 @@ def _unusual(found: Survey, choices: Choices) -> Iterator[str]:
         "By chance alone, about 1 in 100 passes each limit. None was removed.",
     )
     yield entry("outlier_table", top=8)
-    if choices.rows <= _MOST_MAPPED_TWICE and len(choices.result("outliers").flagged):
+    if choices.rows <= _MANY_ROWS and len(choices.result("outliers").flagged):
         yield entry("outliers")
 
 
@@ -136,6 +142,8 @@ def _variables(found: Survey, choices: Choices) -> Iterator[str]:
     else:
         caption = "The variables as they were read, those that vary most first."
         yield entry("table", result="data.summary", sort="sd", head=10, caption=caption)
+    if found.nature == "spectra":
+        yield entry("profile", of="data", omit=found.strays or None)
     if found.nature != "table" or choices.width < 2:
         return
     everything, colour = len(choices.pca.dataset.variables), choices.colour(1, 2)
@@ -156,6 +164,6 @@ def _variables(found: Survey, choices: Choices) -> Iterator[str]:
 def _verification(found: Survey, choices: Choices) -> Iterator[str]:
     yield prose("# Methods and checks")
     yield entry("methods")
+    quick = choices.rows * choices.width <= _MOST_CELLS_SOLVED_TWICE
+    yield entry("identities", second_solver=None if quick else False)
     yield entry("reconstruction_error")
-    yield prose("The following must hold of any correct analysis, and were measured on this one.")
-    yield entry("identities")

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from reportgen.dataset import Dataset
 
 _DIALECT = ("Encoding", "Separator", "Decimal mark")
-_MOST_NAMED = 30
+_MOST_LETTERS = 300
 
 
 class Reading(Block):
@@ -28,7 +28,8 @@ class Reading(Block):
         facts = dict(source.facts)
         if dialect := [f"{name.lower()}: {facts.pop(name)}" for name in _DIALECT if name in facts]:
             facts["Format"] = "; ".join(filter(None, [facts.get("Format"), *dialect]))
-        most = _MOST_NAMED if len(source.variables) <= _MOST_NAMED else 5
+        few = sum(map(len, source.variables[:_MOST_LETTERS])) <= _MOST_LETTERS
+        most = len(source.variables) if few else 3
         facts.setdefault("Variables", listing(source.variables, most))
         values = [text for fact in facts.items() for text in fact]
         return [Prose.of("- **%s:** %s\n" * len(facts), *values)]

@@ -11,7 +11,7 @@ from reportgen.kinds import Context, Step
 from reportgen.options import Count, Refers
 
 if TYPE_CHECKING:
-    from reportgen.arrays import Floats
+    from reportgen.arrays import Floats, Integers
     from reportgen.dataset import Dataset
     from reportgen.results.pca import Pca
     from reportgen.table import Table
@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 _GENE_ID = re.compile(r"ENS[A-Z]*[GT]\d{6,}|FBgn\d+|WBGene\d+|AT[1-5CM]G\d{5}|(ASV|OTU)_?\d+")
 _FEATURE_NAME = re.compile(r"gene|transcript|probe|\botu|\basv|wavelength|wavenumber", re.I)
 _FOLLOWS_SIZE = 0.7
+_MOST_BLOCKS = 40
 
 
 @dataclass(frozen=True)
@@ -49,7 +50,8 @@ class Diagnose(Step):
     components: Count | None = None
     """How many axes to examine. By default, the first two."""
     counts: Annotated[str | None, Refers("dataset")] = None
-    """The step that holds the counts before they were normalised, such as `data`."""
+    """The step that holds the counts before they were normalised, such as `data`. Of over
+    40 million values, evenly spaced blocks of rows are read."""
 
     def run(self, source: Pca, context: Context) -> Diagnosis:
         import numpy as np
@@ -62,8 +64,7 @@ class Diagnose(Step):
         rows = fit.individual_contributions(np.arange(len(fit.scores)), axes)
         columns = {"variable": variables.max(axis=0), "individual": rows.max(axis=0)}
         if self.counts:
-            sizes = _library_sizes(context.result(self.counts), source.dataset)
-            columns["library_size"] = _correlations(sizes, fit.scores[:, axes])
+            columns["library_size"] = _with_size(context.result(self.counts), source, axes)
             warnings = [*_library_size(source, columns["library_size"])]
         else:
             # Normalised counts have equal sums by design, and rare genes are often twins.
@@ -147,29 +148,24 @@ def _dominant_rows(pca: Pca, contributions: Floats) -> Iterator[str]:
             )
 
 
-def _library_sizes(counts: Dataset, fitted: Dataset) -> Floats:
-    """The logarithm of each fitted row's total count."""
+def _with_size(counts: Dataset, pca: Pca, axes: Integers) -> Floats:
+    """Each axis's correlation with the logarithm of the rows' total counts."""
     from operator import methodcaller
 
     import numpy as np
 
-    sums = counts.matrix.stack(methodcaller("row_sums"))
-    if not np.array_equal(counts.individuals, fitted.individuals):
-        by_label = dict(zip(counts.individuals.tolist(), sums.tolist(), strict=True))
-        try:
-            sums = np.array([by_label[label] for label in fitted.individuals.tolist()])
-        except KeyError as error:
-            message = f"these counts have no row {error}. Name the step that the PCA came from."
-            raise ReportError(message, option="counts") from None
-    return np.log(sums, out=np.full(len(sums), np.nan), where=sums > 0)
-
-
-def _correlations(sizes: Floats, scores: Floats) -> Floats:
-    import numpy as np
-
     from reportgen.numerics.describe import correlation
 
-    return np.array([correlation(sizes, column) for column in scores.T])
+    heights = [part.height for part in counts.matrix.parts]
+    read = np.repeat(np.arange(len(heights)) % -(-len(heights) // _MOST_BLOCKS) == 0, heights)
+    sums = counts.matrix.rows(read).stack(methodcaller("row_sums"))
+    totals = dict(zip(counts.individuals[read].tolist(), sums.tolist(), strict=True))
+    sizes = np.array([totals.get(label, 0) for label in pca.dataset.individuals.tolist()])
+    if not (known := sizes > 0).any():
+        message = "these counts have none of the PCA's rows. Name the step that it came from."
+        raise ReportError(message, option="counts")
+    scores = pca.fit.scores[known][:, axes]
+    return np.array([correlation(np.log(sizes[known]), column) for column in scores.T])
 
 
 def _library_size(pca: Pca, correlations: Floats) -> Iterator[str]:

@@ -61,6 +61,15 @@ def test_an_axis_that_follows_library_size(counts, rng):
     assert "PC1 follows library size" in warnings(thinned, *steps)
 
 
+def test_library_size_from_some_blocks_of_many(counts, rng, monkeypatch):
+    monkeypatch.setattr("reportgen.numerics.matrix.VALUES_PER_BLOCK", 300)
+    thinned = rng.binomial(counts[:100], rng.uniform(0.1, 1, (100, 1)))
+    results = reportgen.run(thinned)
+    sizes, scores = np.log(thinned.sum(axis=1)), results.pca.scores.PC1
+    expected = np.corrcoef(sizes[::3], scores[::3])[0, 1]
+    assert results.diagnose.axes.library_size.PC1 == pytest.approx(expected)
+
+
 def test_measurements_in_rows(table):
     table *= [1, 10, 0.1, 300, 5, 40]
     assert "transposed" not in warnings(table)

@@ -58,6 +58,13 @@ def test_spectra_get_curves_even_if_they_are_whole_numbers(rng, spec_of):
     assert "normalize" not in spec
 
 
+def test_a_variable_that_is_no_part_of_the_curve_colours_the_map(rng, spec_of):
+    waves = rng.normal(size=(20, 2)) @ np.sin(np.outer([1, 2], np.linspace(0, 3, 80)))
+    spec = spec_of(pd.DataFrame(waves).add_prefix("wl").assign(sugar=rng.normal(size=20)))
+    assert "- individuals: {color: sugar}" in spec
+    assert "omit: [sugar]" in spec
+
+
 def test_unrelated_columns_are_not_curves(rng, spec_of):
     assert "curves" not in spec_of(rng.normal(size=(30, 60)))
 
