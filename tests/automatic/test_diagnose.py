@@ -67,7 +67,7 @@ def test_library_size_from_some_blocks_of_many(counts, rng, monkeypatch):
     results = reportgen.run(thinned)
     sizes, scores = np.log(thinned.sum(axis=1)), results.pca.scores.PC1
     expected = np.corrcoef(sizes[::3], scores[::3])[0, 1]
-    assert results.diagnose.axes.library_size.PC1 == pytest.approx(expected)
+    assert results.diagnose.axes.library_size["PC1"] == pytest.approx(expected)
 
 
 def test_measurements_in_rows(table):
