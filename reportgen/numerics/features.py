@@ -1,5 +1,6 @@
 """Scores by which to choose variables."""
 
+import re
 from functools import partial
 
 import numpy as np
@@ -46,15 +47,21 @@ def _trend(x: Floats, y: Floats) -> Floats:
             f"are {len(x)}. Choose the method `dispersion` or `variance`.",
             option="method",
         )
+    too_alike = ReportError(
+        "too many variables have the same mean for vst to fit a trend. Leave out the rarest "
+        "first, with `select: {min_column_total: 3}`, or choose the method `dispersion`.",
+        option="method",
+    )
+    # A neighbourhood that holds one mean only has no width.
+    if np.unique(x, return_counts=True)[1].max() >= int(_SPAN * len(x)):
+        raise too_alike
     model = loess(x, y, span=_SPAN, degree=2, statistics="approximate", trace_hat="approximate")
     try:
         model.fit()
-    except ValueError:
-        raise ReportError(
-            "too many variables have the same mean for vst to fit a trend. Leave out the rarest "
-            "first, with `select: {min_column_total: 3}`, or choose the method `dispersion`.",
-            option="method",
-        ) from None
+    except ValueError as error:
+        # Rare genes share few means. R only warns of that, and this fit is complete and equal.
+        if not re.search("singularities|reciprocal condition", str(error)):
+            raise too_alike from None
     return np.array(model.outputs.fitted_values)
 
 

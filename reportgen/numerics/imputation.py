@@ -97,7 +97,11 @@ def _refit(filled: BlockMatrix, varying: Integers, count: int) -> Model:
     moments = filled.moments()
     data = pca.standardize(filled.columns(varying), moments.columns(varying), divisor="n")
     n, p = data.z.shape
-    pairs = solvers.solve(data.z.held(), count + 1)
+    # Only the leading axes of scaled data are wanted, which lose nothing by the quicker routes.
+    solver = solvers.choose(n, p, count + 1)
+    if solver == "svd":
+        solver = "gram" if p <= n else "dual"
+    pairs = solvers.solve(data.z.held(), count + 1, solver)
     kept, following = pairs.values[:count] / n, pairs.values[count] / n
     left = max(p - kept.sum(), 0)
     noise = min(following, n * p / min(p, n - 1) * left / ((n - 1 - count) * (p - count)))

@@ -21,7 +21,7 @@ _CANCELLED = 1e-6
 _GROSS = 6
 _MOST_LEFT_OUT_SINGLY = 40
 _FOLDS = 20
-_MOST_REFITTING_WORK = 3e10
+_MOST_REFITTING_WORK = 1.2e10
 
 
 @dataclass(frozen=True, eq=False)
