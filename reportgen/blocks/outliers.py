@@ -178,7 +178,7 @@ class OutlierContributions(Captioned):
         names, rankings = source.pca.variables, []
         shares, departures = source.causes(rows)
         for row, share, departure in zip(rows, shares, departures, strict=True):
-            top = ranked(share, self.top)
+            top = ranked(share.round(9), self.top)
             heading = f"{source.labels[row]}: {'Q' if source.by_q[row] else 'T²'}"
             lengths = np.copysign(np.maximum(share[top], 0), departure[top])
             rankings.append(Ranking(heading, names[top].tolist(), lengths))

@@ -1,5 +1,6 @@
 from __future__ import annotations
 
+from collections.abc import Iterable
 from functools import partial
 from typing import TYPE_CHECKING, Annotated, Literal, Self
 
@@ -77,6 +78,11 @@ class Transform(Step):
     def run(self, source: Dataset, context: Context) -> Dataset:
         data = source.held()
         result = data.treat(self._treatment(data), context.note)
+        if self.method == "savgol" and _out_of_order(data.variables):
+            context.warn(
+                "The variables are named by numbers that are not in order, so savgol mixes values "
+                "that are not neighbours. Sort the columns, or filter before choosing among them."
+            )
         sign = "+" if self.offset > 0 else "−"
         x = f"x {sign} {general(abs(self.offset))}" if self.offset else "x"
         derived = f", taking the derivative of order {self.derivative}" * bool(self.derivative)
@@ -101,3 +107,11 @@ class Transform(Step):
             partial(getattr(treatments, self.method), **options),
             separable=self.method not in _ALONG_ROWS,
         )
+
+
+def _out_of_order(names: Iterable[str]) -> bool:
+    try:
+        wavelengths = list(map(float, names))
+    except ValueError:
+        return False
+    return sorted(wavelengths) not in (wavelengths, wavelengths[::-1])

@@ -1,5 +1,7 @@
 """The blocks for outliers, rotation and methods, and the report that shows them."""
 
+from xml.etree import ElementTree
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -17,9 +19,8 @@ def nodes(data, steps, report):
 
 
 def texts(figure):
-    return [
-        text.get_text() for text in figures.build(figure.draw, figure.width, figure.height).texts
-    ]
+    drawing = ElementTree.fromstring(figures.svg(figure.draw, figure.width, figure.height))
+    return [element.text for element in drawing.iterfind(".//{*}text")]
 
 
 def paragraph(data, *steps):

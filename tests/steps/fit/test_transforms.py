@@ -96,6 +96,13 @@ def test_a_scaled_pca_is_said_to_undo_pareto(run, counts):
         assert any("undoes the Pareto" in each.message for each in results.notices) == scale
 
 
+def test_savgol_warns_of_shuffled_wavelengths(run, counts):
+    for names, warned in [(np.arange(24)[::-1], False), (np.roll(np.arange(24), 5), True)]:
+        results = run(pd.DataFrame(counts, columns=names + 400), {"transform": "savgol"})
+        results["transform.values"]
+        assert any("not in order" in each.message for each in results.notices) == warned
+
+
 def test_normalize_leaves_out_and_names_empty_rows(run, stored, counts):
     counts[4] = 0
     results = run(stored(counts), {"normalize": 100})
