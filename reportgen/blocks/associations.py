@@ -57,12 +57,12 @@ class AssociationMap(Captioned):
         )
         figure = self.figure(
             draw,
-            "The share of each component's variance that each annotation explains.",
+            "The share of each component's variance that each annotation explains (r² or η²).",
             f"A heat map. The strongest links are {strongest}."
             if strongest
             else "A heat map in which no link is significant.",
-            height=max(24 + 20 * len(rows), 118),
-            width=150 + 38 * len(axes),
+            height=20 + 20 * len(rows),
+            width=100 + 44 * len(axes),
             note=f"A star marks an adjusted p-value under {LEVEL}. "
             + part_shown(len(rows), len(source.links), "top annotations"),
             data=table,

@@ -101,13 +101,15 @@ class LoadingIntervals(Captioned):
             )
             name = f"PC{axis + 1}"
             columns |= {name: values, f"{name}_low": ends[0], f"{name}_high": ends[1]}
+        longest = max(len(name) for panel in panels for name in panel.names)
+        across = min(bars.panel_columns(len(panels)), 3 if longest <= 12 else 2)
         first = pca.fit.loadings[:, given[0]]
         figure = self.figure(
-            partial(intervals.loadings, panels=panels),
+            partial(intervals.loadings, panels=panels, columns=across),
             f"Loadings on {listing(pca.components[given])}, with "
             f"{general(100 * source.level)}% bootstrap intervals.",
             f"Largest loadings on PC{given[0] + 1}: {extremes(pca.variables, first)}.",
-            height=-(-len(panels) // bars.panel_columns(len(panels))) * (55 + 13 * len(top)),
+            height=-(-len(panels) // across) * (55 + 13 * len(top)),
             width=330 * len(panels),
             note="A hollow dot's interval includes zero. "
             + part_shown(len(top), len(first), "largest loadings")

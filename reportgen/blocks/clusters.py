@@ -83,19 +83,18 @@ class ClusterList(Block):
     needs = "clusters"
 
     def show(self, source: Clustered, context: Context) -> Sequence[Node]:
-        groups = source.tables()["groups"]()
-        phrases = {
-            "high": "High in {}.",
-            "low": "Low in {}.",
-            "mostly": "Mostly {}.",
-            "typical": "Its most typical member is {}.",
-        }
+        groups, typical = source.tables()["groups"](), source.clusters.typical()
+        phrases = {"high": "High in", "low": "Low in", "mostly": "Mostly"}
         lines, values = [], []
-        for name, cells in zip(groups.labels, zip(*groups.columns, strict=True), strict=True):
-            row = dict(zip(groups.names, cells, strict=True))
+        for at, name in enumerate(groups.labels):
+            row = dict(zip(groups.names, (column[at] for column in groups.columns), strict=True))
             size, width = counted(row["count"], "individual"), fixed(row["silhouette"], 2)
-            lines.append(f"- **{name}** ({size}, silhouette {width}). %s")
-            values.append(" ".join(text.format(row[k]) for k, text in phrases.items() if row[k]))
+            lines.append(f"- **{name}** ({size}, silhouette {width}). %s Most typical: %s.")
+            marks = " ".join(f"{words} {row[key]}." for key, words in phrases.items() if row[key])
+            values += [
+                marks,
+                "row " * (typical[at].isdigit() and not source.index_name) + typical[at],
+            ]
         return [Prose.of("\n".join(lines), *values)]
 
 

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from reportgen import progress
-from reportgen.arrays import Floats, Integers
+from reportgen.arrays import Floats
 from reportgen.numerics.moments import ratio
+from reportgen.numerics.ordering import canonical_order
 from reportgen.numerics.pca import Fit
 
 _CELLS_PER_BATCH = 500_000
@@ -56,17 +57,10 @@ def interval(samples: Floats, estimates: Floats, level: float) -> Floats:
     return ends
 
 
-def _canonical_order(scores: Floats) -> Integers:
-    """An order of the rows that does not depend on their order in the file."""
-    size = np.abs(scores[:, 0]).max()
-    return np.lexsort((scores[:, :3] / size).round(9).T[::-1])
-
-
 def _resamples(fit: Fit, count: int, size: int, seed: int) -> Iterator[Floats]:
     """Batches of `size` resamples, each as weights that sum to 1."""
     masses, random = fit.data.masses, np.random.default_rng(seed)
-    order = _canonical_order(fit.scores)
-    order = order[masses[order] > 0]
+    order = canonical_order(fit, fit.count)
     starts = range(0, count, size)
     for start in progress.track(starts, len(starts), "resample" if size == 1 else "batch"):
         height = min(size, count - start)

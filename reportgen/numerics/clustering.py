@@ -43,6 +43,12 @@ def _pieces(count: int, width: int) -> list[slice]:
     return [slice(start, start + step) for start in range(0, count, step)]
 
 
+def _first_least(costs: Floats) -> Integers:
+    """In each row. Answers on a scale tie often, and rounding must not be what decides."""
+    least = costs.min(axis=1, keepdims=True)
+    return np.asarray((costs <= least + 1e-9 * abs(least)).argmax(axis=1))
+
+
 def _cheapest(centres: Floats, masses: Floats, asked: Integers) -> tuple[Integers, Floats]:
     """The partner whose merge with each of `asked` loses least, and that loss."""
     squares, inverse = np.einsum("ij,ij->i", centres, centres), 1 / masses
@@ -54,7 +60,7 @@ def _cheapest(centres: Floats, masses: Floats, asked: Integers) -> tuple[Integer
         costs += squares[rows, None]
         costs /= inverse[rows, None] + inverse
         costs[np.arange(len(rows)), rows] = np.inf
-        partners[piece] = costs.argmin(axis=1)
+        partners[piece] = _first_least(costs)
     distances = np.square(centres[asked] - centres[partners]).sum(axis=1)
     return partners, distances / (inverse[asked] + inverse[partners])
 
@@ -74,7 +80,7 @@ def ward(points: Floats, masses: Floats) -> Tree:
         own = np.arange(len(nodes))
         first = np.flatnonzero((partners[partners] == own) & (own < partners))
         # Among equal costs, partners can form a ring with no mutual pair.
-        first = first if len(first) else np.array([costs.argmin()])
+        first = first if len(first) else _first_least(costs[None])
         second, new = partners[first], np.arange(made, made := made + len(first))
         children[new] = np.column_stack([nodes[first], nodes[second]])
         losses[new] = floors[first] = np.max([costs[first], floors[first], floors[second]], axis=0)
@@ -88,7 +94,7 @@ def ward(points: Floats, masses: Floats) -> Tree:
         stale, partners = (changed | changed[partners])[kept], (np.cumsum(kept) - 1)[partners[kept]]
         centres, masses, nodes = centres[kept], masses[kept], nodes[kept]
         floors, costs = floors[kept], costs[kept]
-    order = np.argsort(losses, kind="stable")
+    order = np.argsort((losses / (losses.max(initial=0) or 1)).astype(np.float32), kind="stable")
     renamed = np.append(np.arange(count), count + np.argsort(order))
     return Tree(renamed[children[order]], losses[order])
 

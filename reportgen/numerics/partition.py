@@ -1,4 +1,4 @@
-"""Divides weighted scores into clusters, the same ones whatever the order of the rows."""
+"""Divides the individuals into clusters, the same ones whatever the order of the rows."""
 
 from dataclasses import dataclass
 
@@ -10,6 +10,8 @@ from reportgen.formatting import counted
 from reportgen.numerics import clustering
 from reportgen.numerics.associations import centres, totals
 from reportgen.numerics.clustering import Tree
+from reportgen.numerics.ordering import canonical_order
+from reportgen.numerics.pca import Fit
 
 MOST_TRIED = 10
 SAMPLED_ROWS = 3000
@@ -18,7 +20,7 @@ _MOST_CONVERGED_ROWS = 50_000
 
 @dataclass(frozen=True, eq=False)
 class Partition:
-    """Clusters are numbered along the first axis.
+    """Clusters are numbered from the largest down.
 
     For each leaf of `tree`, `leaves` has its cluster, `members` one of its rows and `sizes` their
     number. The leaves of a k-means tree are its clusters.
@@ -48,26 +50,20 @@ def _spread(order: Integers, most: int) -> Integers:
 
 
 def _grown(points: Floats, masses: Floats) -> tuple[Tree, Integers, Integers]:
-    """Ward's tree on the distinct points, with a point of each leaf and the leaf of each point."""
-    rounded = (points / np.abs(points).max()).round(10) + 0.0
-    _, members, leaf = np.unique(rounded, axis=0, return_index=True, return_inverse=True)
-    leaf = leaf.ravel()
+    """Ward's tree, a point of each leaf, and each point's leaf. Equal neighbours share one."""
+    apart = np.abs(np.diff(points, axis=0)).max(axis=1) > 1e-10 * np.abs(points).max()
+    members, leaf = np.flatnonzero(np.append(True, apart)), np.append(0, np.cumsum(apart))
     return clustering.ward(points[members], totals(leaf, masses, len(members))), members, leaf
 
 
-def _sorted_rows(scores: Floats, masses: Floats) -> Integers:
-    rows = np.flatnonzero(masses > 0)
-    # One irregular direction orders the rows as well as all the axes would, and in one sort.
-    return rows[np.argsort((scores @ (1 / np.sqrt(np.arange(2.0, scores.shape[1] + 2))))[rows])]
-
-
-def partition(scores: Floats, masses: Floats, count: int | None, exact: bool) -> Partition:
+def partition(fit: Fit, components: int, count: int | None, exact: bool) -> Partition:
     """Ward's method if `exact`, and otherwise k-means from Ward's clusters of a sample.
 
     With no `count`, it is the one with the greatest mean silhouette. Rows of no mass join the
     nearest centre.
     """
-    order = _sorted_rows(scores, masses)
+    scores, masses = fit.scores[:, :components], fit.data.masses
+    order = canonical_order(fit, components)
     grown = order if exact else _spread(order, SAMPLED_ROWS)
     tree, members, leaf = _grown(scores[grown], masses[grown])
     if count and count > tree.leaves:
@@ -96,7 +92,9 @@ def partition(scores: Floats, masses: Floats, count: int | None, exact: bool) ->
         middles = centres(labels, count, scores, masses)
         tree = clustering.ward(middles, totals(labels, masses, count))
         widths[best] = clustering.silhouettes(scores[sample], [labels[sample]])[0]
-    labels = np.argsort(np.lexsort((middles / abs(middles).max()).round(9).T[::-1]))[labels]
+    earliest = np.full(count, len(order))
+    np.minimum.at(earliest, labels[order], np.arange(len(order)))
+    labels = np.argsort(np.lexsort((earliest, -np.bincount(labels))))[labels]
     tried = dict(zip(counts, means, strict=True))
     return Partition(labels, tree, labels[members], members, sizes, sample, widths[best], tried)
 

@@ -9,7 +9,8 @@ import numpy as np
 
 from reportgen.arrays import Floats, Mask
 from reportgen.formatting import fixed
-from reportgen.plots import matrices, style
+from reportgen.plots import page, scales, style
+from reportgen.plots.bars import rectangles
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -18,11 +19,16 @@ if TYPE_CHECKING:
 def shares(
     figure: Figure, values: Floats, significant: Mask, rows: Sequence[str], columns: Sequence[str]
 ) -> None:
-    matrices.heat_map(figure, values, rows, columns, "r² or η²", (0, 1))
-    axes = figure.axes[-1]
+    """Every cell has its value in print, so the colours need no key."""
+    x, y = scales.categories(columns), scales.categories(rows, downward=True)
+    axes = page.panel(figure, x, y)
+    down, across = np.indices(values.shape).reshape(2, -1)
+    shades = style.colour_map(("#ffffff", "#6aaad2", "#134a86"))(values.ravel())
+    sides = (across - 0.5, across + 0.5, down - 0.5, down + 0.5)
+    rectangles(axes, *sides, facecolors=shades, edgecolors="white", linewidths=0.5, zorder=0.55)
     for row, column in zip(*np.nonzero(~np.isnan(values)), strict=True):
         value, marked = values[row, column], significant[row, column]
         ink = "white" if value > 0.65 else style.INK if marked else style.MUTED
         text = fixed(value, 2) + "*" * int(marked)
-        look = {"size": 7.5, "color": ink, "weight": "bold" if marked else "normal"}
+        look = {"size": style.SMALL, "color": ink, "weight": "bold" if marked else "normal"}
         axes.text(float(column), float(row), text, look, ha="center", va="center_baseline")

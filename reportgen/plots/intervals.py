@@ -10,7 +10,7 @@ import numpy as np
 
 from reportgen.arrays import Floats
 from reportgen.plots import page, scales, style
-from reportgen.plots.bars import DASHED, panel_columns, rectangles
+from reportgen.plots.bars import DASHED, rectangles
 from reportgen.plots.page import Box
 
 if TYPE_CHECKING:
@@ -39,9 +39,9 @@ def _draw(axes: Axes, estimates: Estimates) -> None:
     axes.scatter(estimates.values, at, 20, faces, edgecolors=edges, linewidths=0.9, zorder=3)
 
 
-def loadings(figure: Figure, panels: Sequence[Estimates]) -> None:
+def loadings(figure: Figure, panels: Sequence[Estimates], columns: int) -> None:
     x = scales.linear(np.concatenate([[0], *(each.ends.ravel() for each in panels)]), "Loading")
-    cells = Box.of(figure).grid(len(panels), panel_columns(len(panels)))
+    cells = Box.of(figure).grid(len(panels), columns)
     for estimates, cell in zip(panels, cells, strict=True):
         y = scales.categories(estimates.names, downward=True)
         axes = page.panel(figure, x, y, cell, heading=estimates.heading, framed=False)

@@ -44,14 +44,14 @@ def scree(figure: Figure, percent: Floats, labelled: bool, rules: Sequence[Rule]
     x = scales.categories([str(number + 1) for number in at], "Component")
     y = scales.from_zero(np.concatenate(heights), "Variance (%)", pad=0.12)
     axes = page.panel(figure, x, y, free, framed=False)
-    strength = np.where(at < rules[0].count, 0.85, 0.35) if rules else 1
+    strength = np.where(at < rules[0].count, 0.6, 0.25) if rules else 1
     rectangles(axes, at - 0.38, at + 0.38, 0, percent, facecolors=style.colour(0), alpha=strength)
     for rule, (_, look) in zip(rules, looks, strict=True):
         if rule.levels is not None:
             ends = np.pad(rule.levels, 1, "edge")
             axes.plot([-0.45, *at, at[-1] + 0.45], ends, **look)
         elif rule.count <= len(at):
-            axes.plot([rule.count - 0.5] * 2, [0, y.high], clip_on=False, **look)
+            axes.plot([rule.count - 0.5] * 2, [0, y.high / 1.12], clip_on=False, **look)
     room = float(page.box_of(axes).width) / len(percent)
     texts = [
         (fixed(value, 1) if value >= 0.05 or not value else "<0.1") + "%" * (room > 26)
@@ -59,8 +59,9 @@ def scree(figure: Figure, percent: Floats, labelled: bool, rules: Sequence[Rule]
     ]
     size = style.SMALL if room > 17 else 6.5
     every = int(np.ceil((max(style.width(text, size) for text in texts) + 1) / room))
-    backing = {"facecolor": "white", "linewidth": 0, "pad": 0.4, "alpha": 0.85} if rules else None
+    # The rules' lines would run through labels that sat on the bars.
+    tops = np.full(len(at), np.concatenate(heights).max()) if rules else percent
     for position in at[::every] if labelled else []:
-        above = percent[position] + 0.015 * y.high
+        above = tops[position] + 0.015 * y.high
         text = texts[position]
-        axes.text(position, above, text, ha="center", va="bottom", size=size, bbox=backing)
+        axes.text(position, above, text, ha="center", va="bottom", size=size)

@@ -76,10 +76,11 @@ class Stability:
 
     def tables(self) -> dict[str, Callable[[], Table]]:
         names, variables = component_names(self.count), self.pca.variables
+        low, high = self.loadings
         return {
             "axes": self._axes,
-            "loadings_low": lambda: Table.of_matrix(variables, names, self.loadings[0]),
-            "loadings_high": lambda: Table.of_matrix(variables, names, self.loadings[1]),
+            "loading_midpoints": lambda: Table.of_matrix(variables, names, (high + low) / 2),
+            "loading_margins": lambda: Table.of_matrix(variables, names, (high - low) / 2),
         }
 
     def _axes(self) -> Table:

@@ -106,7 +106,7 @@ class Clusters:
             ),
         }
 
-    def _typical(self) -> Labels:
+    def typical(self) -> Labels:
         """The member nearest to each centre."""
         labels, scores = self.partition.labels, self.pca.fit.scores
         distances = np.zeros(len(labels))
@@ -148,7 +148,6 @@ class Clusters:
             "count": sizes,
             "percent": 100 * sizes / sizes.sum(),
             "silhouette": widths[:, 0],
-            "typical": self._typical(),
             "high": named(1),
             "low": named(-1),
             "mostly": as_labels([self._mostly(at) for at in clusters]),

@@ -22,7 +22,8 @@ def _signed(value: float) -> str:
 
 
 def _p(value: float) -> str:
-    return "adjusted p " + ("< 0.001" if value < 0.001 else f"= {significant(value, 2)}")
+    text = "p < 0.001" if value < 0.001 else f"p = {significant(value, 2)}"
+    return "adjusted " + text.replace(" ", "\N{NO-BREAK SPACE}")
 
 
 def _span(first: int, last: int) -> str:

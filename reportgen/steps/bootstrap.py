@@ -29,8 +29,8 @@ class Bootstrap(Step):
         "same as `percent_low` and `percent_high`, the `angle` in degrees within which 95% of "
         "resamples leave it, the `span_angle` for all the axes up to it, whether it is `stable`, "
         "and why its intervals are `withheld`, if they are.",
-        "loadings_low": "The lower end of each loading's interval.",
-        "loadings_high": "The upper end of each loading's interval.",
+        "loading_midpoints": "The middle of each loading's interval.",
+        "loading_margins": "How far that interval reaches on either side.",
     }
 
     resamples: Annotated[Integer, Field(ge=50, le=100_000)] | None = None

@@ -18,7 +18,7 @@ _MOST_WARD_ROWS = 30_000
 
 
 class Cluster(Step):
-    """Groups the individuals by their scores. The groups, C1, C2, …, become a new annotation."""
+    """Groups the individuals by their scores. The groups, C1 the largest, become an annotation."""
 
     kind = "cluster"
     main = "clusters"
@@ -26,9 +26,8 @@ class Cluster(Step):
     needs = "pca"
     gives = ("dataset", "clusters")
     results = {
-        "groups": "For each cluster: its `count`, `percent` and mean `silhouette`, its most "
-        "`typical` member, the variables that are `high` and `low` in it, and the categories that "
-        "it `mostly` holds.",
+        "groups": "For each cluster: its `count`, `percent` and mean `silhouette`, the variables "
+        "that are `high` and `low` in it, and the categories that it `mostly` holds.",
         "markers": "Up to ten variables for each cluster, in rows such as `C1:height`: `v_test`, "
         "the cluster's `mean` and the `overall` one.",
         "means": "The mean of each variable in each cluster.",
@@ -68,7 +67,7 @@ class Cluster(Step):
                 option="method",
             )
         exact = self.method == "ward" if self.method else rows <= _USUAL_WARD_ROWS
-        found = partition(fit.scores[:, :components], fit.data.masses, self.clusters, exact)
+        found = partition(fit, components, self.clusters, exact)
         clusters = Clusters(source, found, components, exact, self.into)
         if clusters.weak:
             context.note(
