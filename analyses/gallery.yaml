@@ -29,7 +29,7 @@ report:
   - echo: {echo: true}
 
   - text: "# The data"
-  - reading: {of: data}
+  - reading: {of: data, echo: beside}
   - table: {result: data, head: 4}
   - notices: {echo: beside}
   - boxplot: {standardize: true, color: species}
@@ -37,6 +37,7 @@ report:
   - correlation_matrix: {order: cluster, echo: beside}
   - chart: {result: data, x: body_mass_g, y: bill_depth_mm, color: species}
   - chart: {result: data, type: histogram, x: flipper_length_mm, color: species}
+  - profile: {omit: body_mass_g}
 
   - text: "# How many components"
   - scree
