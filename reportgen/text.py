@@ -10,7 +10,8 @@ def decode(raw: bytes) -> tuple[str, str] | None:
     from charset_normalizer import from_bytes
 
     # Left to choose among all encodings, the library garbles Western European text.
-    matches = from_bytes(raw, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1)
+    # Its threshold of messiness would reject a table full of symbols.
+    matches = from_bytes(raw, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=100)
     # Almost any bytes are valid Windows-1252, and the library may rank that above valid UTF-8.
     match = min(matches, key=lambda match: match.encoding == "cp1252", default=None)
     return None if match is None else (str(match), match.encoding)

@@ -48,7 +48,6 @@ def transposed(dataset: Dataset, account: Account) -> Dataset:
         values = np.concatenate([block.dense() for block in blocks]).T
     account.state("Transposed", "the columns of the source are the individuals")
     account.facts.pop("Annotations", None)
-    account.numbered_rows = False
     if dataset.annotations:
         account.leave_out(f"what describes the variables: {listing(dataset.annotations)}")
     return Dataset(BlockMatrix.of(values), dataset.variables, dataset.individuals)

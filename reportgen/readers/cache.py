@@ -44,11 +44,16 @@ def download(url: str, sha256: str) -> Path:
     import pooch
 
     pooch.get_logger().setLevel("WARNING")
+    downloader = pooch.HTTPDownloader(chunk_size=1 << 20)
     try:
-        pooch.retrieve(url, f"sha256:{sha256}", name, path.parent)
+        pooch.retrieve(url, f"sha256:{sha256}", name, path.parent, downloader=downloader)
     except OSError as error:
         response = getattr(error, "response", None)
-        cause = "no connection" if response is None else f"status {response.status_code}"
+        cause = error.strerror if isinstance(error.errno, int) else "no connection"
+        if response is not None:
+            cause = f"status {response.status_code}"
+        elif type(error).__name__ == "SSLError":
+            cause = "no secure connection"
         raise ReportError(
             f"cannot download {url} ({cause}). If you have a copy of the data, pass it with "
             "`--data PATH`.",
@@ -65,8 +70,9 @@ def download(url: str, sha256: str) -> Path:
 
 def _unpacked(archive: Path, fill: Callable[[Path, Path], None]) -> Path:
     """A folder that appears whole or not at all."""
+    name = archive.stem.removesuffix(".tar").strip(".")
     with readable(archive.name, NotImplementedError, RuntimeError, ValueError):
-        root = _folder("unpacked", _checksum(archive)) / archive.stem.removesuffix(".tar")
+        root = _folder("unpacked", _checksum(archive)) / (name or "files")
         if not root.exists():
             with tempfile.TemporaryDirectory(dir=root.parent) as scratch:
                 (staged := Path(scratch, "files")).mkdir()
@@ -125,8 +131,10 @@ def _extract(archive: Path, folder: Path) -> None:
 
 def _members(archive: Path) -> Iterator[tuple[str, int, "partial[IO[bytes]] | None"]]:
     """Each member's name and size, and how to open it if it is a plain file."""
-    if tarfile.is_tarfile(archive):
-        with tarfile.open(archive) as tar:
+    with opened(archive) as stream:
+        is_zip = stream.read(4) == b"PK\x03\x04"
+    if not is_zip:
+        with opened(archive) as stream, tarfile.open(fileobj=stream, mode="r|") as tar:
             for entry in tar:
                 reader = partial(tar.extractfile, entry) if entry.isfile() else None
                 yield entry.name, entry.size, reader  # type: ignore[misc]

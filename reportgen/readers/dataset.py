@@ -33,7 +33,6 @@ def read_dataset(
         dataset = (
             arrange.with_index(stored, options.index, account.name) if options.index else stored
         )
-        account.numbered_rows &= not options.index
     _require_values(dataset, account)
     if not (isinstance(stored, Frame) and stored.finite):
         dataset = arrange.refusing_infinities(dataset, account.name)

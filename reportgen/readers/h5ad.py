@@ -6,25 +6,11 @@ from typing import Any
 import numpy as np
 
 from reportgen.dataset import Annotation, Categories, Dataset, Quantities
-from reportgen.errors import ReportError, listing, unknown
 from reportgen.numerics.matrix import BlockMatrix
 from reportgen.readers import stores
 from reportgen.readers.labels import as_categories, stored_categories, unique_labels, written
-from reportgen.readers.request import Account, ReadOptions
+from reportgen.readers.request import Account, ReadOptions, choose_layer
 from reportgen.readers.stores import is_array, strings, text_of
-
-
-def choose_layer(has_x: bool, layers: list[str], options: ReadOptions, account: Account) -> str:
-    """`X`, `raw` or the name of a layer."""
-    choices = [*["X"] * has_x, *layers]
-    if (wanted := options.layer or "X") in choices:
-        others = [name for name in choices if name != wanted]
-        account.state("Layer", f"{wanted}, not {listing(others)}" if others else wanted)
-        return wanted
-    if options.layer:
-        raise ReportError(f"in {account.name}, {unknown('layer', wanted, choices)}", option="layer")
-    remedy = f"Set `layer` to one of {listing(layers)}." if layers else "Save it again with one."
-    raise ReportError(f"{account.name} has no matrix X. {remedy}")
 
 
 def read_anndata(path: Path, root: Any, options: ReadOptions, account: Account) -> Dataset:

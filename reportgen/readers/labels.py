@@ -10,12 +10,13 @@ from reportgen.dataset import Categories
 from reportgen.readers.request import Account
 
 _GAPS = {"", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "null"}
+_MOST_LISTED_LEVELS = 10_000
 _DIGITS = re.compile(r"([0-9]{1,30})")
 _PLAIN_NUMBER = re.compile(r"-?[0-9]+(\.[0-9]+)?")
 
 
-def numbered(count: int, prefix: str = "") -> Labels:
-    numbers = map(str, range(1, count + 1))
+def numbered(count: int, prefix: str = "", start: int = 1) -> Labels:
+    numbers = map(str, range(start, start + count))
     return np.fromiter(map(prefix.__add__, numbers) if prefix else numbers, object, count)
 
 
@@ -69,7 +70,8 @@ def as_categories(texts: Categories) -> Categories:
     # Among two-letter codes, NA is Namibia or North America.
     if len(levels) > 1 and all(len(level) == 2 and level.isalpha() for level in levels):
         levels |= {"NA"} & set(texts.levels) if "".join(levels).isupper() else set()
-    order = {level: code for code, level in enumerate(sorted(levels, key=_natural))}
+    key = _natural if len(levels) <= _MOST_LISTED_LEVELS else None
+    order = {level: code for code, level in enumerate(sorted(levels, key=key))}
     recoded = np.array([*(order.get(level, -1) for level in texts.levels), -1], np.int32)
     return Categories(recoded[texts.codes], tuple(order))
 

@@ -9,6 +9,7 @@ from itertools import pairwise
 from reportgen.errors import ReportError
 from reportgen.readers.names import is_label_name
 from reportgen.readers.numbers import any_value, is_number
+from reportgen.readers.numeric_header import numbers_are_header
 from reportgen.readers.request import ReadOptions
 
 _PROBED_COLUMNS = 300
@@ -53,10 +54,13 @@ class Layout:
 
 def usual_width(rows: Sequence[Row]) -> int:
     """The length of the rows that hold most of the cells."""
+    rows = [row for row in reversed(rows) if row.filled]
+    lengths = Counter(len(row.cells) for row in rows)
     cells: Counter[int] = Counter()
-    for row in reversed(rows):
-        if row.filled:
-            cells[len(row.cells)] += 0 if row.is_comment(-1) else min(row.filled, 3)
+    for row in rows:
+        # One long title, cut at its spaces, is not a table.
+        weight = row.filled if lengths[len(row.cells)] > 1 else min(row.filled, 3)
+        cells[len(row.cells)] += 0 if row.is_comment(-1) else weight
     return max(cells, key=cells.__getitem__, default=0)
 
 
@@ -129,7 +133,8 @@ def _start(rows: Sequence[Row], full: Sequence[Row], numeric: Sequence[int]) -> 
         if row.is_comment(-1) and not _has_values(Row(0, ["", *row.cells[1:]]), numeric):
             # A header may be written as the last comment, as numpy does.
             fits = len(_uncommented(row)) == len(below.cells) and row.filled >= usual > 1
-            if fits and (not numeric or _has_values(below, numeric)):
+            has_own_header = not below.cells[0] or is_label_name(below.cells[0])
+            if fits and not has_own_header and (not numeric or _has_values(below, numeric)):
                 return position
         elif 2 * row.filled > usual:
             uneven = row.filled < below.filled or row.reach > len(below.cells)
@@ -168,49 +173,13 @@ def _is_header(
         # Names among numbers, or a row of data with a bad cell: the numbers must tell.
         numbered = [at for at in numeric if is_number("".join(first.cells[at : at + 1]))]
         below = [_values(row, numbered) for row in body[:_PROBED_ROWS]]
-        verdict = _numbers_are_header(_values(first, numbered), below)
+        verdict = numbers_are_header(_values(first, numbered), below)
         return verdict or (None if words else verdict)
     texts = [at for at in range(min(len(first.cells), len(body[0].cells))) if at not in numeric]
     if any(first.cells[at] == row.cells[at] != "" for at in texts[:1] for row in body):
         return False
     below = [_values(row, numeric)[: len(values)] for row in body[:_PROBED_ROWS]]
-    return _numbers_are_header(values, below)
-
-
-def _steps(values: Sequence[float | None]) -> list[float]:
-    return [b - a for a, b in pairwise(value for value in values if value is not None)]
-
-
-def _is_axis(values: Sequence[float | None]) -> bool:
-    """Whether they rise or fall all the way, as years and wavelengths do."""
-    steps = _steps(values)
-    return bool(steps) and (all(step > 0 for step in steps) or all(step < 0 for step in steps))
-
-
-def _numbers_are_header(
-    values: Sequence[float | None], body: Sequence[Sequence[float | None]]
-) -> bool | None:
-    numbers = [value for value in values if value is not None and not math.isnan(value)]
-    if len(numbers) < max(2, len(values)):
-        return False
-    outside, unlike = 0, 0
-    for number, column in zip(numbers, zip(*body, strict=True), strict=True):
-        below = [value for value in column if value is not None and math.isfinite(value)] or [0.0]
-        low, high = min(below), max(below)
-        outside += not low - (high - low) <= number <= high + (high - low)
-        unlike += number.is_integer() and 2 * sum(v.is_integer() for v in below) < len(below)
-    stands_out = len(body) > 2 and len(numbers) in (outside, unlike)
-    if not _is_axis(numbers):
-        return None if len(body) > 5 and outside == unlike == len(numbers) else False
-    steps = _steps(numbers)
-    regular = len(steps) > 1 and max(steps) - min(steps) <= 0.02 * abs(steps[0])
-    years = all(number.is_integer() and 1800 <= number <= 2100 for number in numbers)
-    rare = 4 * sum(map(_is_axis, body)) <= len(body)
-    if (stands_out and (regular or years)) or (rare and (years or len(numbers) > 7)):
-        return True
-    if stands_out and outside == len(numbers) and len(body) > 5:
-        return True if len(numbers) > 3 else None
-    return None if rare and regular and len(numbers) > 3 else False
+    return numbers_are_header(values, below)
 
 
 def on_one_line(cell: str) -> str:

@@ -8,7 +8,7 @@ from reportgen.errors import ReportError, listing
 from reportgen.formatting import counted
 from reportgen.readers.columns import Columns
 from reportgen.readers.frame import Frame
-from reportgen.readers.labels import first_repeat, made_unique, texts_of
+from reportgen.readers.labels import first_repeat, made_unique, numbered, texts_of
 from reportgen.readers.names import is_group
 from reportgen.readers.request import Account, ReadOptions
 
@@ -20,7 +20,8 @@ def join_sheet(
     present = [at for at in range(len(sheet.names)) if not columns.is_empty(at)]
     if not present:
         raise ReportError(f"{name} is empty. Check that it was saved whole.")
-    key_name, labels = _keys(dataset, [sheet.names[at] for at in present], name, account)
+    chosen = bool(options.index or options.transpose)
+    key_name, labels = _keys(dataset, chosen, [sheet.names[at] for at in present], name, account)
     wanted = set(labels)
 
     def merit(at: int) -> tuple[bool, int]:
@@ -63,15 +64,22 @@ def _as_written(texts: Categories) -> Labels:
     return as_labels([*texts.levels, ""])[texts.codes]
 
 
-def _keys(dataset: Dataset, offered: list[str], name: str, account: Account) -> tuple[str, Labels]:
+def _keys(
+    dataset: Dataset, chosen: bool, offered: list[str], name: str, account: Account
+) -> tuple[str, Labels]:
     """The index or, where that only counts the rows, a column that both tables have."""
-    if not account.numbered_rows:
-        return dataset.index_name, dataset.individuals
-    for shared in offered:
+    labels = dataset.individuals
+    numbers = not (dataset.index_name or chosen) and all(map(str.isdigit, labels))
+    for shared in offered if numbers else ():
         if (column := dataset.annotations.get(shared)) is not None:
             texts = column if isinstance(column, Categories) else texts_of(column.values)
             return shared, _as_written(texts)
+    # R and pandas write row numbers as if they were labels.
+    if not numbers or not np.array_equal(
+        labels, numbered(len(labels), start=int(labels[0] != "0"))
+    ):
+        return dataset.index_name, labels
     raise ReportError(
-        f"the rows of {account.name} have no labels by which to join {name}. "
+        f"the rows of {account.name} have only numbers, and no labels by which to join {name}. "
         "Name the column that holds them with `index`."
     )

@@ -19,6 +19,10 @@ _GROUPS = {
 # Only these mark a group at the end of a longer name: `age_group`, but not `distance_to_target`.
 _GROUP_ENDINGS = {"class", "group", "batch", "cluster", "clusters", "label", "category", "type"}
 _WORD, _HUMP = re.compile(r"[^\W_]+"), re.compile(r"(?<=[a-z]{2})(?=[A-Z])")
+_GENE_FACTS = {
+    *("length", "gene length", "start", "end", "strand", "chr", "chromosome"),
+    *("entrez", "entrezid", "entrez gene", "entrezgene", "gene", "geneid"),
+}
 _NUMBERING = {"no", "nr", "num", "number", "id", "code", "name", "index"}
 
 
@@ -55,3 +59,8 @@ def is_group(name: str) -> bool:
 def is_label_name(name: str) -> bool:
     """Whether a column of this name describes the rows, even if it holds numbers."""
     return is_identifier(name) or is_time(name) or is_group(name)
+
+
+def describes_gene(name: str) -> bool:
+    """Whether, in a table with genes in rows, a column of this name is not a sample."""
+    return _noun(name) in _GENE_FACTS

@@ -9,7 +9,6 @@ from reportgen.dataset import Annotation, Categories, Dataset, Quantities
 from reportgen.errors import ReportError
 from reportgen.numerics.matrix import BlockMatrix
 from reportgen.readers.frame import Frame, column_names, typed_frame
-from reportgen.readers.h5ad import choose_layer
 from reportgen.readers.labels import (
     as_categories,
     numbered,
@@ -19,7 +18,7 @@ from reportgen.readers.labels import (
     written,
 )
 from reportgen.readers.names import is_label_name
-from reportgen.readers.request import Account, ReadOptions
+from reportgen.readers.request import Account, ReadOptions, choose_layer
 
 
 def read_object(source: Any, options: ReadOptions, account: Account) -> Frame | Dataset:
@@ -36,7 +35,6 @@ def read_object(source: Any, options: ReadOptions, account: Account) -> Frame | 
         return read_arrow(source, options, account)
     matrix = _matrix(source)
     names = column_names(None, [True] * matrix.width, options, account.name)
-    account.numbered_rows = True
     return Dataset(matrix, numbered(matrix.shape[0]), np.array(names, object))
 
 

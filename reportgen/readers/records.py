@@ -9,6 +9,7 @@ from reportgen.readers.layout import Row, usual_width
 from reportgen.readers.numbers import is_number
 
 SEPARATORS = {"\t": "tab", ";": "semicolon", "|": "vertical bar", ",": "comma", " ": "spaces"}
+_LONG_LINE = 20_000
 _WORD = re.compile(r'"((?:[^"]|"")*)"(?!\S)|([^ \t\r\n]+)')
 _HINT = re.compile(r'"?sep=(.)"?[,;\t]*\s*', re.IGNORECASE)
 
@@ -34,19 +35,21 @@ def choose_separator(lines: Sequence[str]) -> str:
     """
     if lines and (hint := _HINT.fullmatch(lines[0])):
         return hint[1]
-    lines = [line[:2000] if len(lines[-1]) > 20_000 else line for line in lines]
+    cut = any(len(line) > _LONG_LINE for line in lines)
+    lines = [line[: _LONG_LINE // 10].replace('"', "") if cut else line for line in lines]
 
     def merit(separator: str) -> tuple[float, float]:
-        rows = list(islice(split(lines, separator), 150))
+        rows = [row for row in islice(split(lines, separator), 150) if row.filled]
         if (width := usual_width(rows)) < 2:
             return 0, 1.5 if separator == "," else 0
-        wide = len(lines[-1]) >= 2000
-        even = [row for row in rows if len(row.cells) == width or wide]
+        even = [row for row in rows if len(row.cells) == width or cut]
         numbers = (cell for row in even for cell in row.cells if is_number(cell))
         digits = sum(sum(map(str.isdigit, cell)) for cell in numbers)
+        # Anything may stand above a table, but little within or below it.
+        evenness = len(even) / sum(row.line >= even[0].line for row in rows)
         # Spaces also stand inside labels, so they must win clearly.
         weight = 0.5 if separator == " " else 1
-        return weight * digits * len(even), weight * len(even)
+        return weight * digits * evenness**2, weight * len(even)
 
     present = [mark for mark in SEPARATORS if mark in ", " or any(mark in line for line in lines)]
     return max(present, key=merit)

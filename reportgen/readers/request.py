@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from reportgen.errors import Problems
+from reportgen.errors import Problems, ReportError, listing, unknown
 
 _LEADING_FACTS = ("File", "Format", "Size")
 
@@ -51,7 +51,6 @@ class Account:
     name: str
     note: Callable[[str], None] = ignore
     facts: dict[str, str] = field(default_factory=dict)
-    numbered_rows: bool = False
 
     def state(self, subject: str, statement: str) -> None:
         self.facts[subject] = statement
@@ -67,3 +66,16 @@ class Account:
     def in_order(self) -> tuple[tuple[str, str], ...]:
         leading = {name: self.facts[name] for name in _LEADING_FACTS if name in self.facts}
         return tuple((leading | self.facts).items())
+
+
+def choose_layer(has_x: bool, layers: list[str], options: ReadOptions, account: Account) -> str:
+    """`X`, `raw` or the name of a layer."""
+    choices = [*["X"] * has_x, *layers]
+    if (wanted := options.layer or "X") in choices:
+        others = [name for name in choices if name != wanted]
+        account.state("Layer", f"{wanted}, not {listing(others)}" if others else wanted)
+        return wanted
+    if options.layer:
+        raise ReportError(f"in {account.name}, {unknown('layer', wanted, choices)}", option="layer")
+    remedy = f"Set `layer` to one of {listing(layers)}." if layers else "Save it again with one."
+    raise ReportError(f"{account.name} has no matrix X. {remedy}")

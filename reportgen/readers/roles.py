@@ -11,7 +11,7 @@ from reportgen.formatting import counted
 from reportgen.readers.columns import Columns
 from reportgen.readers.frame import Frame
 from reportgen.readers.labels import first_repeat, made_unique, numbered, unique_labels
-from reportgen.readers.names import is_group, is_identifier, is_label_name, is_time
+from reportgen.readers.names import describes_gene, is_group, is_identifier, is_label_name, is_time
 from reportgen.readers.numbers import any_value, mixed_units
 from reportgen.readers.request import Account, ReadOptions
 
@@ -132,7 +132,6 @@ def _labels(
 ) -> Labels:
     frame = columns.frame
     if index is None:
-        account.numbered_rows = True
         return numbered(frame.height)
     texts = columns.texts(index)
     labels = as_labels([*texts.levels, ""])[texts.codes]
@@ -166,7 +165,7 @@ def _why_annotation(
     if not columns.frame.names[at]:
         return "has no name"
     if options.transpose:
-        return ""
+        return "describes genes" if describes_gene(name) else ""
     for is_named, what in ((is_group, "a group"), (is_time, "a date"), (is_identifier, "an id")):
         if is_named(name) and _is_discrete(columns, at):
             return f"named as {what}"

@@ -4,7 +4,7 @@ import io
 import re
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 import numpy as np
 
@@ -139,21 +139,28 @@ def _read_matrix(path: Path, features: int, barcodes: int) -> Any:
                 f"and {barcodes:,} barcodes are listed beside it. Use the three files of one "
                 "sample, with no header in the lists."
             )
+        if b"complex" in banner:
+            raise ValueError("its values are not real numbers")
         if sum(entries) > min(height * width, 100 * path.stat().st_size):
             raise ValueError(f"it cannot hold the {entries[0]:,} values that it declares")
         start = banner.replace(b"%%matrixmarket", b"%%MatrixMarket") + size
-        values = mmread(io.BufferedReader(_Joined(start, file), 1 << 20), spmatrix=False)
+        values = mmread(io.BufferedReader(_Guarded(start, file), 1 << 20), spmatrix=False)
     return values.T if height == features else values
 
 
-class _Joined(io.RawIOBase):
-    """Some bytes, and then the rest of a file."""
+class _Guarded(io.RawIOBase):
+    """A new start, the rest of a file, and a last line break, without which SciPy can crash."""
 
-    def __init__(self, start: bytes, rest: Any) -> None:
-        self._start, self._rest = io.BytesIO(start), rest
+    def __init__(self, start: bytes, rest: IO[bytes]) -> None:
+        self._sources = [io.BytesIO(start), rest, io.BytesIO(b"\n")]
 
     def readable(self) -> bool:
         return True
 
     def readinto(self, buffer: Any) -> int:
-        return self._start.readinto(buffer) or int(self._rest.readinto(buffer))
+        data = next(filter(None, (source.read(len(buffer)) for source in self._sources)), b"")
+        # SciPy would read `2,5` as 2, and crash on a null byte.
+        if b"," in data or b"\0" in data:
+            raise ValueError("it holds commas or null bytes")
+        buffer[: len(data)] = data
+        return len(data)

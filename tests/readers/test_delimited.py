@@ -222,3 +222,42 @@ def test_a_wide_table_with_gaps(read):
     header = ",".join(f"g{column}" for column in range(3000))
     dataset = read("\n".join([header, *rows]).replace("nan", "n/a"))
     np.testing.assert_array_equal(dataset.matrix.dense(), values)
+
+
+def test_years_above_counts_that_grow_and_span_them(read):
+    rows = "".join(f"c{n},{n**4},{n**4 + n},{n**4 + 3 * n}\n" for n in range(1, 20))
+    assert list(read("Country,2019,2020,2021\n" + rows).variables) == ["2019", "2020", "2021"]
+    assert len(read(rows).individuals) == 19
+    with pytest.raises(ReportError, match="Set `header`"):
+        read("probe,1023,877,2045\n" + "".join(f"p{n},{n}.5,1.5,2.{n}\n" for n in range(1, 20)))
+
+
+def test_a_preamble_longer_than_its_table(read):
+    preamble = "".join(f"Setting {n},{n}\n" for n in range(12))
+    dataset = read(
+        preamble + "\nname,a,b,c,d,e,f\n" + "".join(f"s{n},{n},2,3,5,1,9\n" for n in (7, 2, 4))
+    )
+    assert dataset.matrix.shape == (3, 6)
+
+
+def test_the_output_of_featurecounts(read):
+    text = (
+        '# Program:featureCounts v2.0.1; Command:"featureCounts" "-a" "genes.gtf"\n'
+        "Geneid\tChr\tStart\tEnd\tStrand\tLength\ta.bam\tb.bam\n"
+        "G1\t1;1\t11;50\t20;90\t+;+\t51\t0\t4\nG2\t1\t200\t300\t-\t101\t7\t1\n"
+        "G3\tX\t10\t40\t-\t31\t2\t2\n"
+    )
+    assert read(text, transpose=True).matrix.dense().tolist() == [[0, 7, 2], [4, 1, 2]]
+
+
+def test_row_numbers_written_by_r_are_not_a_key(read, tmp_path):
+    (sheet := tmp_path / "sheet.csv").write_text(",sample,kind\n1,y,b\n2,x,a\n")
+    dataset = read(",sample,a\n1,x,0.5\n2,y,0.7\n", metadata=sheet)
+    assert list(dataset.annotations["kind"].values) == ["a", "b"]
+    with pytest.raises(ReportError, match="no labels by which to join"):
+        read(",a,b\n1,3,0.5\n2,1,0.7\n", metadata=sheet)
+
+
+def test_utf_8_is_not_taken_for_windows_1252(read):
+    dataset = read("name,a,b\nÎle de France,1,−0.25\ns2,2,−2.5\n")
+    assert (dataset.individuals[0], dataset.matrix.dense()[0, 1]) == ("Île de France", -0.25)

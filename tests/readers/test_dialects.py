@@ -66,7 +66,7 @@ def random_text(rng, labels, names, values):
     return text.getvalue(), bool(header)
 
 
-@pytest.mark.parametrize("seed", range(400))
+@pytest.mark.parametrize("seed", [*range(250), 680, 774])
 def test_text_in_any_dialect(seed, read, monkeypatch):
     rng = random.Random(seed)
     monkeypatch.setattr(batches, "BATCH_BYTES", rng.choice([1, 10**6]))

@@ -42,7 +42,12 @@ def tenx(folder, prefix="", features="features.tsv", mtx=MTX, packed=False):
 
 @pytest.mark.parametrize(
     "naming",
-    [{}, {"features": "genes.tsv"}, {"prefix": "GSM1_a_", "packed": True}, {"prefix": "a."}],
+    [
+        {},
+        {"features": "genes.tsv"},
+        {"prefix": "GSM1_a_", "packed": True},
+        {"prefix": "a.", "mtx": MTX[:-1] + " "},
+    ],
 )
 def test_10x_folders(naming, read, tmp_path):
     folder = tenx(tmp_path / "outs" / "filtered", **naming)
@@ -62,6 +67,8 @@ def test_10x_folders(naming, read, tmp_path):
         (MTX.replace("3 2 3", "3 5 3"), "3 features and 2 barcodes"),
         (MTX.replace("3 2 3", "3 2 99999999999"), "cannot hold"),
         (MTX.replace(" 7", " inf"), "row 'y', column 'A.1', is infinite"),
+        (MTX.replace(" 7", " 7,5"), "it holds commas"),
+        (MTX[:-1] + "\0\0", "null bytes"),
         ("", "matrix.mtx is damaged"),
     ],
 )
