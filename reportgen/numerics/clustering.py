@@ -78,9 +78,9 @@ def ward(points: Floats, masses: Floats) -> Tree:
         found = _cheapest(centres, masses, np.flatnonzero(stale))
         partners[stale], costs[stale] = found
         own = np.arange(len(nodes))
-        first = np.flatnonzero((partners[partners] == own) & (own < partners))
+        mutual = np.flatnonzero((partners[partners] == own) & (own < partners))
         # Among equal costs, partners can form a ring with no mutual pair.
-        first = first if len(first) else _first_least(costs[None])
+        first = mutual if len(mutual) else _first_least(costs[None])
         second, new = partners[first], np.arange(made, made := made + len(first))
         children[new] = np.column_stack([nodes[first], nodes[second]])
         losses[new] = floors[first] = np.max([costs[first], floors[first], floors[second]], axis=0)

@@ -1,6 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+from matplotlib import cycler, rc_context
 from matplotlib.figure import Figure as Canvas
 from scipy import sparse
 
@@ -155,7 +156,8 @@ def test_degenerate_tables_give_a_report_with_no_gap_in_its_words(name):
     document = compose(Run(plan_for({"steps": steps, "report": ALL_BLOCKS}, frame, None)))
     for figure in (node for node in document.nodes if isinstance(node, Figure)):
         canvas = Canvas((figure.width / 72, figure.height / 72))
-        figure.draw(canvas)
+        with rc_context({"axes.prop_cycle": cycler(color=["#0072b2", "#d55e00"])}):
+            figure.draw(canvas)
         assert canvas.axes
     for text in paragraphs(frame, steps, axes=list(range(1, steps[0]["pca"] + 1))):
         assert not any(gap in text for gap in ("nan", "inf", "–", "  ", " ."))
