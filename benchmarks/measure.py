@@ -54,7 +54,7 @@ class Contender:
 
 
 def compare(contenders: Sequence[Contender], rounds: int, memory: bool = True) -> None:
-    """Best times over rounds of alternating order. Watching memory is slow, so it has its own run."""
+    """Best times over rounds of alternating order. Watching memory gets a run of its own."""
     for contender in contenders if memory else ():
         contender.run(contender.weigh)
     for number in range(rounds):

@@ -61,7 +61,10 @@ class Jobs:
             edited = text.read_text("utf-8").replace(" the ", f" the {next(edits)} ", 5)
             spec.write_text(edited, "utf-8")
 
-        return [self.build(spec, self.data / TUTORIALS[name][0], before=reword), self.notebook(name)]
+        return [
+            self.build(spec, self.data / TUTORIALS[name][0], before=reword),
+            self.notebook(name),
+        ]
 
     def cells(self, cells: int) -> list[Contender]:
         file = self.work / f"cells{cells}.h5ad"

@@ -25,7 +25,9 @@ def scheduler(address: str | None) -> Iterator[None]:
     try:
         from distributed import Client, KilledWorker
     except ImportError:
-        raise ReportError("a scheduler needs Dask. Install reportgen with its `dask` extra.") from None
+        raise ReportError(
+            "a scheduler needs Dask. Install reportgen with its `dask` extra."
+        ) from None
     from reportgen.numerics import scheduling
 
     try:
