@@ -71,7 +71,7 @@ def draw(figure: Figure, keys: Sequence[Key]) -> Box:
 
 def _width(key: Key) -> float:
     labels = [label for _, label in key.ticks] if isinstance(key, Ramp) else _labels(key, 40)
-    widest = max([style.width(key.title) * 1.06 - 18, *map(style.width, labels)])
+    widest = max([style.width(key.title) * 1.15 - 18, *map(style.width, labels)])
     return min(widest, _WIDEST_LABEL) + 20
 
 

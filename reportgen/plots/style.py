@@ -26,9 +26,10 @@ MARKERS = "os^Dv<>PXph"
 def colour(position: int) -> str:
     """A colour of the theme's palette, which repeats."""
     from matplotlib import rcParams
+    from matplotlib.colors import to_hex
 
     colours = rcParams["axes.prop_cycle"].by_key()["color"]
-    return str(colours[position % len(colours)])
+    return to_hex(colours[position % len(colours)])
 
 
 def colours(count: int, palette: tuple[str, ...] = ()) -> list[Any]:

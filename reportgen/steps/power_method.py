@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 from pydantic import Field
 
 from reportgen.errors import ReportError
+from reportgen.formatting import counted
 from reportgen.kinds import Context, Step
 from reportgen.options import Count, Positive, Seed
 
@@ -54,4 +55,8 @@ class PowerMethod(Step):
             )
         axes = fit.loadings[:, :count]
         traces = power_method(fit.covariance_times, axes, self.iterations, self.seed)
+        context.describe(
+            f"The power method with deflation was run for {counted(count, 'component')}, with "
+            f"{counted(self.iterations, 'iteration')} each from a random start (seed {self.seed})."
+        )
         return PowerRun(source, traces, self.tolerance, self.seed)

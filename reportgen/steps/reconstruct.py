@@ -2,6 +2,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from reportgen.formatting import counted
 from reportgen.kinds import Context, Step
 from reportgen.options import Count
 
@@ -33,4 +34,5 @@ class Reconstruct(Step):
 
         count = self.components or source.fit.count
         source.axes([count], "components")
+        context.describe(f"The data were reconstructed from {counted(count, 'component')}.")
         return Reconstruction(source, count)
