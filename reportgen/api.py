@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeAlias, get_args
+from typing import TYPE_CHECKING, Any, TypeAlias
 
+from reportgen.building.jobs import Job, Outcome, Wanted, chosen
+from reportgen.engine.threads import one_blas_thread
 from reportgen.errors import Notice, ReportError, unknown
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-    from reportgen.document import Check, Document
     from reportgen.engine.run import Run
     from reportgen.spec.plan import Plan
     from reportgen.table import Table
@@ -21,6 +22,9 @@ if TYPE_CHECKING:
 Spec: TypeAlias = str | PathLike[str] | Mapping[str, Any] | object
 """A spec, or bare data (a file, a DataFrame, an array, an AnnData), which get the automatic one."""
 Params: TypeAlias = Mapping[str, Any] | None
+Place: TypeAlias = str | PathLike[str]
+Names: TypeAlias = str | Sequence[str]
+"""A list, or one text with commas."""
 
 
 class Results(Mapping[str, "DataFrame"]):
@@ -30,7 +34,8 @@ class Results(Mapping[str, "DataFrame"]):
         self._run = run
 
     def table(self, name: str) -> Table:
-        return self._run.table(name)
+        with one_blas_thread():
+            return self._run.table(name)
 
     @property
     def descriptions(self) -> dict[str, str]:
@@ -46,7 +51,8 @@ class Results(Mapping[str, "DataFrame"]):
             self._run.plan.table(name)
         except ReportError as error:
             raise KeyError(str(error)) from None
-        return self.table(name).to_frame()
+        with one_blas_thread():
+            return self.table(name).to_frame()
 
     def __getattr__(self, step: str) -> _StepResults:
         steps = [] if step.startswith("_") else [each.name for each in self._run.plan.steps]
@@ -76,19 +82,24 @@ class _StepResults:
             raise AttributeError(*error.args) from None
 
 
-@dataclass(frozen=True)
-class Report:
-    """What a build wrote and found."""
+@dataclass(frozen=True, kw_only=True)
+class Report(Outcome):
+    """What a build wrote and found, with its results. A notebook shows its first HTML page."""
 
-    files: list[Path]
-    checks: list[Check]
-    results: Results
-    notices: list[Notice]
-    """Those of the steps, and those about the files."""
+    results: Results = field(repr=False)
+    _page: bytes | None = field(repr=False)
 
-    @property
-    def passed(self) -> bool:
-        return all(check.passed for check in self.checks)
+    def _repr_html_(self) -> str | None:
+        from html import escape
+
+        if self._page is None:
+            return None
+        # Without a base of its own, a link within the page would load the notebook in the frame.
+        page = self._page.decode().replace("<head>", '<head><base href="about:srcdoc">', 1)
+        return (
+            f'<iframe title="{escape(self.title)}" sandbox="allow-scripts allow-popups" '
+            f'style="width:100%;height:720px;border:0" srcdoc="{escape(page)}"></iframe>'
+        )
 
 
 def _plan(spec: Spec, data: object, params: Params) -> Plan:
@@ -106,44 +117,92 @@ def run(spec: Spec, *, data: object = None, params: Params = None) -> Results:
     """The results of a spec, given as a path or a dict. `data` replaces the spec's own."""
     from reportgen.inputs import run_for
 
-    return Results(run_for(spec, data, params, report=False))
+    with one_blas_thread():
+        return Results(run_for(spec, data, params, report=False))
 
 
 def build(
     spec: Spec,
     *,
-    output: str | PathLike[str] = ".",
-    formats: str | Sequence[str] = ("html", "pdf"),
+    output: Place = ".",
+    formats: Names = ("html", "pdf"),
     data: object = None,
     params: Params = None,
     edition: str | None = None,
+    export: Names = (),
+    cache: bool = True,
+    jobs: int | None = None,
+    plugins: Sequence[Place] = (),
 ) -> Report:
-    """Write a spec's report into the folder `output`. A failed check shows in `passed`."""
-    from reportgen.engine.workers import Workers
-    from reportgen.render import figures, pdf
+    """Write a spec's report into the folder `output`. A failed check shows in `passed`.
 
-    with Workers() as workers:
-        workers.prepare(figures.warm_up)
+    The `ReportError` of a build that fails has `inputs`, as a report has.
+    """
+    from reportgen.building import single
+    from reportgen.engine.workers import usable_cores
 
-        from reportgen.engine import output as writing
-        from reportgen.engine.compose import compose
-        from reportgen.inputs import run_for
-        from reportgen.render.files import Format, render
-
-        wanted: list[Any] = formats.split(",") if isinstance(formats, str) else list(formats)
-        for name in wanted or [""]:
-            if name not in get_args(Format):
-                raise ReportError(unknown("format", name, get_args(Format)))
-        running = run_for(spec, data, params)
-        document = compose(running)
-        files = render(_editions(document, edition), running.plan.stem, wanted, workers)
-    notices = [*running.notices(), *pdf.notices(files)]
-    return Report(writing.write(Path(output), files), document.checks, Results(running), notices)
+    wanted = _wanted(output, formats, export, edition, cache, plugins)
+    job = Job(_as_path(spec), _as_path(data), params or {})
+    with one_blas_thread():
+        outcome, running = single.build(job, wanted, single.begin(wanted), usable_cores(jobs))
+        page = next((path.read_bytes() for path in outcome.files if path.suffix == ".html"), None)
+    return Report(**vars(outcome), results=Results(running), _page=page)
 
 
-def _editions(document: Document, wanted: str | None) -> list[Document]:
-    if wanted not in (None, "student", "solutions"):
-        raise ReportError(unknown("edition", str(wanted), ["student", "solutions"]))
-    return [
-        each for each in document.editions() if wanted is None or each.edition in (wanted, None)
-    ]
+def build_many(
+    specs: Place | Sequence[Spec],
+    *,
+    each: str | Mapping[str, Sequence[Any]] | None = None,
+    index: bool = True,
+    output: Place = ".",
+    formats: Names = ("html", "pdf"),
+    data: object = None,
+    params: Params = None,
+    edition: str | None = None,
+    export: Names = (),
+    cache: bool = True,
+    jobs: int | None = None,
+    plugins: Sequence[Place] = (),
+) -> list[Outcome]:
+    """Build specs and folders of specs side by side. One that fails has `problems`.
+
+    `each` is an annotation, for a report on each of its levels, or `{name: values}` for a
+    parameter or an annotation. With `each` or a folder, index.html lists the reports.
+    """
+    from reportgen.building import index as index_page
+    from reportgen.building import many, single
+
+    wanted = _wanted(output, formats, export, edition, cache, plugins)
+    given = [specs] if isinstance(specs, str | PathLike | Mapping) else specs
+    folders = [(spec, many.specs_in(spec)) for spec in map(_as_path, given)]
+    found = [spec for folder, inside in folders for spec in inside or [folder]]
+    varied = [(each, None)] if isinstance(each, str) else list((each or {}).items())
+    if len(varied) > 1:
+        raise ReportError("`each` can vary one thing at a time. Give it one name.")
+    index = index and bool(varied or any(inside for _, inside in folders))
+    with one_blas_thread():
+        session = single.begin(wanted)
+        entries = many.jobs_for(found, _as_path(data), params or {}, [*varied, None][0], session)
+        if index:
+            index_page.require_room(wanted.output, entries)
+        outcomes = many.build_all(entries, wanted, session, jobs)
+    if index and any(outcome.files for outcome in outcomes):
+        index_page.write(wanted.output, outcomes)
+    return outcomes
+
+
+def _as_path(given: object) -> Any:
+    return Path(given) if isinstance(given, str | PathLike) else given
+
+
+def _wanted(
+    output: Place,
+    formats: Names,
+    export: Names,
+    edition: str | None,
+    cache: bool,
+    plugins: Sequence[Place],
+) -> Wanted:
+    kinds = chosen("format", formats or "", ("html", "pdf"))
+    exports = chosen("export", export or (), ("csv", "svg", "png"))
+    return Wanted(Path(output), kinds, exports, edition, cache, tuple(map(Path, plugins)))

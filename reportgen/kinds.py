@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from abc import abstractmethod
 from collections.abc import Callable, Mapping, Sequence
-from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, Protocol
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, Protocol, TypeVar
 
 from pydantic import AfterValidator
 
@@ -18,6 +18,8 @@ if TYPE_CHECKING:
     from reportgen.document import Node
     from reportgen.errors import Notice
     from reportgen.table import Table
+
+T = TypeVar("T")
 
 DATASET_RESULTS = {
     "table": "The annotations and the variables, side by side.",
@@ -60,6 +62,12 @@ class Context(Protocol):
         """What every step said that it did, in order, as (its `name` or None, sentence)."""
 
     def compose(self, blocks: Blocks) -> tuple[Node, ...]: ...
+
+    def remember(self, function: Callable[..., T], *arguments: object) -> T:
+        """`function(*arguments)`, or what it gave in a build with the same inputs and options.
+
+        Kept are arrays, plain values and dataclasses of those, which may hold the arguments.
+        """
 
     def note(self, message: str) -> None:
         """Tell the reader, in a sentence, of something that was decided or left out."""

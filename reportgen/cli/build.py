@@ -1,17 +1,24 @@
+import os
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from reportgen import api
-from reportgen.cli import common
-from reportgen.errors import ReportError
+from reportgen.cli import common, plugins
+from reportgen.errors import ReportError, listing
+
+if TYPE_CHECKING:
+    from reportgen.building.jobs import Outcome
 
 
 def build(
-    inputs: Annotated[list[Path], typer.Argument(metavar="INPUT...", help="Specs.")],
+    inputs: Annotated[
+        list[Path], typer.Argument(metavar="INPUT...", help="Specs, folders of specs, or data.")
+    ],
     output: Annotated[
-        Path, typer.Option("--output", "-o", help="The folder to write to.")
+        Path, typer.Option("--output", "-o", metavar="DIR", help="The folder to write to.")
     ] = Path(),
     formats: Annotated[str, typer.Option("--format", help="html, pdf or both.")] = "html,pdf",
     data: common.Data = None,
@@ -19,36 +26,99 @@ def build(
     edition: Annotated[
         str | None, typer.Option(help="Only `student` or only `solutions`, if there are exercises.")
     ] = None,
+    each: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="NAME[=A,B]",
+            help="A report for each value of a parameter, or each level of an annotation.",
+        ),
+    ] = None,
+    export: Annotated[
+        str, typer.Option(metavar="csv,svg,png", help="Also write each table and figure.")
+    ] = "",
+    strict: Annotated[bool, typer.Option("--strict", help="Exit 1 on a warning too.")] = False,
+    junit: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write the checks as JUnit XML.")
+    ] = None,
+    depfile: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="List the files read, as rules for Make.")
+    ] = None,
+    no_cache: Annotated[
+        bool, typer.Option("--no-cache", help="Compute everything, and keep nothing.")
+    ] = False,
+    no_index: Annotated[
+        bool, typer.Option("--no-index", help="Write no index.html for a folder or --each.")
+    ] = False,
+    jobs: Annotated[
+        int | None, typer.Option("--jobs", "-j", min=1, metavar="N", help="The most processes.")
+    ] = None,
+    plugin: plugins.Plugins = None,
 ) -> None:
-    """Write each spec's report as HTML and PDF."""
-    stems = [path.stem for path in inputs]
+    """Write each report as HTML and PDF, with its results as JSON."""
     with common.working():
-        if twice := next((stem for stem in stems if stems.count(stem) > 1), None):
-            raise ReportError(f"two inputs would both write {twice}.html. Build them apart.")
-    status = 0
-    for path in inputs:
-        try:
-            with common.working():
-                report = api.build(
-                    path,
-                    output=output,
-                    formats=formats.replace(" ", ""),
-                    data=data,
-                    params=common.parameters(params),
-                    edition=edition,
-                )
-        except typer.Exit as failure:
-            status = failure.exit_code
-        else:
-            status = max(status, _announce(report))
-    raise typer.Exit(status)
+        if junit and junit == depfile:
+            raise ReportError(f"--junit and --depfile both name {junit}. Change one.")
+        outcomes = api.build_many(
+            inputs,
+            output=output,
+            formats=formats,
+            data=data,
+            params=common.parameters(params),
+            edition=edition,
+            each=_variants(each or []),
+            export=export,
+            cache=not no_cache,
+            index=not no_index,
+            jobs=jobs,
+            plugins=plugin or (),
+        )
+    _announce(outcomes, strict)
+    with common.working():
+        _write_for_machines(outcomes, junit, depfile, strict)
+    if any(outcome.problems for outcome in outcomes):
+        raise typer.Exit(common.BAD_INPUT)
+    if any(not outcome.passed or (strict and outcome.warnings) for outcome in outcomes):
+        raise typer.Exit(common.CHECK_FAILED)
 
 
-def _announce(report: api.Report) -> int:
-    common.say_notices(report.notices)
-    for check in report.checks:
-        if not check.passed:
-            common.say(f"check failed: {check.plain_claim} ({check.evidence})", check.where)
-    for path in report.files:
-        typer.echo(path)
-    return 0 if report.passed else common.CHECK_FAILED
+def _variants(settings: list[str]) -> str | dict[str, Any] | None:
+    if len(settings) > 1:
+        raise ReportError("--each can vary one thing at a time. Give it once.")
+    if not settings or "=" not in settings[0]:
+        return settings[0] if settings else None
+    ((name, given),) = common.parameters(settings).items()
+    if isinstance(given, list):
+        return {name: given}
+    values = [value.strip() for value in str(given).split(",") if value.strip()]
+    return {name: [common.parameters([f"{name}={value}"])[name] for value in values]}
+
+
+def _announce(outcomes: Sequence["Outcome"], strict: bool) -> None:
+    from reportgen.cli import ci
+
+    on_github = os.environ.get("GITHUB_ACTIONS") == "true"
+    for outcome in outcomes:
+        which = f" in {outcome.name}" if len(outcomes) > 1 else ""
+        for kind, message, where in ci.messages(outcome):
+            common.say(message if kind == "error" else f"{kind}{which}: {message}", where)
+        for line in ci.annotations(outcome, strict) if on_github else ():
+            common.say(line)
+        for path in outcome.files:
+            typer.echo(path)
+    if strict and any(outcome.warnings for outcome in outcomes):
+        common.say("With --strict, a warning fails the build.")
+    if len(outcomes) > 1 and (failed := [each.name for each in outcomes if not each.passed]):
+        common.say(f"{len(failed):,} of {len(outcomes):,} reports failed: {listing(failed)}.")
+    if on_github:
+        ci.add_to_job_summary(outcomes, strict)
+
+
+def _write_for_machines(
+    outcomes: Sequence["Outcome"], junit: Path | None, depfile: Path | None, strict: bool
+) -> None:
+    from reportgen.cli import ci
+    from reportgen.engine import output
+
+    files = {junit: ci.junit(outcomes, strict)} if junit else {}
+    files |= {depfile: ci.depfile(outcomes)} if depfile else {}
+    output.write(files, [path for each in outcomes for path in (*each.inputs, *each.files)])

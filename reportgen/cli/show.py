@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from reportgen import api, formatting
-from reportgen.cli import common
+from reportgen.cli import common, plugins
+from reportgen.spreadsheet import write_table
 
 if TYPE_CHECKING:
     from reportgen.table import Table
@@ -16,14 +17,16 @@ _MOST_ROWS = 40
 
 
 def show(
-    source: Annotated[Path, typer.Argument(metavar="INPUT", help="A spec.")],
+    source: Annotated[Path, typer.Argument(metavar="INPUT", help="A spec, or data.")],
     name: Annotated[str | None, typer.Argument(help="A result, such as pca.loadings.")] = None,
     csv: Annotated[bool, typer.Option("--csv", help="Every row, at full precision.")] = False,
     data: common.Data = None,
     params: common.Params = None,
+    plugin: plugins.Plugins = None,
 ) -> None:
     """Print one result, computing only what it needs. Without a name, list the names."""
     with common.working():
+        plugins.load(plugin)
         results = api.run(source, data=data, params=common.parameters(params))
         table = None if name is None else results.table(name)
     common.say_notices(results.notices)
@@ -34,7 +37,7 @@ def show(
     elif csv:
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(encoding="utf-8")
-        table.write_csv(sys.stdout)
+        write_table(table, sys.stdout)
     else:
         typer.echo(_preview(table))
 

@@ -1,21 +1,22 @@
-"""Puts a run's blocks, notices and checks together as a document."""
+"""Puts a run's blocks, notices, checks and provenance together as a document."""
 
 from reportgen.blocks.writing import notices_group
 from reportgen.document import Check, Document, Group, Node, Prose, has_role, walk
+from reportgen.engine.provenance import Origin, provenance
 from reportgen.engine.run import Run
 from reportgen.errors import Problems, ReportError, located
 from reportgen.prose.values import as_text
 from reportgen.spec.plan import PlannedCheck
 
 
-def compose(run: Run) -> Document:
+def compose(run: Run, origin: Origin = Origin()) -> Document:  # noqa: B008
     plan, problems = run.plan, Problems()
     nodes: list[Node] = []
     checks: list[Node] = []
     with problems.gather():
-        run.compute_all()
+        run.settle()
     with problems.gather():
-        settings = plan.settings.declare(run.evaluator(len(plan.steps)))
+        settings = run.declare(plan.settings)
     with problems.gather():
         nodes += run.compose(plan.blocks)
     for check in plan.checks:
@@ -26,7 +27,7 @@ def compose(run: Run) -> Document:
         nodes += notices_group(run.notices())
     if checks:
         nodes.append(Group("verification", (Prose("# Checks"), Group("checks", tuple(checks)))))
-    return Document(settings, tuple(nodes))
+    return Document(settings, (*nodes, provenance(run, origin)))
 
 
 def _check(check: PlannedCheck, run: Run) -> Check:

@@ -1,14 +1,24 @@
-"""Computes a plan's results, each when it is first needed."""
+"""Computes a plan's results, each when it is first needed and the cache cannot stand in."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from reportgen import progress
+from reportgen.cache.codec import Unstorable
+from reportgen.cache.memo import MISS
 from reportgen.document import Node
-from reportgen.errors import Notice, Problems, ReportError
-from reportgen.kinds import Block, Blocks, Kind, Result
+from reportgen.engine import session
+from reportgen.engine.context import ItemContext
+from reportgen.engine.memory import Memory
+from reportgen.engine.session import Remarks
+from reportgen.engine.sources import within
+from reportgen.engine.subset import restricted
+from reportgen.errors import Location, Notice, Problems, ReportError
+from reportgen.kinds import Block, Kind, Result
+from reportgen.options import Options
 from reportgen.prose.expressions import Expression
 from reportgen.prose.values import Names, TableView
 from reportgen.spec.plan import Item, Plan
@@ -16,15 +26,28 @@ from reportgen.spec.plan import Item, Plan
 if TYPE_CHECKING:
     from reportgen.table import Table
 
+D = TypeVar("D", bound=Options)
+
 
 class Run:
+    """With `afresh` set, blocks are computed, so that their nodes hold their numbers."""
+
     def __init__(self, plan: Plan) -> None:
-        self.plan = plan
+        self.plan, self.session, self.afresh = plan, session.current(), False
+        self.memory = Memory(self)
+        self.declared: dict[Item[Any], Any] = {}
+        self.remarks: dict[Item[Kind], Remarks] = {}
         self._outcomes: dict[int, Result | ReportError] = {}
-        self._notices: dict[Item[Kind], list[Notice]] = {}
-        self.described: dict[Item[Kind], list[str]] = {}
         self._tables: dict[tuple[int, str], Table] = {}
         self._views: dict[Table, TableView] = {}
+        if self.session.reads_ahead:
+            self.memory.read_ahead()
+
+    def declare(self, item: Item[D]) -> D:
+        if item not in self.declared:
+            self.declared[item] = item.declare(self.evaluator(item.visible))
+            self.memory.watch(self.declared[item])
+        return self.declared[item]  # type: ignore[no-any-return]
 
     def result(self, position: int) -> Result:
         """A step that failed raises the same problems for everything that needs it."""
@@ -38,22 +61,42 @@ class Run:
         return outcome
 
     def _compute(self, position: int) -> Result:
-        step = self.plan.steps[position]
-        with step.item.blamed():
-            declared, source, context = self._prepare(step.item)
-            with progress.stage(f"Step {position + 1} of {len(self.plan.steps)}, {step.name}"):
-                result: Result = declared.run(source, context)
+        item = self.plan.steps[position].item
+        with item.blamed():
+            self.session.on_work()
+            result, remarks = self._shared(position) or self.perform(position)
+            if position == 0 and self.plan.subset:
+                result, remarks = restricted(result, remarks, *self.plan.subset)
+        self.remarks[item] = remarks
+        self.memory.keep(self.memory.key(position + 1, "remarks"), remarks)
         return result
 
-    def _prepare(self, item: Item[Any]) -> tuple[Any, Result | None, "_Context"]:
-        source = None if item.source is None else self.result(item.source)
-        return item.declare(self.evaluator(item.visible)), source, _Context(self, item)
+    def _shared(self, position: int) -> tuple[Result, Remarks] | None:
+        with suppress(Unstorable, ReportError):
+            if self.session.shared:
+                return self.session.shared.get(self.memory.step_key(position))
+        return None
 
-    def compute_all(self) -> None:
+    def perform(self, position: int) -> tuple[Result, Remarks]:
+        step = self.plan.steps[position]
+        source = None if step.item.source is None else self.result(step.item.source)
+        declared = self.declare(step.item)
+        context = ItemContext(self, step.item, (step.item.source, declared))
+        self.memory.require_unchanged()
+        with progress.stage(f"Step {position + 1} of {len(self.plan.steps)}, {step.name}"):
+            return declared.run(source, context), context.remarks
+
+    def settle(self) -> None:
+        """Learn that every step works, and what it says: from the cache, or by running it."""
         problems = Problems()
-        for position in range(len(self.plan.steps)):
-            with problems.gather():
-                self.result(position)
+        for position, step in enumerate(self.plan.steps):
+            if step.item in self.remarks:
+                continue
+            if (remarks := self.memory.recall(self.memory.key(position + 1, "remarks"))) is MISS:
+                with problems.gather():
+                    self.result(position)
+            else:
+                self.remarks[step.item] = remarks
         problems.raise_any()
 
     def table(self, name: str, visible: int | None = None) -> "Table":
@@ -77,8 +120,20 @@ class Run:
                 name, "result", {each: partial(view, f"{name}.{each}") for each in results}
             )
 
+        def compute(expression: Expression) -> tuple[Any, list[str]]:
+            compared: list[str] = []
+            return expression.value(scope, compared), compared
+
         def evaluate(expression: Expression, compared: list[str] | None = None) -> Any:
-            return expression.value(scope, compared)
+            names = {name for name, _ in expression.references()}
+            if names <= {"params"}:
+                return expression.value(scope, compared)
+            params = self.plan.params.plain() if "params" in names else None
+            key = self.memory.key(visible, "expression", expression.source, params)
+            value, made = self.memory.memoized(key, partial(compute, expression))
+            if compared is not None:
+                compared += made
+            return value
 
         return evaluate
 
@@ -87,59 +142,30 @@ class Run:
         nodes: list[Node] = []
         for item in blocks:
             with problems.gather(), item.blamed():
-                declared, source, context = self._prepare(item)
-                shown = declared.show(source, context)
+                shown, self.remarks[item] = self._show(item)
                 nodes += [replace(node, where=node.where or item.where) for node in shown]
         problems.raise_any()
         return tuple(nodes)
 
-    def notice(self, item: Item[Kind], message: str, warning: bool) -> None:
-        self._notices.setdefault(item, []).append(Notice(message, warning, item.where))
+    def _show(self, item: Item[Block]) -> tuple[Iterable[Node], Remarks]:
+        """A block that holds blocks has no key, and those inside it have their own."""
+        declared = self.declare(item)
+        subject, places = (item.source, declared), list(within(declared, Location))
+        key = self.memory.key(item.visible, "block", subject)
+        if not self.afresh and (kept := self.memory.recall(key, places)) is not MISS:
+            return kept  # type: ignore[no-any-return]
+        context = ItemContext(self, item, subject)
+        shown = tuple(declared.show(context.at(item.source), context)), context.remarks
+        if context.used_results:
+            self.memory.keep(key, shown, places)
+        return shown
 
-    def notices(self) -> list[Notice]:
+    def notices(self, of_blocks: bool = False) -> list[Notice]:
         """Those of the steps that have run, in the order of the spec."""
-        return [found for step in self.plan.steps for found in self._notices.get(step.item, [])]
-
-
-@dataclass(frozen=True)
-class _Context:
-    run: Run
-    item: Item[Kind]
-
-    @property
-    def supplied(self) -> object:
-        return self.run.plan.supplied if self.item.visible == 0 else None
-
-    def result(self, name: str) -> Any:
-        return self.run.result(self.run.plan.step(name, self.item.visible))
-
-    def latest(self, gives: str) -> Any:
-        position = self.run.plan.latest(gives, self.item.visible)
-        return None if position is None else self.run.result(position)
-
-    def table(self, name: str) -> "Table":
-        return self.run.table(name, self.item.visible)
-
-    def notices(self) -> list[Notice]:
-        self.run.compute_all()
-        return self.run.notices()
-
-    def descriptions(self) -> list[tuple[str | None, str]]:
-        self.run.compute_all()
+        items: list[Item[Kind]] = [step.item for step in self.plan.steps]
+        items += [item for item in self.remarks if of_blocks and issubclass(item.model, Block)]
         return [
-            (step.name if step.branch else None, sentence)
-            for step in self.run.plan.steps
-            for sentence in self.run.described.get(step.item, [])
+            Notice(message, warning, item.where)
+            for item in items
+            for message, warning in self.remarks.get(item, Remarks()).notices
         ]
-
-    def compose(self, blocks: Blocks) -> tuple[Node, ...]:
-        return self.run.compose(blocks)
-
-    def note(self, message: str) -> None:
-        self.run.notice(self.item, message, warning=False)
-
-    def warn(self, message: str) -> None:
-        self.run.notice(self.item, message, warning=True)
-
-    def describe(self, sentence: str) -> None:
-        self.run.described.setdefault(self.item, []).append(sentence)

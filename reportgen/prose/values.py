@@ -68,8 +68,18 @@ class Names(View):
             raise ReportError(unknown(self._what, str(key), self._parts))
         return self._parts[str(key)]()
 
+    def plain(self) -> dict[str, Any]:
+        """Every part, with dicts in place of `Names`."""
+        return {name: _plain(part()) for name, part in self._parts.items()}
+
     def hint(self) -> str:
         return f"`{self._name}` has several parts. Name one: {', '.join(self._parts)}."
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, list):
+        return list(map(_plain, value))
+    return value.plain() if isinstance(value, Names) else value
 
 
 class TableView(View):

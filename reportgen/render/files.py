@@ -21,20 +21,27 @@ class Runner(Protocol):
         """Start the jobs, and give a function that waits for their results."""
 
 
+def file_stem(stem: str, edition: Document) -> str:
+    return f"{stem}-solutions" if edition.edition == "solutions" else stem
+
+
 def render(
-    editions: Sequence[Document], stem: str, formats: Sequence[Format], runner: Runner
+    editions: Sequence[Document],
+    stem: str,
+    formats: Sequence[Format],
+    painters: Runner,
+    printers: Runner,
 ) -> dict[str, bytes]:
     """The contents of each file, by its name."""
     nodes = [node for edition in editions for node in walk(edition.nodes)]
     shown = list(dict.fromkeys(node for node in nodes if isinstance(node, Figure)))
-    drawings = runner.start([figures.job(figure, editions[0].settings) for figure in shown])
+    drawings = painters.start([figures.job(figure, editions[0].settings) for figure in shown])
     problems, pages = Problems(), {}
     with progress.stage("Drawing figures and formulas"):
         for edition in editions:
-            suffix = "-solutions" if edition.edition == "solutions" else ""
             for kind in formats:
                 with problems.gather():
-                    pages[f"{stem}{suffix}.{kind}"] = html.page(edition, _MEDIA[kind])
+                    pages[f"{file_stem(stem, edition)}.{kind}"] = html.page(edition, _MEDIA[kind])
         problems.raise_any()
         drawn = dict(zip(shown, drawings(), strict=True))
     texts = {name: finish(drawn.__getitem__) for name, finish in pages.items()}
@@ -42,6 +49,6 @@ def render(
     files = {name: text.encode() for name, text in texts.items()}
     if printed:
         with progress.stage("Laying out the PDF"):
-            contents = runner.start([partial(pdf, texts[name]) for name in printed])()
+            contents = printers.start([partial(pdf, texts[name]) for name in printed])()
         files |= zip(printed, contents, strict=True)
     return files

@@ -7,6 +7,7 @@ from xml.etree import ElementTree
 
 from markupsafe import Markup
 
+from reportgen.cache.memo import kept
 from reportgen.errors import ReportError
 from reportgen.images import data_uri
 from reportgen.plots.style import INK
@@ -48,6 +49,7 @@ def markup(formula: tex.Formula, printed: bool) -> Markup:
 
 
 @lru_cache(maxsize=1024)
+@kept
 def typeset(formula: tex.Formula) -> Typeset:
     from ziamath.config import config
     from ziamath.tex import tex2mml

@@ -75,6 +75,16 @@ class Item(Generic[Declared]):
                     resolved[name] = _computed(value, evaluate)
         return resolved
 
+    def needs_results(self) -> bool:
+        names: set[str] = set()
+
+        def note(expression: Expression) -> Any:
+            names.update(name for name, _ in expression.references())
+            return PENDING
+
+        self.resolve(note, Problems())
+        return not names <= {"params"}
+
     def validate(self, resolved: Mapping[str, Any], problems: Problems) -> Declared | None:
         pending = {name for name, value in resolved.items() if value is PENDING}
         try:
@@ -145,7 +155,10 @@ class PlannedCheck:
 
 @dataclass(eq=False)
 class Plan:
-    """`files` are the specs and includes that it was read from; `supplied` is data from Python."""
+    """`files` are the specs and includes that it was read from; `supplied` is data from Python.
+
+    `subset` is an annotation and the one level of it whose rows the first step keeps.
+    """
 
     stem: str
     params: Names
@@ -155,6 +168,13 @@ class Plan:
     checks: list[PlannedCheck] = field(default_factory=list)
     files: list[Path] = field(default_factory=list)
     supplied: object = None
+    subset: tuple[str, str] | None = None
+
+    @property
+    def steps_known_early(self) -> int:
+        """How many steps, from the first, have options that need no result."""
+        waiting = (at for at, step in enumerate(self.steps) if step.item.needs_results())
+        return next(waiting, len(self.steps))
 
     def step(self, name: str, visible: int | None = None) -> int:
         """The position of the step of this name, among the first `visible`."""

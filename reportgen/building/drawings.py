@@ -1,0 +1,45 @@
+"""Draws only the figures that the cache lacks."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, TypeVar
+
+from reportgen.cache.codec import Unstorable
+from reportgen.cache.keys import NotKept, digest, is_stand_in
+from reportgen.cache.memo import MISS, Cache
+from reportgen.render.files import Runner
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Drawings:
+    """A job's key is its function and the content of its arguments."""
+
+    cache: Cache
+    workers: Runner
+
+    def start(self, jobs: Sequence[Callable[[], T]]) -> Callable[[], list[T]]:
+        keys = [self._key(job) for job in jobs]
+        drawn: list[Any] = [self.cache.get(key) if key else MISS for key in keys]
+        missing = [at for at, drawing in enumerate(drawn) if drawing is MISS]
+        for job in (jobs[at] for at in missing):
+            if isinstance(job, partial) and any(map(is_stand_in, job.args)):
+                raise NotKept
+        results = self.workers.start([jobs[at] for at in missing])
+
+        def finish() -> list[T]:
+            for at, drawing in zip(missing, results(), strict=True):
+                drawn[at] = drawing
+                if key := keys[at]:
+                    self.cache.keep(key, drawing)
+            return drawn
+
+        return finish
+
+    def _key(self, job: Callable[[], object]) -> str | None:
+        try:
+            return digest(job) if self.cache.store else None
+        except Unstorable:
+            return None

@@ -1,0 +1,34 @@
+"""An edition's tables as CSV and its figures as images, in a folder beside the report."""
+
+import re
+from collections.abc import Sequence
+from functools import partial
+
+from reportgen import spreadsheet
+from reportgen.document import Document, Figure, Table, walk
+from reportgen.engine.output import Content
+from reportgen.render import figures
+from reportgen.render.files import Runner
+from reportgen.render.outline import Outline
+from reportgen.render.standalone import image
+
+
+def exports(edition: Document, kinds: Sequence[str], runner: Runner) -> dict[str, Content]:
+    """Each is named by its id or its number in the report. A figure's numbers count as a table."""
+    outline = Outline(edition)
+    files: dict[str, Content] = {}
+    jobs = {}
+    nodes = [node for node in walk(edition.nodes) if isinstance(node, Figure | Table)]
+    for position, node in enumerate(nodes, 1):
+        target = outline.target(node)
+        name = re.sub(r"[^\w.-]", "-", target.anchor if target else f"unnumbered.{position}")
+        if "csv" in kinds and node.data is not None:
+            files[f"{name}.csv"] = partial(spreadsheet.write_table, node.data)
+        elif "csv" in kinds and isinstance(node, Table):
+            rows = [node.header, *zip(*node.columns, strict=True)]
+            files[f"{name}.csv"] = partial(spreadsheet.write_rows, rows)
+        if isinstance(node, Figure):
+            arguments = figures.job(node, edition.settings).args
+            for kind in (kind for kind in kinds if kind != "csv"):
+                jobs[f"{name}.{kind}"] = partial(image, kind, *arguments)
+    return files | dict(zip(jobs, runner.start(list(jobs.values()))(), strict=True))

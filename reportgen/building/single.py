@@ -1,0 +1,122 @@
+"""Builds one report."""
+
+import ctypes
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from os.path import isfile
+from pathlib import Path
+
+from reportgen import inputs, registry
+from reportgen.building import request
+from reportgen.building.drawings import Drawings
+from reportgen.building.jobs import BuildError, Job, Outcome, Wanted
+from reportgen.cache.keys import NotKept, code_digest, plugin_digest
+from reportgen.cache.memo import Cache
+from reportgen.cache.store import Store
+from reportgen.document import Document
+from reportgen.engine import output, summary
+from reportgen.engine.compose import compose
+from reportgen.engine.run import Run
+from reportgen.engine.session import Session
+from reportgen.engine.workers import Workers
+from reportgen.errors import ReportError
+from reportgen.render import figures, pdf
+from reportgen.render.files import Runner, file_stem, render
+from reportgen.spec.plan import Plan
+
+
+def begin(wanted: Wanted) -> Session:
+    """Refuse at once what no report could be built without."""
+    if "pdf" in wanted.formats:
+        try:
+            ctypes.CDLL("libpangoft2-1.0.so.0")
+        except OSError:  # WeasyPrint, which is slow to load, knows its other names.
+            pdf.pdf("<p>0")
+    if wanted.plugins:
+        registry.load_plugins(wanted.plugins)
+    return Session(Cache(Store.from_environment(), code_digest()) if wanted.cache else Cache())
+
+
+def with_plugins(session: Session) -> Session:
+    """Call it once the spec has been read, which is when installed plugins load."""
+    code = session.cache.code + plugin_digest(registry.plugin_files())
+    return replace(session, cache=replace(session.cache, code=code))
+
+
+def build(
+    job: Job, wanted: Wanted, session: Session, cores: int, plan: Plan | None = None
+) -> tuple[Outcome, Run]:
+    """Raises `BuildError`. `plan` is the job's own, if it has been read already."""
+    read: list[Path] = []
+    with (
+        _naming_inputs(job, read),
+        Workers(figures.warm_up, cores) as painters,
+        Workers(pdf.warm_up, cores) as printers,
+    ):
+        if job.path and session.cache.first_sight(str(job.path.absolute())):
+            painters.prepare()
+        if "pdf" in wanted.formats:
+            printers.prepare()
+        plan = plan or request.plan_of(job)
+        session = replace(with_plugins(session), on_work=painters.prepare, reads_ahead=True)
+        with session.in_use():
+            run = Run(plan) if plan else inputs.run_for(job.spec, job.data, job.params)
+            try:
+                drawings = Drawings(session.cache, painters)
+                document, files = _contents(run, job, wanted, drawings, printers)
+                findings = summary.findings(run)
+                run.memory.require_unchanged()
+            finally:
+                read += [*run.plan.files, *run.memory.inputs(), *registry.plugin_files()]
+                run.memory.write()
+        paths = {wanted.output / name: content for name, content in files.items()}
+        written = output.write(paths, read)
+    title = document.settings.title
+    pages = {name: content for name, content in files.items() if isinstance(content, bytes)}
+    notices = [*run.notices(of_blocks=True), *pdf.notices(pages)]
+    read = list(dict.fromkeys(read))
+    return Outcome(job.name, title, written, read, document.checks, notices, findings), run
+
+
+def _contents(
+    run: Run, job: Job, wanted: Wanted, drawings: Runner, printers: Runner
+) -> tuple[Document, dict[str, output.Content]]:
+    def rendered() -> tuple[Document, list[Document], dict[str, output.Content]]:
+        document = request.labelled(compose(run, request.origin(job, wanted.plugins)), job)
+        editions = [
+            each
+            for each in document.editions()
+            if wanted.edition is None or each.edition in (wanted.edition, None)
+        ]
+        pages = render(editions, job.name, wanted.formats, drawings, printers)
+        return document, editions, {**pages}
+
+    run.afresh = bool(wanted.exports)
+    try:
+        document, editions, files = rendered()
+    except NotKept:  # The cache had a block, but not the drawing of its figure.
+        run.afresh = True
+        document, editions, files = rendered()
+    for edition in editions:
+        stem = file_stem(job.name, edition)
+        if edition.edition != "student":
+            files[f"{stem}.results.json"] = summary.results(run)
+        if wanted.exports:
+            from reportgen.building.exports import exports
+
+            exported = exports(edition, wanted.exports, drawings)
+            files |= {f"{stem}_files/{name}": content for name, content in exported.items()}
+    return document, files
+
+
+@contextmanager
+def _naming_inputs(job: Job, read: list[Path]) -> Iterator[None]:
+    try:
+        yield
+    except ReportError as error:
+        failure = BuildError.of(error.problems)
+        known = [path for path in (job.spec, job.data, *read) if isinstance(path, Path)]
+        blamed = [Path(problem.where.file) for problem in error.problems if problem.where]
+        failure.inputs = list(dict.fromkeys([*known, *filter(isfile, blamed)]))
+        raise failure from None

@@ -1,0 +1,1 @@
+"""Keeps values between builds, under the digest of all that they depend on."""

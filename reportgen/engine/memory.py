@@ -1,0 +1,147 @@
+"""What a run keeps for later builds, and under which keys.
+
+Anything that may see the first n steps is keyed by all n of them, whether it used them or not:
+by their options and by the contents of the files that those name.
+"""
+
+import time
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from reportgen.cache.codec import Encoder, Pieces, Unstorable
+from reportgen.cache.keys import call_digest, digest
+from reportgen.cache.memo import MISS
+from reportgen.document import Figure, Table
+from reportgen.engine.sources import within
+from reportgen.errors import Location, ReportError
+from reportgen.options import Options
+from reportgen.spreadsheet import sheet
+
+if TYPE_CHECKING:
+    from reportgen.engine.run import Run
+
+T = TypeVar("T")
+Key = Callable[[], str]
+"""Found only when needed, since it may wait for a checksum. It may raise `Unstorable`."""
+
+_LARGE_INPUT = 8_000_000
+_SMALL_ENTRY = 100_000
+# Numbers are worth keeping if writing them takes a small share of the time that they took.
+_BYTES_KEPT_PER_SECOND = 50_000_000
+
+
+class _NodeEncoder(Encoder):
+    """Keeps what pages show, in a form that is read back without numpy."""
+
+    def encode(self, value: Any) -> Any:
+        if isinstance(value, Figure | Table):
+            data: Any = sheet(value.data)
+            value = replace(value, data=data)
+        if isinstance(value, partial):
+            return ["call", call_digest(value)]
+        encoded = super().encode(value)
+        if isinstance(value, Location) and encoded[0] != "given":
+            raise Unstorable("a line, which the next edit may move")
+        return encoded
+
+    def scalar(self, value: Any) -> Any:
+        return self.encode(value.item())
+
+
+class Memory:
+    def __init__(self, run: "Run") -> None:
+        self._run, self._cache, self._sources = run, run.session.cache, run.session.sources
+        self._paths: dict[Path, None] = {}
+        self._steps: dict[int, str] = {}
+        self._unwritten: list[tuple[Key, Pieces]] = []
+        self._new_data = False
+
+    def watch(self, options: Options) -> None:
+        """Note the state of the files that these options name, before anything reads them."""
+        for path in within(options, Path):
+            self._sources.files(path)
+            self._paths[path] = None
+
+    def inputs(self) -> list[Path]:
+        """The files and folders that options have named so far, and the files in those."""
+        return [each for path in self._paths for each in (path, *self._sources.files(path))]
+
+    def read_ahead(self) -> None:
+        """Large data that the cache has never met cannot hit, so no step waits for their digest."""
+        plan = self._run.plan
+        with suppress(ReportError):
+            for step in plan.steps[: plan.steps_known_early]:
+                self._run.declare(step.item)
+        sizes = [(path.name, self._sources.size(path)) for path in self._paths]
+        if sum(size for _, size in sizes) > _LARGE_INPUT and self._cache.first_sight(sizes):
+            self._new_data = True
+            # Workers fork first, while there is one thread.
+            self._run.session.on_work()
+            self._sources.read_ahead(self._paths)
+
+    def step_key(self, position: int) -> str:
+        if self._run.plan.supplied is not None:
+            raise Unstorable("data from Python")
+        if position not in self._steps:
+            step = self._run.plan.steps[position]
+            subject = (step.name, step.branch, step.item.source, self._run.declare(step.item))
+            self._steps[position] = self.key(position, *subject)()
+        return self._steps[position]
+
+    def key(self, visible: int, *subject: object) -> Key:
+        def find() -> str:
+            # In order, so that a long list of steps is not a deep recursion.
+            before = [self.step_key(position) for position in range(visible)][-1:]
+            subset = self._run.plan.subset if visible else None
+            return digest((before, subset, subject), self._sources.checksums)
+
+        return find
+
+    def recall(self, key: Key, given: Sequence[object] = ()) -> Any:
+        if self._cache.store and not self._new_data:
+            with suppress(Unstorable, ReportError):
+                return self._cache.get(key(), given)
+        return MISS
+
+    def keep(self, key: Key, value: object, given: Sequence[object] = ()) -> None:
+        if self._cache.store:
+            with suppress(Unstorable):
+                self._unwritten.append((key, _NodeEncoder(given).pieces(value)))
+
+    def memoized(self, key: Key, compute: Callable[[], T]) -> T:
+        value: T = self.recall(key)
+        if value is MISS:
+            self.keep(key, value := compute())
+        return value
+
+    def numbers(self, key: Key, compute: Callable[[], T], arguments: Sequence[object]) -> T:
+        """The value may hold `arguments`, which are not stored but put back into it."""
+        value: T = self.recall(key, arguments)
+        if value is MISS:
+            started = time.perf_counter()
+            value = compute()
+            worth = (time.perf_counter() - started) * _BYTES_KEPT_PER_SECOND
+            with suppress(Unstorable):
+                pieces = Encoder(arguments).pieces(value)
+                if self._cache.store and sum(map(len, pieces)) <= max(worth, _SMALL_ENTRY):
+                    self._unwritten.append((key, pieces))
+                    self.write()
+        return value
+
+    def write(self) -> None:
+        """Store what was kept, unless it may come from other bytes than its key says."""
+        unwritten, self._unwritten, entries = self._unwritten, [], []
+        for key, pieces in unwritten:
+            with suppress(Unstorable, ReportError):
+                entries.append((key(), pieces))
+        if entries and not self._sources.changed(self._paths):
+            for name, pieces in entries:
+                self._cache.put(name, pieces)
+
+    def require_unchanged(self) -> None:
+        if file := self._sources.changed(self._paths):
+            raise ReportError(f"{file} has changed since this analysis began. Run it again.")
