@@ -66,7 +66,7 @@ def _order(work: Work) -> tuple[str, ...]:
     from unicodedata import normalize
 
     letters = re.sub(r"[^\w ]", "", normalize("NFKD", work.authors.casefold()))
-    return letters, work.year, work.title
+    return letters, work.year, work.title or work.container
 
 
 def _plain(latex: str) -> str:

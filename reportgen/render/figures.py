@@ -18,6 +18,8 @@ if TYPE_CHECKING:
     from reportgen.settings import Settings
 
 _RASTER_DPI = 200
+# A PDF takes about a second for 3,000 vector markers, however many panels they are spread over.
+_MOST_MARKERS = 800
 
 
 @dataclass(frozen=True)
@@ -83,6 +85,7 @@ def svg(draw: partial[None], width: float, height: float, look: Look = _USUAL) -
         warnings.filterwarnings("ignore", "Glyph .* missing from|Matplotlib currently does not")
         with marks.collected() as noted:
             figure = build(draw, width, height)
+        _rasterize_crowds(figure)
         described = marks.describe(noted, height)
         metadata = dict.fromkeys(["Date", "Creator", "Format", "Type"])
         figure.savefig(file, format="svg", dpi=_RASTER_DPI, metadata=metadata)
@@ -90,6 +93,16 @@ def svg(draw: partial[None], width: float, height: float, look: Look = _USUAL) -
     for name, text in described.items():
         ElementTree.SubElement(root, "metadata", {"class": name}).text = text
     return ElementTree.tostring(root, encoding="unicode").encode()
+
+
+def _rasterize_crowds(figure: "Figure") -> None:
+    from matplotlib.collections import PathCollection
+
+    clouds = [c for axes in figure.axes for c in axes.collections if isinstance(c, PathCollection)]
+    counts = [0 if each.get_rasterized() else len(each.get_offsets()) for each in clouds]  # type: ignore[arg-type]
+    if sum(counts) > _MOST_MARKERS:
+        for cloud in clouds:
+            cloud.set_rasterized(True)
 
 
 def _sample(figure: "Figure") -> None:

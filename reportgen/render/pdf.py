@@ -1,15 +1,16 @@
 """Lays out a page's HTML as a PDF."""
 
 import contextlib
+import gc
 import io
 import logging
 import re
-from collections.abc import Callable, Iterable, Mapping
-from functools import cache, partial
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cache
 from typing import Any
 
 from reportgen.errors import Notice, ReportError, listing
-from reportgen.render import fonts
+from reportgen.render import fonts, paging
 
 INSTALL_PANGO = (
     "a PDF needs the Pango library. Install it, or build with `--format html`.\n"
@@ -18,7 +19,6 @@ INSTALL_PANGO = (
     "  macOS: brew install pango\n"
     "  conda, on any system: conda install -c conda-forge pango"
 )
-_LEAST_SCALE = 0.72
 _MISSING = b"%missing glyphs:"
 
 
@@ -30,24 +30,8 @@ def _weasyprint() -> Any:
             import weasyprint
     except OSError:
         raise ReportError(INSTALL_PANGO) from None
-    block = weasyprint.layout.block
-    block.block_replaced_box_layout = partial(_fitted, block.block_replaced_box_layout)
+    paging.install(weasyprint.layout.block)
     return weasyprint
-
-
-def _fitted(lay_out: Callable[..., Any], context: Any, *arguments: Any) -> Any:
-    """Shrink a figure that nearly fits the rest of its page, which CSS cannot ask for.
-
-    `data-below` is the room that its caption needs, in points.
-    """
-    result = lay_out(context, *arguments)
-    box = result[0]
-    if (below := box.element.get("data-below")) and box.height:
-        scale = (context.page_bottom - box.position_y - float(below) * 4 / 3) / box.height
-        if _LEAST_SCALE <= scale < 1:
-            box.margin_left += box.width * (1 - scale) / 2
-            box.width, box.height = box.width * scale, box.height * scale
-    return result
 
 
 class _Log(logging.Handler):
@@ -65,6 +49,12 @@ class _Log(logging.Handler):
         elif message.startswith(".notdef"):
             self.missing.update(re.findall(r"\(U\+(\w+)\)$", message))
 
+    def record(self, _: Any, file: Any) -> None:
+        from pydyf import Stream
+
+        if self.missing:
+            file.add_object(Stream([_MISSING + " ".join(sorted(self.missing)).encode()]))
+
 
 def _fetcher(weasyprint: Any) -> Any:
     """Serves what the page itself holds and the shipped fonts, and nothing else."""
@@ -78,28 +68,39 @@ def _fetcher(weasyprint: Any) -> Any:
     return Fetcher(allowed_protocols=["data"], fail_on_errors=True)
 
 
-def pdf(html: str) -> bytes:
-    weasyprint = _weasyprint()
+@contextlib.contextmanager
+def _logged() -> Iterator[_Log]:
     log, logger = _Log(), logging.getLogger("weasyprint")
-
-    def record_missing(_: Any, file: Any) -> None:
-        from pydyf import Stream
-
-        if log.missing:
-            file.add_object(Stream([_MISSING + " ".join(sorted(log.missing)).encode()]))
-
     logger.addHandler(log)
     passed_on, logger.propagate = logger.propagate, False
     try:
-        page = weasyprint.HTML(string=html, url_fetcher=_fetcher(weasyprint))
-        asked = page.etree_element.find("head/meta[@name='pdf-variant']")
-        variant = None if asked is None else "pdf/a-3u"
-        content: bytes = page.write_pdf(finisher=record_missing, pdf_tags=True, pdf_variant=variant)
-    except weasyprint.urls.FatalURLFetchingError as error:
-        log.errors.append(str(error)[:200])
+        yield log
     finally:
         logger.removeHandler(log)
         logger.propagate = passed_on
+
+
+@contextlib.contextmanager
+def _seldom_collecting() -> Iterator[None]:
+    """Layout makes many objects that all stay alive, and looking them over takes a fifth of it."""
+    usual = gc.get_threshold()
+    gc.set_threshold(500_000)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
+
+
+def pdf(html: str) -> bytes:
+    weasyprint = _weasyprint()
+    with _logged() as log, _seldom_collecting():
+        page = weasyprint.HTML(string=html, url_fetcher=_fetcher(weasyprint))
+        asked = page.etree_element.find("head/meta[@name='pdf-variant']")
+        variant = None if asked is None else "pdf/a-3u"
+        try:
+            content: bytes = page.write_pdf(finisher=log.record, pdf_tags=True, pdf_variant=variant)
+        except weasyprint.urls.FatalURLFetchingError as error:
+            log.errors.append(str(error)[:200])
     if log.errors:
         raise ReportError(f"the PDF would be incomplete: {log.errors[0]}")
     if variant and log.missing:

@@ -56,7 +56,7 @@ def _simplify(element: Element, ids: dict[str, str]) -> None:
     given |= {"style": "image-rendering:pixelated"} if "image-rendering" in style else style
     for name, value in given.items():
         if name == "d":
-            given[name] = _COMMAND.sub(r"\1", _rounded(value))
+            given[name] = _COMMAND.sub(r"\1", _rounded(value)).strip()
         elif name in ("x", "y", "width", "height"):
             given[name] = _rounded(value)
         elif name == "href" or value.startswith("url("):
@@ -94,7 +94,15 @@ def _regroup(parent: Element, definitions: Element) -> None:
             group.extend(member if member.tag == "g" and not member.attrib else [member])
         if first.tag == "g":
             _regroup(group, definitions)
+        elif _are_plain_lines(look, members):
+            group = Element("path", look, d="".join(member.attrib["d"] for member in members))
         parent.append(group)
+
+
+def _are_plain_lines(look: dict[str, str], members: list[Element]) -> bool:
+    """Whether one path would look the same: where translucent lines cross, it would not."""
+    opaque_strokes = look.get("fill") == "none" and "stroke-opacity" not in look
+    return opaque_strokes and all(member.keys() == ["d"] for member in members)
 
 
 def _look(element: Element) -> dict[str, str]:
