@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING, Any
 
 from reportgen.blocks.base import Axes
 from reportgen.document import Node, Prose
-from reportgen.formatting import fixed
 from reportgen.kinds import Block, Context
 from reportgen.options import Count
 
@@ -31,18 +30,18 @@ class Interpretation(Block):
     most: Count = 5
     """The most axes to describe when `axes` is not given."""
     top: Count = 4
-    """The most variables to name at each end of an axis."""
+    """How many variables to name at each end of an axis, unless two more would be all."""
 
     def show(self, source: Pca, context: Context) -> Sequence[Node]:
-        from reportgen.results.wording import Wording
+        from reportgen.results.wording import Wording, percent
 
         evidence = _evidence(source, context)
         wording = Wording(evidence, self.top)
         leading = 0 if self.axes else min(evidence.retained, self.most)
         nodes = [Prose.of("%s", wording.overview(leading))]
         for axis in source.axes(self.axes).tolist() if self.axes else range(leading):
-            share = fixed(source.fit.percent[axis], 1)
-            nodes.append(Prose.of(f"**PC{axis + 1}** ({share}%) %s", wording.paragraph(axis)))
+            share = percent(source.fit.percent[axis])
+            nodes.append(Prose.of(f"**PC{axis + 1}** ({share}) %s", wording.paragraph(axis)))
         return nodes
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from reportgen import progress
 from reportgen.arrays import Floats, Integers
 from reportgen.numerics.moments import ratio
-from reportgen.numerics.pca import Standardized
+from reportgen.numerics.pca import Fit, Standardized
 
 FEWEST_FOR_A_PERCENTILE = 19
 MOST_SHUFFLED_CELLS = 50_000_000
@@ -79,20 +79,36 @@ def _shuffled_spectra(data: Standardized, order: Integers, shuffles: int, seed: 
     return np.vstack(spectra)
 
 
-def noise(data: Standardized, count: int, order: Integers, shuffles: int, seed: int = 0) -> Noise:
+def _lone_rows(fit: Fit) -> Floats:
+    """How much more of each eigenvalue than usual is rows' own length, which no other row shares.
+
+    In sparse or heavy-tailed noise, that is what lifts eigenvalues above the normal theory's edge.
+    """
+    masses = fit.data.masses
+    lengths = masses * fit.row_squares
+    own = np.array([(masses * lengths) @ np.square(axis) for axis in fit.scores.T])
+    return np.maximum(ratio(own, fit.eigenvalues, 0) - float(lengths @ masses / masses.sum()), 0)
+
+
+def noise(fit: Fit, count: int, order: Integers, shuffles: int, seed: int = 0) -> Noise:
     """The 95th percentile of each of the first `count` eigenvalues over shuffled tables.
 
-    Too few shuffles have no such percentile. The level is then the normal theory's, raised if
-    the shuffles show that it is too low, as it is for heavy tails.
+    Too few shuffles have no such percentile. The level is then the normal theory's, raised for
+    heavy tails by what the shuffles show or, with none, by the lengths of the rows.
     """
-    spectra = np.zeros((1, count))
-    if shuffles:
+    data = fit.data
+    if shuffles > 1:
         spectra = np.sort(_shuffled_spectra(data, order, shuffles, seed)[:, :count], axis=0)
     if shuffles >= FEWEST_FOR_A_PERCENTILE:
         first = spectra[:, 0]
         ceiling = max(first[-1], first.mean() + 3.5 * first.std(ddof=1))
         return Noise(spectra[-(-19 * (shuffles + 1) // 20) - 1], float(ceiling))
     variances, rows = np.sort(data.variances)[::-1], effective_rows(data)
-    edges = [noise_edge(variances[axis:], rows) for axis in range(count)]
-    levels = np.maximum(edges, 3 * spectra[-1] - 2 * spectra[0])
+    levels = np.array([noise_edge(variances[axis:], rows) for axis in range(count)])
+    if shuffles > 1:
+        levels = np.maximum(levels, 3 * spectra[-1] - 2 * spectra[0])
+    else:
+        # Chance gives a row the variance of a few columns at most: more is a true outlier.
+        lone = np.pad(_lone_rows(fit), (0, count), "edge")[:count]
+        levels += np.minimum(lone, 2 * levels)
     return Noise(levels, float(levels[0]))

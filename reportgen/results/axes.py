@@ -62,12 +62,22 @@ class Evidence:
         return self.links(axis, _LEVEL_FOR_A_WEAK_AXIS)
 
     def stands_out(self, axis: int) -> bool:
-        """Whether it nearly tops noise, and tops an even spread of the variance that is left."""
+        """Whether it tops an even spread of what is left, and nears noise or dwarfs the next."""
         fit = self.pca.fit
         columns, rows = fit.data.z.width - axis, shuffling.effective_rows(fit.data) - axis
         even = np.full(columns, fit.remaining_variance[axis] / columns)
-        level = max(shuffling.noise_edge(even, rows, 0.9), 0.9 * self.noise.levels[axis])
+        mean = fit.total_variance / retention.sides(fit)[0]
+        nearly = mean + 0.8 * (self.noise.levels[axis] - mean)
+        dwarfing = max(2 * fit.spectrum[axis + 1], 0.15 * fit.total_variance)
+        level = max(shuffling.noise_edge(even, rows, 0.9), min(nearly, dwarfing))
         return bool(fit.eigenvalues[axis] > level)
+
+    @property
+    def loudest(self) -> str | None:
+        """The variable that holds most of the variance, as one can if they are not scaled."""
+        variances = self.pca.fit.data.variances
+        loud = len(variances) > 1 and variances.max() > 0.6 * variances.sum()
+        return str(self.pca.variables[variances.argmax()]) if loud else None
 
     def variables(self, axis: int, sign: int) -> Integers:
         """Those that build one end of an axis, by falling loading."""

@@ -130,7 +130,7 @@ class Clusters:
                 share, usual = own[level] / own.sum(), every[level] / every.sum()
                 error = usual * (1 - usual) * (1 / own.sum() - 1 / every.sum())
                 if share - usual > max(_MARKS_FROM * np.sqrt(error), 0.1):
-                    found.append((-share, f"{name}={annotation.levels[level]} ({share:.0%})"))
+                    found.append((-share, f"{name} {annotation.levels[level]} ({share:.0%})"))
         return ", ".join(text for _, text in sorted(found)[:2]) or None
 
     def _groups(self) -> Table:

@@ -23,7 +23,7 @@ _MOST_TESTED = 100
 
 
 def noise_of(pca: Pca, count: int, shuffles: int, seed: int = 0) -> Noise:
-    return shuffling.noise(pca.fit.data, count, np.argsort(pca.variables), shuffles, seed)
+    return shuffling.noise(pca.fit, count, np.argsort(pca.variables), shuffles, seed)
 
 
 @dataclass(frozen=True, eq=False)

@@ -21,6 +21,10 @@ def _signed(value: float) -> str:
     return fixed(value, 2).replace("-", "−")
 
 
+def percent(value: float) -> str:
+    return (fixed(value, 1) if value >= 1 else significant(value, 2)) + "%"
+
+
 def _p(value: float) -> str:
     text = "p < 0.001" if value < 0.001 else f"p = {significant(value, 2)}"
     return "adjusted " + text.replace(" ", "\N{NO-BREAK SPACE}")
@@ -44,29 +48,19 @@ class Wording:
         fit, real = self.evidence.pca.fit, self.evidence.real
         if fit.data.z.width < 2 or len(fit.scores) < 4:
             return "The table is too small to tell any axis from noise."
-        if not real and fit.eigenvalues[0] > self.evidence.noise.levels[0] * (1 + 1e-9):
-            return (
-                f"No axis stands out clearly from noise: PC1 carries {fixed(fit.percent[0], 1)}% "
-                "of the variance, which unrelated variables seldom give, but can. That is too "
-                "little evidence to interpret it."
-            )
         if not real:
-            return (
-                f"No axis stands out from noise: PC1 carries {fixed(fit.percent[0], 1)}% of the "
-                f"variance, and unrelated variables could give it {self._noise(0)}%. The data "
-                "show no pattern that a PCA can interpret."
-            )
-        carried = fixed(fit.percent[:real].sum(), 1)
+            return self._nothing()
+        carried = percent(fit.percent[:real].sum())
         if real == 1:
-            text = f"One axis stands out from noise: PC1, with {carried}% of the variance."
+            text = f"One axis stands out from noise: PC1, with {carried} of the variance."
         else:
-            text = f"{_span(1, real)} stand out from noise, and carry {carried}% of the variance."
+            text = f"{_span(1, real)} stand out from noise, and carry {carried} of the variance."
         if real == fit.count and fit.spectrum[real] > 0:
             text += " The PCA kept no more, so later axes may do so too."
         if described > real:
             text += (
                 f" With {_span(real + 1, described)}, for which the evidence is weaker, the share "
-                f"is {fixed(fit.percent[:described].sum(), 1)}%."
+                f"is {percent(fit.percent[:described].sum())}."
             )
         elif 0 < described < real:
             text += f" The first {described} are described here."
@@ -79,14 +73,29 @@ class Wording:
         parts = [self._contrast(axis), *self._ends(axis), *self._links(axis), *self._trust(axis)]
         return " ".join(parts)
 
+    def _nothing(self) -> str:
+        evidence, fit = self.evidence, self.evidence.pca.fit
+        carries = f"PC1 carries {percent(fit.percent[0])} of the variance"
+        if fit.eigenvalues[0] > evidence.noise.levels[0] * (1 + 1e-9):
+            return (
+                f"No axis stands out clearly from noise: {carries}, which unrelated variables "
+                "seldom give, but can. That is too little evidence to interpret it."
+            )
+        text = f"No axis stands out from noise: {carries}, and unrelated variables could give it "
+        if evidence.loudest:
+            return (
+                f"{text}{self._noise(0)}. The variables are not scaled, and {evidence.loudest} "
+                "holds most of their variance, which could hide a pattern among the others."
+            )
+        return f"{text}{self._noise(0)}. The data give no ground for interpreting any axis."
+
     def _noise(self, axis: int) -> str:
-        return fixed(
-            100 * self.evidence.noise.levels[axis] / self.evidence.pca.fit.total_variance, 1
-        )
+        level = self.evidence.noise.levels[axis] / self.evidence.pca.fit.total_variance
+        return percent(100 * min(level, 1))
 
     def _variables(self, chosen: Integers, axis: int) -> str:
         pca = self.evidence.pca
-        named = chosen[: self.top + (len(chosen) == self.top + 1)]
+        named = chosen[: self.top if len(chosen) > self.top + 2 else None]
         r = pca.fit.correlations[named, axis]
         ends = dict.fromkeys(_signed(value) for value in sorted(r, key=abs)[:: max(len(r) - 1, 1)])
         names = listing(pca.variables[named], len(named))
@@ -171,24 +180,23 @@ class Wording:
         if axis < evidence.real:
             times = fit.eigenvalues[axis] / evidence.noise.levels[axis]
             margin = "well above" if times >= 1.5 else "above" if times >= 1.1 else "just above"
-            yield f"Its variance is {margin} the {self._noise(axis)}% that noise could reach."
+            yield f"Its variance is {margin} the {self._noise(axis)} that noise could reach."
         elif evidence.real and (names := evidence.vouched_for(axis)):
             yield f"Noise could give as much variance, but not the link with {names[0]}."
         elif evidence.real and evidence.stands_out(axis):
             yield "It stands out from the later axes but not from noise, so take it as a hint."
         else:
             yield "It does not stand out from noise, so all this may be chance."
-        largest = int(fit.data.variances.argmax())
-        if not axis and 0.75 < fit.data.variances[largest] / fit.total_variance < 1:
+        if evidence.loudest and not axis:
             yield (
-                f"The variables are not scaled, and {evidence.pca.variables[largest]} holds most "
-                "of their variance, so this axis may reflect little but its units."
+                f"The variables are not scaled, and {evidence.loudest} holds most of their "
+                "variance, so this axis may reflect little but its units."
             )
-        rows, percent = evidence.dominant(axis)
+        rows, share = evidence.dominant(axis)
         if len(rows):
             who = self._rows(rows) if len(rows) <= 4 else counted(len(rows), "individual")
             yield (
-                f"It rests on {who} ({fixed(percent, 0)}% of its variance), so it marks "
+                f"It rests on {who} ({fixed(share, 0)}% of its variance), so it marks "
                 f"{'an exception' if len(rows) == 1 else 'a small group'} more than a trend."
             )
         yield self._stability(axis)

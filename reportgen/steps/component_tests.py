@@ -54,7 +54,7 @@ class ComponentTests(Step):
             basis = f"95th percentile of {shuffled}"
         else:
             basis = "99th percentile of the Tracy–Widom law for independent variables"
-            basis += f", checked against {shuffled}" * bool(shuffles)
+            basis += f", checked against {shuffled}" * (shuffles > 1)
         context.describe(
             f"The number of components was assessed by parallel analysis ({basis}), the broken "
             "stick, the mean eigenvalue, the elbow of the scree plot, and Gavish and Donoho's "

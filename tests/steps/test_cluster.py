@@ -60,7 +60,7 @@ def test_the_penguins_equal_factominers_hcpc(folder):
         [15.10899, 5076.016, 4201.754]
     )
     assert found.groups.high.C3 == "bill_length_mm, bill_depth_mm"
-    assert "species=Gentoo (100%)" in found.groups.mostly.C2
+    assert "species Gentoo (100%)" in found.groups.mostly.C2
     assert all(f"typical: row {row}." in report.files[0].read_text() for row in (97, 243, 344))
 
 

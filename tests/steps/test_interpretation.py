@@ -89,6 +89,17 @@ def test_nothing_is_claimed_on_noise_too_large_to_shuffle_often(rate):
     assert len(paragraphs(counts)) == 1
 
 
+@pytest.mark.parametrize("shape", [(8000, 700), (700, 16_000)])
+def test_nothing_is_claimed_on_sparse_noise_too_large_to_shuffle(shape):
+    sampler = np.random.default_rng(1).exponential
+    values = sparse.random_array(shape, density=0.002, rng=0, data_sampler=sampler)
+    assert len(paragraphs(values.tocsr())) == 1
+
+
+def test_unrelated_variables_beside_a_real_axis_are_no_second_axis():
+    assert len(paragraphs(contrast(rows=20_000))) == 2
+
+
 def test_an_axis_that_is_asked_for_comes_with_its_doubts():
     _, axis = paragraphs(contrast(), axes=4)
     assert axis.startswith("**PC4**")
@@ -104,6 +115,24 @@ def test_an_axis_made_by_one_row_says_so():
 def test_an_axis_made_by_units_says_so():
     frame = contrast().assign(c=lambda frame: 1000 * frame.c)
     assert "c holds most of their variance" in paragraphs(frame, [{"pca": {"scale": False}}])[1]
+
+
+def test_a_pattern_that_units_may_hide_is_not_denied():
+    frame = contrast().assign(h=lambda frame: 1000 * frame.h)
+    (only,) = paragraphs(frame, [{"pca": {"scale": False}}])
+    assert "h holds most of their variance, which could hide a pattern" in only
+
+
+def test_the_budgets_axes_read_as_in_the_textbook(shared):
+    names = "Year Governments Agriculture Business Employment Housing Education Welfare Veterans"
+    read = {"columns": [*names.split(), "Defence", "Debt", "Others"], "index": "Year"}
+    steps = [{"pca": {"sign": "sum"}}]
+    _, first, second = paragraphs(shared / "data/budget.csv", steps, read)
+    assert "contrasts Welfare, Business, Agriculture, Education and Housing" in first
+    assert "with Debt, Defence and Others" in first
+    assert "The score rises as Year increases" in first
+    assert "with Veterans (r = −0.81), at its low end" in second
+    assert "take it as a hint" in second
 
 
 def test_the_steps_of_its_own_pca_are_used():
