@@ -114,6 +114,11 @@ class Dataset:
     def moments(self) -> Moments:
         return self.matrix.moments()
 
+    def measured(self, remember: Callable[[Callable[[], Moments]], Moments]) -> "Dataset":
+        """Itself, with `moments` from an earlier build if `remember`, a step's, has them."""
+        vars(self)["moments"] = remember(lambda: self.moments)
+        return self
+
     def derive(self, **changes: Any) -> "Dataset":
         return replace(self, **{"extras": {}, **changes})
 

@@ -63,7 +63,7 @@ class Bootstrap(Step):
                 f"100,000 resamples or {_MOST_KEPT_LOADINGS:,} values. Lower `resamples`, `level` "
                 "or `components`, or keep fewer variables."
             )
-        replicates = bootstrap.resample(source.fit, count, resamples, self.seed)
+        replicates = context.remember(bootstrap.resample, source.fit, count, resamples, self.seed)
         context.describe(
             f"Stability was assessed by refitting the PCA on {resamples:,} bootstrap resamples of "
             f"the rows (seed {self.seed}); an axis was called stable if 95% of refits left it "

@@ -67,7 +67,7 @@ class Cluster(Step):
                 option="method",
             )
         exact = self.method == "ward" if self.method else rows <= _USUAL_WARD_ROWS
-        found = partition(fit, components, self.clusters, exact)
+        found = context.remember(partition, fit, components, self.clusters, exact)
         clusters = Clusters(source, found, components, exact, self.into)
         if clusters.weak:
             context.note(

@@ -58,7 +58,7 @@ class PrincipalComponents(Step):
         data = source.held()
         if len(data.individuals) < 2:
             raise ReportError("a PCA needs at least two rows. Check the data and the steps above.")
-        data.require_complete()
+        data.measured(context.remember).require_complete()
         with located(option="weights"):
             weights = self._weights(data)
         counting = data if weights is None or weights.all() else data.rows(weights > 0)
@@ -79,7 +79,7 @@ class PrincipalComponents(Step):
             weights=weights,
         )
         with located(option="orient"):
-            fit = pca.fit(standardized, self.components, self.sign)
+            fit = context.remember(pca.fit, standardized, self.components, self.sign)
             result = self._oriented(Pca(data, active, fit))
         _warn_of_undefined_axes(result, context)
         if self.scale and data.history and data.history[-1].name == "pareto":

@@ -43,7 +43,7 @@ class VariableFeatures(Step):
         from reportgen.numerics import features
         from reportgen.table import Table
 
-        source.require_complete()
+        source.measured(context.remember).require_complete()
         moments = source.moments
         varying = np.flatnonzero(~moments.constant)
         if not len(varying):
