@@ -66,7 +66,7 @@ def test_the_provenance_names_inputs_parameters_seeds_and_versions(write_spec, b
         assert re.search(rf"\s{name}\s+{sha256(name)}\s", text)
     assert re.search(r"kept\s+2\s.*power_method\s+41\s", text, re.DOTALL)
     assert f"numpy {np.__version__}" in text
-    assert "reportgen build spec.yaml --data penguins.csv -P kept=2\n" in text
+    assert "reportgen build spec.yaml --data penguins.csv -P kept=2 " in text
 
 
 def test_the_command_in_a_report_rebuilds_it(write_spec, cli, contents):
