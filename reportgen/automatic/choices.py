@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from reportgen.dataset import Categories
 from reportgen.engine.run import Run
+from reportgen.numerics.associations import Separation
 from reportgen.numerics.describe import ranked
 from reportgen.results.associations import Associations
 from reportgen.results.pca import Pca
@@ -73,13 +73,18 @@ class Choices:
                 scores[name] = score
         return max(scores, key=scores.__getitem__, default=None)
 
-    def has_ellipses(self, name: str | None) -> bool:
-        """Whether an annotation makes a few groups, each large enough to outline."""
-        groups = self.pca.dataset.annotations.get(name or "")
-        if not isinstance(groups, Categories):
+    def has_ellipses(self, name: str | None, up: int) -> bool:
+        """Whether an annotation makes a few large groups, which lie apart on PC1 or on `up`."""
+        tests = self.associations
+        if (
+            tests is None
+            or name is None
+            or not isinstance(link := tests.links.get(name), Separation)
+        ):
             return False
-        sizes = groups.sizes[groups.sizes > 0]
-        return bool(len(sizes) <= _MOST_ELLIPSES and sizes.min() >= _LEAST_OUTLINED)
+        sizes = link.sizes[link.sizes > 0]
+        few = len(sizes) <= _MOST_ELLIPSES and sizes.min() >= _LEAST_OUTLINED
+        return bool(few and link.share[[0, up - 1]].max() > 0.25)
 
     @property
     def third_axis_matters(self) -> bool:
@@ -91,7 +96,7 @@ class Choices:
 
     def label_count(self) -> int | None:
         """How many rows a map has room to name, or None for all. Row numbers are worth less."""
-        if self.rows > 1000:
+        if self.rows > 300:
             return 0
         labels = self.pca.dataset.individuals
         length = np.mean([len(label) for label in labels])
@@ -104,19 +109,21 @@ class Choices:
         return str(self.pca.variables[abs(self.pca.fit.loadings[:, axis - 1]).argmax()])
 
     @cached_property
-    def longest_name(self) -> int:
-        """Among the variables that figures and sentences will name."""
-        return max(map(len, self.leading_variables(45)))
+    def name_length(self) -> int:
+        """Of the variables that figures and sentences will name, the longest fifth aside."""
+        return int(np.percentile([len(name) for name in self.leading_variables(45)], 80))
 
     def panels(self) -> list[int]:
         """The first axes, as many as leave room for the variables' names side by side."""
-        return list(range(1, min(self.rank, 3 if self.longest_name <= 10 else 2) + 1))
+        return list(range(1, min(self.rank, 3 if self.name_length <= 10 else 2) + 1))
 
     def summary_digits(self) -> int | None:
         """Decimals that show the smallest spread, where variables differ in size."""
         fit = self.pca.fit.data
         spread = (fit.scale * np.sqrt(fit.variances)).min()
-        return max(int(2 - np.floor(np.log10(spread))), 0) if spread > 1e-3 else None
+        if not 1e-3 < spread < 100:
+            return None
+        return max(int(1 - np.floor(np.log10(spread))), 2)
 
     def leading_variables(self, count: int) -> list[str]:
         """Those that weigh most on each of the first three axes in turn, in the data's order."""

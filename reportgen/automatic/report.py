@@ -52,11 +52,8 @@ def _preparation(found: Survey) -> Iterator[str]:
     elif found.nature == "spectra":
         yield "The rows were taken to be curves, such as spectra, which changes only the figures."
         if found.strays:
-            yield (
-                "Named unlike the rest, yet analysed with them: "
-                f"{literal(listing(found.strays, 3))}. List under `annotations` whatever is not "
-                "part of the curve."
-            )
+            names = literal(listing(found.strays, 3))
+            yield f"Analysed too, though by name no part of the curve: {names}."
     elif found.columns >= LEAST_FEATURES:
         yield "The values do not look like raw counts, so they were neither normalised nor logged."
     yield (
@@ -69,7 +66,7 @@ def _preparation(found: Survey) -> Iterator[str]:
 
 def _findings(found: Survey, choices: Choices) -> Iterator[str]:
     yield prose("# Findings")
-    yield entry("interpretation", most=3, top=2 if choices.longest_name > _LONG_NAME else None)
+    yield entry("interpretation", most=3, top=2 if choices.name_length > _LONG_NAME else None)
     if choices.rank > 1:
         yield _map(found, choices, 2)
     if choices.third_axis_matters and choices.rows <= _MANY_ROWS:
@@ -88,7 +85,7 @@ def _map(found: Survey, choices: Choices, up: int) -> str:
         "individuals",
         axes=None if up == 2 else [1, up],
         color=colour,
-        ellipses="data" if choices.has_ellipses(colour) else None,
+        ellipses="data" if choices.has_ellipses(colour, up) else None,
         labels=choices.label_count(),
     )
 
@@ -106,7 +103,7 @@ def _components(found: Survey, choices: Choices) -> Iterator[str]:
         yield entry("stability")
     if found.nature == "spectra":
         yield entry("loadings", style="curves")
-    elif choices.longest_name > _LONG_NAME and choices.width <= _MOST_LISTED:
+    elif choices.name_length > _LONG_NAME and choices.width <= _MOST_LISTED:
         caption = "Loadings of the variables on the first components."
         yield entry("table", result="pca.loadings", columns="1:4", digits=2, caption=caption)
     elif choices.width > 1:
@@ -132,7 +129,9 @@ def _unusual(found: Survey, choices: Choices) -> Iterator[str]:
 
 def _variables(found: Survey, choices: Choices) -> Iterator[str]:
     yield prose("# The variables")
-    if choices.has("variable_features"):
+    if found.nature == "spectra":
+        yield entry("profile", of="data", omit=found.strays or None)
+    elif choices.has("variable_features"):
         caption = "The variables that vary most, after normalising and logging."
         ranking = {"result": "variable_features.ranking", "columns": ["mean", "variance"]}
         yield entry("table", **ranking, head=10, caption=caption)
@@ -142,8 +141,6 @@ def _variables(found: Survey, choices: Choices) -> Iterator[str]:
     else:
         caption = "The variables as they were read, those that vary most first."
         yield entry("table", result="data.summary", sort="sd", head=10, caption=caption)
-    if found.nature == "spectra":
-        yield entry("profile", of="data", omit=found.strays or None)
     if found.nature != "table" or choices.width < 2:
         return
     everything, colour = len(choices.pca.dataset.variables), choices.colour(1, 2)

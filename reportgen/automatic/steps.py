@@ -13,7 +13,8 @@ _MOST_ROWS_DROPPED = 0.05
 _MOST_CELLS_PREDICTED = 200_000
 _MOST_CELLS_RESAMPLED = 20_000
 _LEAST_ROWS_TESTED = 10
-# Beyond this they are cells of many kinds, for which one set of limits means nothing.
+_MANY_FEATURES = 500
+# More rows of so many features are cells of many kinds, for which one set of limits means nothing.
 _MOST_LIBRARIES_TESTED = 200
 
 
@@ -92,7 +93,8 @@ def findings(found: Survey, rows: int, rank: int) -> Iterator[str]:
         if found.cells <= _MOST_CELLS_RESAMPLED:
             yield comment("Whether another sample would give the same axes.")
             yield entry("bootstrap", resamples=200, components=min(rank, 3))
-        if not counts or rows <= _MOST_LIBRARIES_TESTED:
+        features = counts or (found.nature == "table" and found.columns >= _MANY_FEATURES)
+        if not features or rows <= _MOST_LIBRARIES_TESTED:
             yield comment("Flags unusual rows, and removes none.")
             yield entry("outliers", level=0.99)
     yield entry("reconstruct")

@@ -49,7 +49,8 @@ def survey(data: Dataset) -> Survey:
     rows, columns = data.matrix.shape
     blocks = patterns.some_blocks(data.matrix)
     sparse = isinstance(blocks[0], SparseBlock)
-    nature = _nature(patterns.sample(blocks), data.variables, sparse)
+    sample = patterns.fullest(blocks) if sparse else patterns.sample(blocks)
+    nature = _nature(sample, data.variables, sparse)
     found = Survey(nature, rows, columns, columns, bool(data.annotations or data.index_name))
     if nature == "spectra":
         found = replace(found, strays=_strays(data.variables))

@@ -38,18 +38,17 @@ class Profile(Captioned):
             raise ReportError("a curve needs two variables that have values. Remove this block.")
         summary = source.tables()["summary"]().take(kept)
         names, mean = summary.labels, summary.column("mean")
-        try:
-            x, title = names.astype(float), "Variable"
-        except ValueError:
-            x = np.flatnonzero(kept) + 1.0
-            title = f"Position of the variable, from {names[0]} to {names[-1]}"
+        ticks: tuple[str, ...] = ()
+        if (x := summary.label_numbers()) is None:
+            x, ticks = np.arange(len(names), dtype=float), tuple(names)
         lines = [
             curves.Curve("Mean", x, mean),
             curves.Curve("Least and greatest", x, summary.column("min"), 3, guide=True),
             curves.Curve("", x, summary.column("max"), 3, guide=True),
         ]
+        panels = [curves.Panel(lines, "Value")]
         figure = self.figure(
-            partial(curves.curves, panels=[curves.Panel(lines, "Value")], x_title=title),
+            partial(curves.curves, panels=panels, x_title="Variable", names=ticks),
             "The individuals' values along the variables.",
             f"The mean peaks at {names[mean.argmax()]} ({significant(mean.max())}), and is lowest "
             f"at {names[mean.argmin()]} ({significant(mean.min())}).",

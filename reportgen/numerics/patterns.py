@@ -20,9 +20,20 @@ def some_blocks(matrix: BlockMatrix) -> list[Block]:
 
 def sample(blocks: list[Block]) -> Floats:
     """Evenly spaced rows."""
-    wanted = int(np.clip(_SAMPLED_CELLS // blocks[0].shape[1], *_SAMPLED_ROWS)) // len(blocks)
+    wanted = _rows_from_each(blocks)
     spaced = (block.rows(slice(0, None, -(-block.shape[0] // wanted))) for block in blocks)
     return np.vstack([block.dense() for block in spaced])
+
+
+def fullest(blocks: list[Block]) -> Floats:
+    """The rows of greatest total: most rows of a sparse matrix may hold next to nothing."""
+    wanted = _rows_from_each(blocks)
+    chosen = (block.rows(np.argsort(-block.row_sums(), kind="stable")[:wanted]) for block in blocks)
+    return np.vstack([block.dense() for block in chosen])
+
+
+def _rows_from_each(blocks: list[Block]) -> int:
+    return int(np.clip(_SAMPLED_CELLS // blocks[0].shape[1], *_SAMPLED_ROWS)) // len(blocks)
 
 
 def are_whole(values: Floats) -> bool:

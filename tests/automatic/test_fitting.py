@@ -32,8 +32,9 @@ def test_features_are_chosen_among_many(rng):
 
 def test_empty_droplets_are_left_out(counts, rng):
     droplets = rng.poisson(0.005, (2000, 300))
-    results = reportgen.run(sparse.csr_array(np.vstack([counts, droplets])))
-    assert list(results.pca.scores.index) == list(results.data.values.index[:200])
+    rows = sparse.csr_array(np.vstack([droplets[:1], counts[::4], droplets]))
+    results = reportgen.run(sparse.hstack([rows, sparse.csr_array((2051, 20_000))]))
+    assert list(results.pca.scores.index) == list(results.data.values.index[1:51])
 
 
 NOT_COUNTS = {
