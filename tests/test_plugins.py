@@ -55,8 +55,7 @@ def assert_built(folder):
 
 
 def test_the_manuals_plugin_builds_in_worker_processes(folder):
-    load = "import reportgen.registry; reportgen.registry.load_plugins(['extra.py'])"
-    done = python("-c", f"{load}; reportgen.build('spec.yaml', formats='html')")
+    done = python("-m", *COMMAND.split(), "--format", "html", "--jobs", "2")
     assert done.returncode == 0, done.stderr
     assert_built(folder)
 

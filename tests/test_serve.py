@@ -94,6 +94,14 @@ def test_it_follows_every_kind_of_file(start, folder):
     save_by_rename("penguins.csv", "".join(lines[:301]))
     preview.shows("on 300 birds.")
 
+    (folder / "look").mkdir()
+    theme = '{%% extends "report.html.j2" %%}{%% block footer %%}%s{%% endblock %%}'
+    save_by_rename("spec.yaml", SPEC + "templates: look\n")
+    for footer in ("Our footer", "New footer"):
+        (folder / "look" / "main.html.j2").write_text(theme % footer)
+        preview.shows(footer)
+    shutil.rmtree(folder / "look")
+
     preview.process.send_signal(signal.SIGINT)
     assert preview.process.wait(30) == 0
     assert {file.name for file in folder.iterdir()} == {"notes.md", "penguins.csv", "spec.yaml"}

@@ -38,9 +38,14 @@ def serve(
         server = Server.on(port)
 
     def build(folder: Path) -> api.Report:
-        plugins.load(plugin)
         return api.build(
-            source, output=folder, formats="html", data=data, params=settings, edition=edition
+            source,
+            output=folder,
+            formats="html",
+            data=data,
+            params=settings,
+            edition=edition,
+            plugins=plugin or (),
         )
 
     typer.echo(f"Serving {server.address} until Ctrl-C.")
@@ -53,5 +58,5 @@ def _tell(report: api.Report | None, problems: list[str]) -> None:
     for problem in problems:
         common.say(problem)
     if report:
-        common.say_notices(report.results.notices)
+        common.say_notices(report.notices)
     typer.echo(f"{time.strftime('%H:%M:%S')} {'built' if report else 'failed'}")

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import NoReturn
 
 from reportgen.api import Report
+from reportgen.building.jobs import BuildError
 from reportgen.errors import ReportError
 from reportgen.preview import watch
 from reportgen.preview.server import Server
@@ -29,9 +30,11 @@ def preview(
         try:
             with tempfile.TemporaryDirectory(prefix="reportgen-") as folder:
                 report = build(Path(folder))
-                editions, inputs = _editions(report), getattr(report, "inputs", ())
+                editions, inputs = _editions(report), report.inputs
         except ReportError as error:
             report, problems = None, [str(problem) for problem in error.problems]
+            if isinstance(error, BuildError):
+                inputs = list(dict.fromkeys([*inputs, *error.inputs]))
         except Exception:
             # Most likely in a plugin, whose author is about to correct it.
             report, problems = None, [traceback.format_exc()]

@@ -238,13 +238,10 @@ def test_a_missing_file_gets_a_message(cli):
 
 
 def test_clusters_are_matched_whatever_their_numbers(diff):
-    data = simulated(axes(0))
-    ends = [data.columns[at] for at in (axes(0)[:, 0].argmax(), axes(0)[:, 0].argmin())]
-    later = ({"cluster": 3}, "associations")
-    result = diff(data, data, *(spec(*later, orient=name) for name in ends))
-    assert result.exit_code == 0, result.stdout
-    assert "C1 was C3 and C3 was C1" in result.stdout
-    moved = diff(
-        data, data, spec({"cluster": 3}), spec({"cluster": {"clusters": 3, "components": 1}})
-    )
-    assert "changed  groups:" in moved.stdout
+    """They are numbered by size, so two that trade ranks trade names."""
+    centres = np.repeat([[9, 0, 0], [0, 9, 0], [0, 0, 9]], [30, 21, 20], axis=0)
+    values = centres + np.random.default_rng(0).normal(size=centres.shape)
+    data = pd.DataFrame(values, [f"r{at}" for at in range(71)], ["x", "y", "z"])
+    text = diff(data, data.drop(index=["r30", "r31"]), spec({"cluster": 3})).stdout
+    assert "C2 was C3 and C3 was C2" in text
+    assert "levels: 1 value changed: count of cluster=C2 (21 → 19)" in text
