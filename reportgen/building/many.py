@@ -4,7 +4,7 @@ import re
 import traceback
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
+from contextlib import closing, suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -74,8 +74,8 @@ def build_all(
     own_cores = max(1, cores // max(1, len(jobs)))
     calls = [partial(_build, job, wanted, session, own_cores, plans.get(job)) for job in jobs]
     done: dict[Job, Outcome] = {}
-    with progress.stage("Building"):
-        for at, answer in progress.track(as_finished(calls, cores), len(jobs), "report"):
+    with progress.stage("Building"), closing(as_finished(calls, cores)) as answers:
+        for at, answer in progress.track(answers, len(jobs), "report"):
             done[jobs[at]] = answer if isinstance(answer, Outcome) else _failure(jobs[at], answer)
     return [done[entry] if isinstance(entry, Job) else entry for entry in entries]
 
@@ -159,7 +159,7 @@ def _share(jobs: Sequence[Job], session: Session) -> dict[Job, Plan]:
     """
     plans: dict[Job, Plan] = {}
     for job in jobs:
-        with suppress(Exception):
+        with suppress(Exception), session.in_use():
             if plan := request.plan_of(job):
                 plans[job] = plan
     uses: Counter[str] = Counter()

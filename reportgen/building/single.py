@@ -58,7 +58,8 @@ def build(
             painters.prepare()
         if "pdf" in wanted.formats:
             printers.prepare()
-        plan = plan or request.plan_of(job)
+        with session.in_use():
+            plan = plan or request.plan_of(job)
         session = replace(with_plugins(session), on_work=painters.prepare, reads_ahead=True)
         with session.in_use():
             run = Run(plan) if plan else inputs.run_for(job.spec, job.data, job.params)

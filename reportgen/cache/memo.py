@@ -1,17 +1,15 @@
 """The cache as a build sees it: values by key, for one version of the code."""
 
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
-from contextvars import ContextVar
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
-from functools import wraps
-from typing import Any, ParamSpec, TypeVar
+from functools import partial
+from typing import Any, TypeVar
 
 from reportgen.cache.codec import Encoder, Pieces, Unstorable, decode
 from reportgen.cache.keys import digest, stand_in
 from reportgen.cache.store import Store
 
-P = ParamSpec("P")
 T = TypeVar("T")
 
 MISS: Any = object()
@@ -48,30 +46,8 @@ class Cache:
             self.keep(key, None)
         return unseen
 
-    @contextmanager
-    def in_use(self) -> Iterator[None]:
-        token = _in_use.set(self)
-        try:
-            yield
-        finally:
-            _in_use.reset(token)
-
-
-_in_use: ContextVar[Cache | None] = ContextVar("cache", default=None)
-
-
-def kept(function: Callable[P, T]) -> Callable[P, T]:
-    """Cache, between builds, a function whose result depends on its plain arguments alone."""
-
-    @wraps(function)
-    def recall(*arguments: P.args, **named: P.kwargs) -> T:
-        cache = _in_use.get()
-        if cache is None or cache.store is None:
-            return function(*arguments, **named)
-        key = digest((function, arguments, named))
-        value: T = cache.get(key)
+    def result_of(self, call: partial[T]) -> T:
+        value: T = self.get(key := digest(call))
         if value is MISS:
-            cache.keep(key, value := function(*arguments, **named))
+            self.keep(key, value := call())
         return value
-
-    return recall

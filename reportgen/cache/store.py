@@ -8,18 +8,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from reportgen.errors import ReportError
+from reportgen.keeping import cache_folder
 
 DEFAULT_MEGABYTES = 2000
 # The disk's allocation unit, so that many small entries count for the room that they take.
 _UNIT = 4096
-
-
-def cache_folder() -> Path:
-    if named := os.environ.get("REPORTGEN_CACHE"):
-        return Path(named)
-    from platformdirs import user_cache_dir
-
-    return Path(user_cache_dir("reportgen"))
 
 
 def _seal(key: str, pieces: Sequence[bytes | memoryview]) -> bytes:
@@ -64,7 +57,8 @@ class Store:
             return
         draft = self.folder / f"{os.urandom(8).hex()}.part"
         try:
-            self.folder.mkdir(parents=True, exist_ok=True)
+            # For its owner alone, since entries hold results and solutions.
+            self.folder.mkdir(0o700, parents=True, exist_ok=True)
             self._make_room(size)
             with draft.open("wb") as file:
                 file.writelines([_seal(key, pieces), *pieces])

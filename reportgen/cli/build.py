@@ -1,16 +1,15 @@
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
 from reportgen import api
+from reportgen.building.jobs import Outcome
 from reportgen.cli import common, plugins
 from reportgen.errors import ReportError, listing
-
-if TYPE_CHECKING:
-    from reportgen.building.jobs import Outcome
 
 
 def build(
@@ -55,10 +54,11 @@ def build(
     plugin: plugins.Plugins = None,
 ) -> None:
     """Write each report as HTML and PDF, with its results as JSON."""
-    with common.working():
+    outcomes: list[Outcome] = []
+    with common.working(), _as_outcome(outcomes, [*inputs, *(plugin or ()), *filter(None, [data])]):
         if junit and junit == depfile:
             raise ReportError(f"--junit and --depfile both name {junit}. Change one.")
-        outcomes = api.build_many(
+        outcomes += api.build_many(
             inputs,
             output=output,
             formats=formats,
@@ -81,6 +81,15 @@ def build(
         raise typer.Exit(common.CHECK_FAILED)
 
 
+@contextmanager
+def _as_outcome(outcomes: list[Outcome], named: list[Path]) -> Iterator[None]:
+    """A command that is refused whole must not leave an earlier JUnit file saying all is well."""
+    try:
+        yield
+    except ReportError as error:
+        outcomes.append(Outcome("reportgen", inputs=named, problems=list(error.problems)))
+
+
 def _variants(settings: list[str]) -> str | dict[str, Any] | None:
     if len(settings) > 1:
         raise ReportError("--each can vary one thing at a time. Give it once.")
@@ -93,7 +102,7 @@ def _variants(settings: list[str]) -> str | dict[str, Any] | None:
     return {name: [common.parameters([f"{name}={value}"])[name] for value in values]}
 
 
-def _announce(outcomes: Sequence["Outcome"], strict: bool) -> None:
+def _announce(outcomes: Sequence[Outcome], strict: bool) -> None:
     from reportgen.cli import ci
 
     on_github = os.environ.get("GITHUB_ACTIONS") == "true"
@@ -114,11 +123,13 @@ def _announce(outcomes: Sequence["Outcome"], strict: bool) -> None:
 
 
 def _write_for_machines(
-    outcomes: Sequence["Outcome"], junit: Path | None, depfile: Path | None, strict: bool
+    outcomes: Sequence[Outcome], junit: Path | None, depfile: Path | None, strict: bool
 ) -> None:
     from reportgen.cli import ci
     from reportgen.engine import output
 
     files = {junit: ci.junit(outcomes, strict)} if junit else {}
-    files |= {depfile: ci.depfile(outcomes)} if depfile else {}
+    # A report that was not built still depends on what the last depfile says.
+    if depfile and not any(outcome.problems for outcome in outcomes):
+        files[depfile] = ci.depfile(outcomes)
     output.write(files, [path for each in outcomes for path in (*each.inputs, *each.files)])

@@ -58,9 +58,8 @@ def _case(
 
 def depfile(outcomes: Sequence[Outcome]) -> bytes:
     """Make's syntax. An input's own empty rule keeps Make going once it has been removed."""
-    built = [outcome for outcome in outcomes if outcome.files]
-    rules = [f"{_for_make(outcome.files)}: {_for_make(outcome.inputs)}" for outcome in built]
-    read = dict.fromkeys(path for outcome in built for path in outcome.inputs)
+    rules = [f"{_for_make(outcome.files)}: {_for_make(outcome.inputs)}" for outcome in outcomes]
+    read = dict.fromkeys(path for outcome in outcomes for path in outcome.inputs)
     return os.fsencode("\n".join([*rules, *(f"{_for_make([path])}:" for path in read), ""]))
 
 

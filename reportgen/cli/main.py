@@ -1,5 +1,7 @@
 """The `reportgen` command."""
 
+import atexit
+import gc
 import os
 from typing import Annotated
 
@@ -45,4 +47,7 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Looking for pydantic's plugins reads the metadata of every installed package.
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")
+    # Imports make many objects and no garbage, and what is left at the end needs no sweeping.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     app(prog_name="reportgen")

@@ -58,9 +58,9 @@ def provenance(run: Run, origin: Origin) -> Group:
         private.append(Prose.of("To build it again from these files:\n\n```\n%s\n```", command))
     versions = [f"reportgen {__version__}", f"Python {platform.python_version()}"]
     versions += [f"{name} {libraries()[name]}" for name in _LIBRARIES if name in libraries()]
-    nodes: list[Node] = [*_table("Data", "SHA-256", read), Group("verification", tuple(private))]
-    nodes.append(Prose.of("Made with %s.", ", ".join(versions)))
-    return Group("provenance", tuple(nodes), "Provenance")
+    made = Prose.of("Made with %s.", ", ".join(versions))
+    nodes = (made, *_table("Data", "SHA-256", read), Group("verification", tuple(private)))
+    return Group("provenance", nodes, "Provenance")
 
 
 def _table(first: str, second: str, rows: Iterable[Row]) -> list[Node]:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 
 from reportgen.cache.memo import Cache
 from reportgen.engine.sources import Sources
+from reportgen.keeping import kept_by
 from reportgen.kinds import Result
 
 
@@ -33,7 +34,7 @@ class Session:
         """Runs that start meanwhile belong to this session."""
         token = _in_use.set(self)
         try:
-            with self.cache.in_use():
+            with kept_by(self.cache.result_of):
                 yield
         finally:
             _in_use.reset(token)

@@ -12,8 +12,8 @@ from typing import TypeVar
 
 from reportgen.cache.codec import Unstorable
 from reportgen.cache.keys import file_checksum
-from reportgen.cache.store import cache_folder
 from reportgen.errors import ReportError
+from reportgen.keeping import cache_folder
 from reportgen.kinds import Blocks
 from reportgen.options import Options
 from reportgen.readers.files import opened

@@ -7,7 +7,7 @@ import pickle
 import signal
 import sys
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Sequence
 from contextlib import suppress
 from functools import partial
 from typing import Any, Self, TypeVar
@@ -88,7 +88,9 @@ def _answer(pipe: Any, serve: Callable[[Any], Any], load: Callable[[], None] | N
             pipe.send(answer)
 
 
-def as_finished(jobs: Sequence[Callable[[], T]], cores: int) -> Iterator[tuple[int, T | Exception]]:
+def as_finished(
+    jobs: Sequence[Callable[[], T]], cores: int
+) -> Generator[tuple[int, T | Exception]]:
     """Each job's position and result. One that fails, or is killed, does not stop the others."""
     if (size := min(cores, len(jobs))) < 2:
         yield from enumerate(job() for job in jobs)

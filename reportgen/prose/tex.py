@@ -6,6 +6,7 @@ from xml.etree import ElementTree
 
 from reportgen.document import SLOT, slot
 from reportgen.errors import ReportError, unknown
+from reportgen.keeping import kept
 
 _NUMBER = re.compile(r"((?:[<=>] ?)?-?[0-9][0-9,]*(?:\.[0-9]+)?)(?:e([-+]?[0-9]+))?(%?)")
 _TEXT = re.compile(r"(\\(?:text(?:rm|bf|it|sf|tt)?|mbox))\s*\{((?:\\.|[^{}\\])*)\}")
@@ -86,6 +87,7 @@ def _require_balance(tex: str) -> None:
         raise ReportError(f"this formula lacks a closing {opened[-1]}. Add it.")
 
 
+@kept
 def check(formula: Formula) -> None:
     """The converter prints an unknown command as letters, so look for those in its output."""
     from latex2mathml import commands, symbols_parser

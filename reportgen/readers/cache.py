@@ -1,7 +1,6 @@
 """Downloads and unpacked archives, kept in the user's cache folder under their checksums."""
 
 import hashlib
-import os
 import shutil
 import tarfile
 import tempfile
@@ -13,15 +12,14 @@ from typing import IO
 from urllib.parse import unquote, urlsplit
 
 from reportgen.errors import ReportError, unknown
+from reportgen.keeping import cache_folder
 from reportgen.readers.files import opened, readable, require_modest
 
 MOST_MEMBERS = 10_000
 
 
 def _folder(*names: str) -> Path:
-    from platformdirs import user_cache_dir
-
-    folder = Path(os.environ.get("REPORTGEN_CACHE") or user_cache_dir("reportgen"), *names)
+    folder = cache_folder().joinpath(*names)
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:

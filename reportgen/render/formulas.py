@@ -7,9 +7,9 @@ from xml.etree import ElementTree
 
 from markupsafe import Markup
 
-from reportgen.cache.memo import kept
 from reportgen.errors import ReportError
 from reportgen.images import data_uri
+from reportgen.keeping import kept
 from reportgen.plots.style import INK
 from reportgen.prose import tex
 

@@ -51,7 +51,8 @@ def test_a_prose_edit_loads_no_heavy_library_and_forks_nothing(
     *said, modules = command(
         "build", "spec.yaml", "-o", "again", "--format", "html", first=watch
     ).splitlines()
-    assert {"jinja2", "numpy", "matplotlib", "ziamath"} & set(json.loads(modules)) == {"jinja2"}
+    heavy = {"jinja2", "numpy", "matplotlib", "ziamath", "latex2mathml"}
+    assert heavy & set(json.loads(modules)) == {"jinja2"}
     assert said == ["spec.yaml:7: note: Left out for missing values, 2 of 344 rows: 4 and 272."]
     assert contents("again") == build(cache=False)
 

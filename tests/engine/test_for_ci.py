@@ -50,6 +50,15 @@ def test_junit_has_each_check_warning_and_broken_spec(write_spec, cli):
     assert "absent" in root.find("testsuite[@name='broken']/testcase/error").text
 
 
+def test_a_refused_command_replaces_the_junit_file_and_keeps_the_depfile(write_spec, cli):
+    arguments = ["build", write_spec(), *HTML, "--junit", "out.xml", "--depfile", "out.d"]
+    cli(*arguments)
+    rules = Path("out.d").read_text()
+    assert cli(*arguments, "--edition", "teacher").exit_code == 2
+    assert "no edition 'teacher'" in ElementTree.parse("out.xml").find(".//error").text
+    assert Path("out.d").read_text() == rules
+
+
 def test_github_gets_annotations_and_a_summary(write_spec, cli, monkeypatch, folder):
     monkeypatch.setenv("GITHUB_ACTIONS", "true")
     monkeypatch.setenv("GITHUB_WORKSPACE", str(folder.parent))
