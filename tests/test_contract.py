@@ -112,7 +112,8 @@ def test_diff_sees_no_change_in_a_step(model, change, spec_for, folder):
         spec.write_text(spec.read_text().replace("- pca\n", flipped))
     else:
         header, *rows = Path("penguins.csv").read_text().splitlines()
-        Path("penguins.csv").write_text("\n".join([header, *rows[::-1], ""]))
+        lines = [",".join(line.split(",")[::-1]) + "\n" for line in (header, *rows[::-1])]
+        Path("penguins.csv").write_text("".join(lines))
     files[1].write_bytes(results_json(run_for(spec, None, None)))
     found = compare(*map(stored.read, files), 1e-4)
     assert found
@@ -121,9 +122,6 @@ def test_diff_sees_no_change_in_a_step(model, change, spec_for, folder):
 
 @each(BLOCKS)
 def test_a_block_builds(model, spec_for):
-    # Loaded here once, so that no build's workers have to.
-    import matplotlib.figure  # noqa: F401
-
     spec = spec_for(model)
     reportgen.validate(spec)
     for node in walk(compose(run_for(spec, None, None)).nodes):
@@ -131,7 +129,7 @@ def test_a_block_builds(model, spec_for):
             assert pickle.loads(pickle.dumps(node.draw)).func is node.draw.func
             assert node.alt.strip()
             assert "nan" not in node.alt.split()
-    report = reportgen.build(spec, formats="html")
+    report = reportgen.build(spec, formats="html", jobs=1)
     assert report.passed
     assert "spec.html" in [file.name for file in report.files]
 

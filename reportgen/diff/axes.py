@@ -123,7 +123,7 @@ class Axes:
         if len(rest := changed[_MOST_AXES_TOLD:]):
             names = listing((f"PC{axis + 1}" for axis in rest), 3)
             yield Finding(f"{counted(len(rest), 'later component')} changed too: {names}")
-        if self._count > 1 and turned[:2].any():
+        if self._count > 1 and turned[:2].any() and self._tilt() > self._tolerance:
             yield Finding(f"the plane of PC1 and PC2 turned by {self._degrees(self._tilt())}")
         yield from self._ignored()
 

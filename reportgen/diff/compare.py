@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from reportgen.diff import clusters
 from reportgen.diff.axes import Axes, Drifts
 from reportgen.diff.findings import Finding, change, membership
-from reportgen.diff.stored import StoredResults, StoredStep
+from reportgen.diff.stored import StoredResults, StoredStep, StoredTable
 from reportgen.diff.tables import REORDERED, Tables
 from reportgen.errors import listing
 
@@ -105,8 +105,8 @@ def _tables(
             continue
         by_variable = new.dataset is not None and name == "summary"
         tables = Tables(
-            old.tables[name],
-            new.tables[name],
+            _table(old, name),
+            _table(new, name),
             tolerance,
             drifts,
             noise=0 if new.dataset else _largest(old) * tolerance * (0.1 if new.pca else 1e-6),
@@ -116,6 +116,15 @@ def _tables(
         )
         for finding in tables.findings():
             yield replace(finding, text=f"{name}: {finding.text}")
+
+
+def _table(step: StoredStep, name: str) -> StoredTable:
+    table = step.tables[name]
+    if (step.kind, name) != ("associations", "confounding"):
+        return table
+    # A row is a pair of annotations, named in the order of the file's columns.
+    rows = ["/".join(sorted(label.split("/"))) for label in table.rows]
+    return table.model_copy(update={"rows": rows})
 
 
 def _largest(step: StoredStep) -> float:

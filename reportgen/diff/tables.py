@@ -45,7 +45,8 @@ class Tables:
         names = [n for n in new.columns if n in old.columns and self._is_comparable(n)]
         moved = self._cells(names) or self._sketches(names)
         if (layout or moved) and self._reordered(names):
-            yield Finding(REORDERED, real=False)
+            doubt = "" if old.whole and new.whole else "the deciles agree, so it seems that "
+            yield Finding(doubt + REORDERED, real=False)
         else:
             yield from layout + moved
 
@@ -132,7 +133,14 @@ class Tables:
         if self.unit in self.old.columns:
             units = self.old.column(str(self.unit))[rows]
             return np.asarray(np.nan_to_num(units) + np.nan_to_num(abs(values[rows])) / 10)
-        return np.full(len(rows), np.nan_to_num(abs(values)).max(initial=0))
+        scale = np.nan_to_num(abs(values)).max(initial=0)
+        return np.full(len(rows), max(scale, self._along_axes / 10 if name in self.drifts else 0))
+
+    @cached_property
+    def _along_axes(self) -> float:
+        """The largest value along any axis, whose rounding errors reach the faintest ones too."""
+        columns = (cells for name, cells in self.old.columns.items() if name in self.drifts)
+        return max((abs(c) for cells in columns for c in cells if isinstance(c, float)), default=0)
 
     def _allowed(self, name: str, scale: Floats | float, turn: Floats | float) -> Floats | float:
         if self.old.is_exact(name) and self.new.is_exact(name):
@@ -153,6 +161,8 @@ class Tables:
             distance = min(np.linalg.norm(after - sign * before) for sign in signs)
             size = max(np.linalg.norm(before), np.linalg.norm(after))
             noise = self.noise * self.new.shape[0] ** 0.5
+            if self.unit in self.old.columns:
+                noise += self.tolerance * np.linalg.norm(self.old.sketch_of(str(self.unit)))
             if distance > self._slack(drift.turn) * size + noise:
                 shares[name] = float(distance / size)
         moved = listing((f"{n} by about {significant(100 * s, 2)}%" for n, s in shares.items()), 3)

@@ -85,6 +85,17 @@ def test_rounding_is_no_change(diff, seed, width):
     assert diff(data, data.round(6), plan).exit_code == 0
 
 
+def test_means_of_zero_are_not_compared_by_their_rounding_errors(diff):
+    data = simulated(axes(0, 2600), rows=8)
+    plan = {"data": {}, "steps": [{"transform": "center"}, "pca"]}
+    assert diff(data, data.iloc[::-1].round(9), plan).exit_code == 0
+
+
+def test_rounding_is_no_change_along_a_faint_axis(diff):
+    data = simulated(axes(0), [16, 9, 5, 3, 2, 1e-7])
+    assert diff(data, data.round(6), spec({"cluster": 3})).exit_code == 0
+
+
 def test_rounding_that_raises_the_rank_is_no_change(diff):
     data = simulated(axes(0), [16, 9, 5, 3, 0, 0])
     assert diff(data, data.round(5)).exit_code == 0
