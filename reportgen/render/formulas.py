@@ -57,7 +57,7 @@ def typeset(formula: tex.Formula) -> Typeset:
 
     source, literals = tex.prepare(formula)
     # Plain paths: <symbol> and <use> are slower to turn into PDF.
-    config.svg2, config.precision, config.math.color = False, 2, "currentColor"
+    config.svg2, config.precision, config.math.color = False, 1, "currentColor"
     try:
         mathml = ElementTree.fromstring(tex2mml(source, inline=not formula.display))
         tex.fill(mathml, literals)
@@ -80,12 +80,16 @@ def typeset(formula: tex.Formula) -> Typeset:
 
 def _as_in_tex(mathml: ElementTree.Element) -> None:
     """A hat or a tilde over one letter is not stretched, and Greek capitals are upright."""
+    accents = {each[-1] for each in mathml.iter() if each.tag.endswith(("mover", "munder"))}
     for element in mathml.iter():
         if element.tag.endswith("mover") and (accent := _NARROW.get(element[1].text)):
             one_letter = len("".join(element[0].itertext())) == 1
             if one_letter or element.get("accent") or element[1].get("stretchy") == "false":
                 element.set("accent", "true")
                 element[1].tag, element[1].text = "mtext", accent
+        elif element.tag.endswith("mo") and element not in accents:
+            # ziamath would stretch a sum between brackets, and the brackets to 80 lines.
+            element.attrib.setdefault("stretchy", str(element.get("fence") == "true").lower())
         elif element.tag.endswith("mi") and re.fullmatch("[Α-Ω]", element.text or ""):
             variant = element.get("mathvariant", "normal")
             element.set("mathvariant", "bold" if variant == "bold-italic" else variant)
