@@ -2,6 +2,7 @@
 
 import csv
 import io
+import math
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
@@ -13,6 +14,7 @@ if TYPE_CHECKING:
     from reportgen.table import Table
 
 MOST_SHEET_CELLS = 50_000
+_LONG_COLUMN = 500
 
 _FORMULA = re.compile(r"\s*[=+\-@]|[\t\r\n]")
 _NUMBER = re.compile(r"[-+]?[0-9.]+([eE][-+]?[0-9]+)?")
@@ -53,6 +55,19 @@ class Sheet:
 _sheets: "WeakKeyDictionary[Table, Sheet]" = WeakKeyDictionary()
 
 
+def _shortened(column: "Column") -> "Column":
+    """A long column of computed numbers keeps eight digits beyond those that they share."""
+    import numpy as np
+
+    numbers = column[np.isfinite(column)].tolist() if column.dtype.kind == "f" else []
+    if len(numbers) < _LONG_COLUMN or all(float(f"{n:.15g}") == n for n in numbers):
+        return column
+    spread = max(numbers) - min(numbers)
+    shared = math.log10(max(map(abs, numbers)) / spread) if 0 < spread < math.inf else 17
+    form = f".{8 + max(0, math.ceil(shared))}g"
+    return np.array([float(format(value, form)) for value in column.tolist()])
+
+
 def sheet(data: "Table | Sheet | None") -> Sheet | None:
     """The whole table, or None if it is too large to go inside a page."""
     if data is None or isinstance(data, Sheet):
@@ -60,6 +75,7 @@ def sheet(data: "Table | Sheet | None") -> Sheet | None:
     if data.shape[0] * (data.shape[1] + 1) > MOST_SHEET_CELLS:
         return None
     if data not in _sheets:
-        write_table(data, text := io.StringIO())
+        short = replace(data, fetch=lambda r, c: list(map(_shortened, data.fetch(r, c))))
+        write_table(short, text := io.StringIO())
         _sheets[data] = Sheet(text.getvalue())
     return _sheets[data]

@@ -16,6 +16,7 @@ from reportgen.prose import tex
 # ziamath stretches brackets correctly only at the size that it loads its font with.
 _SIZE = 24
 _NARROW: dict[str | None, str] = {"\u0302": "ˆ", "\u0303": "˜", "~": "˜"}
+_SCRIPTED = ("msub", "msup", "msubsup", "munder", "mover", "munderover")
 _BOX = "width:{:.3f}em;height:{:.3f}em;vertical-align:{:.3f}em"
 
 
@@ -79,30 +80,30 @@ def typeset(formula: tex.Formula) -> Typeset:
 
 
 def _as_in_tex(mathml: ElementTree.Element) -> None:
-    """A hat or a tilde over one letter is not stretched, and Greek capitals are upright."""
-    accents = {each[-1] for each in mathml.iter() if each.tag.endswith(("mover", "munder"))}
+    """Correct what the typesetter would stretch or slant, and TeX does not."""
     for element in mathml.iter():
-        if element.tag.endswith("mover") and (accent := _NARROW.get(element[1].text)):
+        tag = element.tag.rpartition("}")[2]
+        if tag == "mover" and (accent := _NARROW.get(element[1].text)):
             one_letter = len("".join(element[0].itertext())) == 1
             if one_letter or element.get("accent") or element[1].get("stretchy") == "false":
                 element.set("accent", "true")
                 element[1].tag, element[1].text = "mtext", accent
-        elif element.tag.endswith("mo") and element not in accents:
-            # ziamath would stretch a sum between brackets, and the brackets to 80 lines.
-            element.attrib.setdefault("stretchy", str(element.get("fence") == "true").lower())
-        elif element.tag.endswith("mi") and re.fullmatch("[Α-Ω]", element.text or ""):
+        elif tag == "mi" and re.fullmatch("[Α-Ω]", element.text or ""):
             variant = element.get("mathvariant", "normal")
             element.set("mathvariant", "bold" if variant == "bold-italic" else variant)
+        # A sum that may stretch has no height, and brackets around it grow to 80 lines.
+        if tag in _SCRIPTED and element[0].tag.endswith("mo"):
+            element[0].set("stretchy", "false")
 
 
 def _shapes(image: ElementTree.Element) -> str:
     """Letters of one colour become one path."""
     shapes: list[ElementTree.Element] = []
     for shape in image:
-        if outline := shape.attrib.pop("d", None):
-            outline = re.sub(r" ?([A-Z]) ?", r"\1", outline)
-            if shapes and shapes[-1].attrib | {"d": ""} == shape.attrib | {"d": ""}:
-                shape = shapes.pop()
-            shape.set("d", shape.get("d", "") + outline)
+        if shape.tag == "path":
+            outline = re.sub(r" ?([A-Z]) ?", r"\1", shape.attrib["d"])
+            if shapes and shapes[-1].tag == "path" and shapes[-1].get("fill") == shape.get("fill"):
+                outline = shapes.pop().attrib["d"] + outline
+            shape.set("d", outline)
         shapes.append(shape)
     return "".join(ElementTree.tostring(shape, encoding="unicode") for shape in shapes)

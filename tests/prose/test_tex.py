@@ -1,3 +1,5 @@
+from xml.etree import ElementTree
+
 import pytest
 
 from reportgen.document import slot
@@ -79,3 +81,31 @@ def test_an_accent_takes_no_more_room_than_its_letter(accent, letter):
     bare, marked = drawn(f"a{letter}"), drawn(f"a{accent}{{{letter}}}")
     assert marked.width == pytest.approx(bare.width, abs=0.1)
     assert marked.height > bare.height + 0.1
+
+
+@pytest.mark.parametrize("display", [True, False])
+@pytest.mark.parametrize(
+    "inner",
+    [
+        r"\sum_j x",
+        r"\sum x",
+        r"\int_0^1 f",
+        r"\|x\|_2^2",
+        r"\frac{k}{\sum_l k_l}",
+        r"\underbrace{a+b}_{c}",
+        r"x \xrightarrow{a} y",
+        r"\begin{pmatrix} a \\ b \end{pmatrix}^2",
+    ],
+)
+def test_brackets_are_as_tall_as_what_they_hold(inner, display):
+    bare, held = (drawn(each, display=display) for each in (inner, rf"\left({inner}\right)"))
+    assert bare.height - 0.2 < held.height < 1.7 * bare.height < 7
+
+
+def test_no_letter_is_lost_after_a_sign_that_is_built_from_parts():
+    def outlines(source):
+        paths = ElementTree.fromstring(f"<g>{drawn(source).shapes}</g>").iter("path")
+        return sum(path.get("d").count("M") for path in paths)
+
+    brace = r"\underbrace{a+b+c+d}"
+    assert outlines(f"{brace} xyz") == outlines(brace) + outlines("xyz")
