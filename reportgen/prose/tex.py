@@ -67,7 +67,13 @@ def _environment(found: re.Match[str]) -> str:
     name = found[2].removesuffix("*")
     if name not in _ENVIRONMENTS:
         raise ReportError(unknown("TeX environment", found[2], _ENVIRONMENTS))
-    return "" if _ENVIRONMENTS[name] is None else f"\\{found[1]}{{{_ENVIRONMENTS[name]}}}"
+    if (known := _ENVIRONMENTS[name]) is None:
+        return ""
+    command = f"\\{found[1]}{{{known}}}"
+    if not known.endswith("matrix"):
+        return command
+    # In braces, a matrix and its brackets are one thing that can take a power.
+    return "{" + command if found[1] == "begin" else command + "}"
 
 
 def _require_balance(tex: str) -> None:

@@ -17,6 +17,7 @@ from reportgen.prose import tex
 _SIZE = 24
 _NARROW: dict[str | None, str] = {"\u0302": "ˆ", "\u0303": "˜", "~": "˜"}
 _SCRIPTED = ("msub", "msup", "msubsup", "munder", "mover", "munderover")
+_LARGE = frozenset("∑∏∐∫∬∭∮⋃⋂⨁⨂")
 _BOX = "width:{:.3f}em;height:{:.3f}em;vertical-align:{:.3f}em"
 
 
@@ -91,7 +92,9 @@ def _as_in_tex(mathml: ElementTree.Element) -> None:
         elif tag == "mi" and re.fullmatch("[Α-Ω]", element.text or ""):
             variant = element.get("mathvariant", "normal")
             element.set("mathvariant", "bold" if variant == "bold-italic" else variant)
-        # A sum that may stretch has no height, and brackets around it grow to 80 lines.
+        elif tag == "mo" and element.text in _LARGE:
+            element.set("stretchy", "false")
+        # A sign that may stretch has no height, and brackets around it grow to 80 lines.
         if tag in _SCRIPTED and element[0].tag.endswith("mo"):
             element[0].set("stretchy", "false")
 

@@ -77,6 +77,8 @@ def page(document: Document, medium: Medium) -> Callable[[Callable[[Figure], byt
         .get_template("nodes.html.j2")
         .render(
             document=document,
+            body=[node for node in document.nodes if not has_role(node, "provenance")],
+            ending=[node for node in document.nodes if has_role(node, "provenance")],
             printed=printed,
             appendix=appendix,
             outline=outline,

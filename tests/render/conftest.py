@@ -23,6 +23,11 @@ def program():
     return _program
 
 
+def _plain(text):
+    """On one line, and without the provenance, which differs from machine to machine."""
+    return re.sub(r" ?Provenance .*weasyprint [\d.]+", "", " ".join(text.split()))
+
+
 @dataclass
 class Built:
     """The files of one edition."""
@@ -41,7 +46,7 @@ class Built:
     @property
     def words(self):
         body = re.sub(r"<(style|script|svg)\b.*?</\1>", "", self.html, flags=re.DOTALL)
-        return " ".join(html.unescape(re.sub(r"<[^>]+>", "", body)).split())
+        return _plain(html.unescape(re.sub(r"<[^>]+>", "", body)))
 
     @property
     def pdf(self):
@@ -51,7 +56,7 @@ class Built:
     def pages(self):
         """What is on the paper: unlike pypdf, pdftotext leaves out what lies beyond its edge."""
         text = self.poppler("pdftotext", "-layout", self.pdf, "-").decode()
-        return [" ".join(page.split()) for page in text.split("\f")[:-1]]
+        return [_plain(page) for page in text.split("\f")[:-1]]
 
     def pixels(self, page, dpi=72):
         """A page as grey levels, from 0 for black."""

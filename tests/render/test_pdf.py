@@ -1,3 +1,4 @@
+import hashlib
 import os
 import random
 import re
@@ -135,8 +136,8 @@ report:
     assert "fig-a" in [link.get("/Dest") for link in links]
     assert "https://example.org" in [link.get("/A", {}).get("/URI") for link in links]
     assert any("68.8" in alt for alt in alternatives(file.root_object["/StructTreeRoot"]))
-    assert set(re.findall(rb"\+Report-(\w+)", built.poppler("pdffonts", built.pdf))) == {b"Sans"}
-    assert b"DejaVu" not in built.poppler("pdffonts", built.pdf)
+    used = built.poppler("pdffonts", built.pdf).splitlines()[2:]
+    assert {line.split(b"+")[1][:11] for line in used} == {b"Report-Sans", b"Report-Code"}
 
 
 def alternatives(element):
@@ -150,13 +151,25 @@ def alternatives(element):
 
 
 def test_a_formula_shares_the_baseline_and_size_of_its_text(build):
-    ink = build("title: ''\nreport:\n- text: H $\\mathrm{H}$", "pdf").pixels(1, 300) < 128
+    ink = (
+        build("title: ''\nreport:\n- text: H $\\mathrm{H}$\n- page_break", "pdf").pixels(1, 300)
+        < 128
+    )
     ink = ink[np.flatnonzero(ink.mean(axis=1) > 0.5).max() + 5 : 1500]
     columns = np.flatnonzero(ink.any(axis=0))
     gap = columns[np.diff(columns).argmax()] + 1
     text, formula = (np.flatnonzero(part.any(axis=1)) for part in (ink[:, :gap], ink[:, gap:]))
     assert len(text) > 25
     assert formula[[0, -1]] == pytest.approx(text[[0, -1]], abs=1)
+
+
+def test_the_provenance_comes_last_and_keeps_its_checksums_whole(build, folder):
+    (folder / "a.bib").write_text("@book{a, author = {A. Writer}, title = {Words}, year = 2000}")
+    built = build("data: penguins.csv\nbibliography: a.bib\nreport: [text: '@a']", "pdf")
+    text = "".join(built.poppler("pdftotext", built.pdf, "-").decode().split())
+    checksum = hashlib.sha256((folder / "penguins.csv").read_bytes()).hexdigest()
+    assert re.search(f"References.*Words.*Provenance.*{checksum}", text)
+    assert_within_margins(built)
 
 
 def test_pdf_a_on_request(build):

@@ -175,7 +175,7 @@ def test_solutions_can_be_an_appendix_in_print(build):
 
 def test_only_students_get_lines_to_write_on(build):
     spec = "answer_lines: 2\nreport:\n- exercise: A\n- exercise: {question: B, lines: 3}"
-    student = build(spec + "\n- exercise: {question: C, lines: 0}", "pdf")
+    student = build(spec + "\n- exercise: {question: C, lines: 0}\n- page_break", "pdf")
 
     def rules(edition):
         column = edition.pixels(1, 144)[:, 900].astype(int)
