@@ -169,14 +169,15 @@ def test_a_file_that_changes_during_its_first_build_is_stale(folder):
 
 @pytest.fixture
 def page():
-    if not (chromium := shutil.which("chromium")):
+    if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
         (pytest.fail if os.environ.get("CI") else pytest.skip)("there is no chromium")
     with sync_playwright() as driver:
-        yield driver.chromium.launch(executable_path=chromium).new_page()
+        sandbox = os.geteuid() != 0
+        yield driver.chromium.launch(executable_path=chromium, chromium_sandbox=sandbox).new_page()
 
 
 def test_the_browser_follows_and_keeps_its_place(start, page):
-    expect.set_options(timeout=60_000)
+    expect.set_options(timeout=30_000)
     errors = []
     page.on("pageerror", lambda error: errors.append(error))
     preview = start()
@@ -189,20 +190,27 @@ def test_the_browser_follows_and_keeps_its_place(start, page):
     expect(report).to_contain_text("Because of the bills")
     report.evaluate("() => scrollTo({top: 900, behavior: 'instant'})")
 
+    # Prose is changed in place, and gives the same text as a page that is loaded afresh.
+    report.evaluate("() => { window.same = true }")
+    save_by_rename("notes.md", FILLER.replace("Paragraph 70.", "One.\n\n- two\n\n**Three**"))
+    expect(report).to_contain_text("Three")
     save_by_rename("spec.yaml", SPEC.replace("First", "Second"))
     expect(report).to_contain_text("Second words")
-    assert report.evaluate("() => scrollY") == 900
+    assert report.evaluate("() => [scrollY, window.same]") == [900, True]
+    fresh = page.context.browser.new_page()
+    fresh.goto(preview.address + "solutions.html")
+    assert report.text_content() == fresh.text_content("body")
 
     save_by_rename("spec.yaml", SPEC + "  - <b>scre\n")
     expect(problems).to_contain_text("spec.yaml:7: there is no block '<b>scre'.")
     expect(problems).to_be_visible()
     expect(report).to_contain_text("Second words")
 
-    save_by_rename("spec.yaml", SPEC.replace("First", "Third"))
+    save_by_rename("spec.yaml", SPEC.replace("First", "Third") + "  - table: data.summary\n")
     expect(report).to_contain_text("Third words")
     expect(problems).to_be_hidden()
     expect(report).to_contain_text("Because of the bills")
-    assert report.evaluate("() => scrollY") == 900
+    assert report.evaluate("() => [scrollY, window.same]") == [900, None]
 
     preview.process.terminate()
     expect(page.get_by_text("The preview has stopped")).to_be_visible()
