@@ -9,7 +9,7 @@ from pydantic import Field
 from reportgen.blocks.base import Captioned, Palette, part_shown
 from reportgen.document import Node
 from reportgen.errors import ReportError, listing, located
-from reportgen.formatting import cell, significant
+from reportgen.formatting import cell, counted, significant
 from reportgen.kinds import Context
 from reportgen.options import Count, Refers, Several
 
@@ -124,7 +124,7 @@ class Chart(Captioned):
         kept = ~np.isnan(across + up)
         cloud = Points(across[kept], up[kept], table.labels[kept], colours.rows(kept))
         titles = (self.x_label or str(x), self.y_label or y[0])
-        note = part_shown(int(kept.sum()), len(kept), "complete rows")
+        note = "" if kept.all() else f"Left out for gaps: {counted(int((~kept).sum()), 'row')}."
         return partial(charts.scatter, cloud=cloud, titles=titles), 250, note
 
     def _line(self, table: Table, x: str | None, y: list[str], colours: Colouring) -> Drawn:

@@ -65,6 +65,7 @@ class CorrelationCircle(Captioned):
             f"Correlations of the variables with PC{self.axes[0]} and PC{self.axes[1]}.",
             f"A correlation circle. Best represented: {extremes(source.variables, cos2)}.",
             height=280,
+            width=380 + 50 * bool(self.color),
             note=part_shown(len(top), len(cos2), "best-represented variables")
             + "Dashed arrows are annotations, which took no part in the fit." * bool(annotations),
             data=source.tables()["correlations"]().take(top, axes),

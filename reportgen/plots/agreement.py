@@ -60,7 +60,7 @@ def _shared_sides(
         for value, label in scale.ticks(box.height, 24) if position % columns == 0 else []:
             at = box.bottom + box.height * (value - scale.low) / scale.span
             page.write(figure, box.left - 4, at, label, ha="right")
-        for value, label in scale.ticks(box.width, 40) if position + columns >= len(boxes) else []:
+        for value, label in scale.ticks(box.width, 24) if position + columns >= len(boxes) else []:
             at = box.left + box.width * (value - scale.low) / scale.span
             page.write(figure, at, box.bottom - 7, label, ha="center")
     left, right = boxes[0].left, max(box.right for box in boxes)

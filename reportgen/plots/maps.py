@@ -94,7 +94,7 @@ def individuals(
         keys.append(legend.Samples("", [("projected", hollow)]))
     cells = legend.draw(figure, keys).grid(len(maps), columns)
     for plane, cell in zip(maps, cells, strict=True):
-        _draw_map(figure, plane, cell, 1 / columns)
+        _draw_map(figure, plane, cell.inset(bottom=6 * (len(maps) > 1)), 1 / columns)
 
 
 def _draw_map(figure: Figure, plane: Map, cell: page.Box, shrink: float) -> None:

@@ -159,7 +159,8 @@ def _bottom_side(
     if x.names:
         spacing = 11.5 if slant else max(map(style.width, x.names[-3:])) + 3
     else:
-        spacing = max((style.width(label) for _, label in x.ticks(box.width, 40)), default=0) + 20
+        spacing = max((style.width(label) for _, label in x.ticks(box.width, 40)), default=0)
+        spacing += 20 if box.width > 160 else 6
     ticks = x.ticks(box.width, spacing)
     for value, label in ticks if x.labelled else []:
         at = box.left + box.width * (value - x.low) / (x.high - x.low)
