@@ -122,3 +122,12 @@ def test_a_report_shows_itself_in_a_notebook_and_lists_its_inputs(write_spec):
         assert report.results.pca.scores.shape == (342, 3)
     framed = re.fullmatch('<iframe [^<>]* srcdoc="([^"]*)"></iframe>', report._repr_html_())
     assert re.sub("<base [^>]*>", "", html.unescape(framed[1])) == Path("spec.html").read_text()
+
+
+def test_the_manuals_python_example_runs(folder):
+    manual = (Path(__file__).parents[2] / "docs" / "python.md").read_text(encoding="utf-8")
+    exec(re.search("```python\n(.*?)```", manual, re.DOTALL)[1], names := {})
+    assert names["loadings"].shape == (4, 4)
+    assert [outcome.files[0].name for outcome in names["by_island"]] == [
+        f"report-{island}.html" for island in ("Biscoe", "Dream", "Torgersen")
+    ]
