@@ -108,6 +108,13 @@ def test_text_fills_the_room_that_a_figure_cannot(build):
     assert order == ["Figure 1", "Figure 2", "Table 1", "Last"]
 
 
+@pytest.mark.parametrize("block", ["callout: %s", "exercise: %s", "columns: [text: %s, text: b]"])
+def test_a_long_box_runs_on_and_leaves_no_page_empty(build, block):
+    pages = build("report:\n- text: Start.\n- " + block % ("word " * 1000), "pdf").pages
+    assert pages[0].count("word") > 300
+    assert " ".join(pages).count("word") == 1000
+
+
 def test_the_furniture_of_a_report(build):
     built = build(
         PCA
