@@ -25,7 +25,8 @@ def program():
 
 def _plain(text):
     """On one line, and without the provenance, which differs from machine to machine."""
-    return re.sub(r" ?Provenance .*weasyprint [\d.]+", "", " ".join(text.split()))
+    provenance = r" ?Provenance .*(weasyprint [\d.]+|[0-9a-f]{64}|reportgen build \S+)"
+    return re.sub(provenance, "", " ".join(text.split()))
 
 
 @dataclass

@@ -156,6 +156,7 @@ def test_no_solution_reaches_a_student(build, folder):
         assert secret in teacher.html
         assert secret in " ".join(teacher.pages)
         assert secret not in student.html + " ".join(student.pages + attachments(student.html))
+    assert b"SECRET" not in student.poppler("pdftotext", student.pdf, "-")
     assert len(attachments(student.html)) == 1 < len(attachments(teacher.html))
     for words in (student.words, teacher.words):
         assert "2 Two Table 1. Variance." in words
