@@ -16,7 +16,7 @@ from reportgen.cache.codec import Encoder, Pieces, Unstorable
 from reportgen.cache.keys import call_digest, digest
 from reportgen.cache.memo import MISS
 from reportgen.document import Figure, Table
-from reportgen.engine.sources import within
+from reportgen.engine.sources import named_paths
 from reportgen.errors import Location, ReportError
 from reportgen.options import Options
 from reportgen.spreadsheet import sheet
@@ -62,7 +62,7 @@ class Memory:
 
     def watch(self, options: Options) -> None:
         """Note the state of the files that these options name, before anything reads them."""
-        for path in within(options, Path):
+        for path in named_paths(options):
             self._sources.files(path)
             self._paths[path] = None
 

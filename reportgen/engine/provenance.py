@@ -16,7 +16,7 @@ from reportgen.cache.codec import Unstorable
 from reportgen.cache.keys import digest, file_checksum, libraries
 from reportgen.document import Group, Node, Prose
 from reportgen.engine.run import Run
-from reportgen.engine.sources import within
+from reportgen.engine.sources import named_paths
 from reportgen.kinds import Kind
 from reportgen.options import Options
 from reportgen.version import __version__
@@ -94,7 +94,7 @@ def written(value: Any, nested: bool = False) -> str:
 def _inputs(run: Run, options: Options, home: Path | None) -> Iterator[Row]:
     if (url := getattr(options, "url", None)) and (sha256 := getattr(options, "sha256", None)):
         yield PurePosixPath(urlsplit(url).path).name or "download", sha256
-    for path in within(options, Path):
+    for path in named_paths(options):
         with suppress(Unstorable):
             files = run.session.sources.checksums(path)
             if len(files) > _MOST_FILES_OF_A_FOLDER:

@@ -17,12 +17,14 @@ from reportgen.keeping import cache_folder
 from reportgen.kinds import Blocks
 from reportgen.options import Options
 from reportgen.readers.files import opened
+from reportgen.settings import Settings
 
 T = TypeVar("T")
 
 _LABEL_FILE = re.compile(r".*(barcodes|features|genes|peaks).*", re.IGNORECASE)
+_THEME_SUFFIXES = (".j2", ".jinja", ".css")
 _RESULTS = re.compile(r"(.*?)(-solutions)?\.results\.json")
-_REPORT = re.compile(r"(.*?)(-solutions)?\.(results\.json|html|pdf)")
+_REPORT = re.compile(r"(.*?)(-solutions)?(\.results\.json|\.html|\.pdf|_files)")
 
 
 def within(value: object, kind: type[T]) -> Iterator[T]:
@@ -40,20 +42,36 @@ def within(value: object, kind: type[T]) -> Iterator[T]:
         yield from within(part, kind)
 
 
+def named_paths(options: Options) -> Iterator[Path]:
+    """A theme's folder may be the whole project, so only what templates include counts there."""
+    for path in within(options, Path):
+        if isinstance(options, Settings) and os.path.isdir(path):  # noqa: PTH112
+            yield from (file for file in _in_folder(path) if file.suffix in _THEME_SUFFIXES)
+        else:
+            yield path
+
+
 def _in_folder(folder: Path) -> Iterator[Path]:
     """Without reports and the cache, which a build may well write among its data."""
     visited = {cache_folder().resolve()}
     for parent, folders, names in os.walk(folder, followlinks=True):
-        if (real := Path(parent).resolve()) in visited and Path(parent) != folder:
+        real = Path(parent).resolve()
+        if Path(parent) != folder and (real in visited or "pyvenv.cfg" in names):
             folders.clear()
             continue
         visited.add(real)
-        folders[:] = sorted(name for name in folders if name not in (".git", "__pycache__"))
         stems = {found[1] for found in map(_RESULTS.fullmatch, names) if found}
-        for name in sorted(names):
-            is_report = (found := _REPORT.fullmatch(name)) and found[1] in stems
-            if not is_report and not name.startswith((".reportgen-", ".DS_Store")):
-                yield Path(parent, name)
+        folders[:] = _without_litter(folders, stems)
+        yield from (Path(parent, name) for name in _without_litter(names, stems))
+
+
+def _without_litter(names: list[str], reports: set[str]) -> list[str]:
+    return [
+        name
+        for name in sorted(names)
+        if not name.startswith((".reportgen-", ".DS_Store", ".git", "__pycache__"))
+        and not ((found := _REPORT.fullmatch(name)) and found[1] in reports)
+    ]
 
 
 def _members(path: Path) -> list[Path]:

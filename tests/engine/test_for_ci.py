@@ -117,7 +117,7 @@ def test_a_report_shows_itself_in_a_notebook_and_lists_its_inputs(write_spec):
     write_spec(("title", "templates: theme\ntitle"))
     for _ in ("computed", "from the cache"):
         report = reportgen.build("spec.yaml", formats="html", jobs=1)
-        names = {"spec.yaml", "penguins.csv", "theme", "theme/main.html.j2"}
+        names = {"spec.yaml", "penguins.csv", "theme/main.html.j2"}
         assert set(map(str, report.inputs)) == names
         assert report.results.pca.scores.shape == (342, 3)
     framed = re.fullmatch('<iframe [^<>]* srcdoc="([^"]*)"></iframe>', report._repr_html_())

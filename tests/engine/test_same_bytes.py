@@ -109,6 +109,19 @@ def test_data_from_python_are_digested_and_never_stale(write_spec, build):
 
 def test_a_report_written_among_its_data_does_not_change_the_next(build, folder):
     shutil.copytree(Path(reportgen.resources.shipped("data"), "pbmc700"), "cells")
-    Path("spec.yaml").write_text("data: cells\nreport:\n- text: '{{ data.values.shape }}'")
-    assert build(output="cells") == build(output="cells")
+    Path("spec.yaml").write_text(
+        "data: cells\nreport:\n- text: '{{ data.values.shape }}'\n- table: data"
+    )
+    assert build(output="cells", export="csv") == build(output="cells", export="csv")
     assert "spec.html" in os.listdir("cells")  # noqa: PTH208
+
+
+def test_a_project_that_is_its_own_theme_can_be_built_again(write_spec, cli, contents):
+    Path("main.html.j2").write_text("{% extends theme %}")
+    write_spec(("title", "templates: .\ntitle"))
+    arguments = ["spec.yaml", "--format=html", "-o", "site", "--each", "kept=2", "--junit", "x.xml"]
+    assert cli("build", *arguments).exit_code == 0
+    first = contents("site")
+    assert cli("build", *arguments).exit_code == 0
+    assert contents("site") == first
+    assert sha256("main.html.j2") in provenance(first["spec-2.html"])
