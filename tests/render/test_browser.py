@@ -21,6 +21,7 @@ data: {path: t.csv, index: name}
 steps: [pca]
 report:
   - text: "# One\\nSee @tbl-hidden, @fig-solved and $x^2$.^[A note.]\\n# Two"
+  - text: A link to @fig-map must stand out from running text by more than colour.^[So must this.]
   - individuals: {id: fig-map, color: kind, labels: false, echo: true}
   - table: {result: data, id: tbl-data}
   - tabs:
