@@ -1,7 +1,8 @@
 """PCA reports in HTML and PDF from a YAML spec."""
 
 from reportgen.api import build, build_many, run, validate
+from reportgen.engine.remote import scheduler
 from reportgen.errors import ReportError
 from reportgen.version import __version__
 
-__all__ = ["ReportError", "__version__", "build", "build_many", "run", "validate"]
+__all__ = ["ReportError", "__version__", "build", "build_many", "run", "scheduler", "validate"]

@@ -124,7 +124,8 @@ class Dataset:
 
     def held(self) -> "Dataset":
         """The same data, for work that makes several passes over them."""
-        return self.derive(matrix=self.matrix.held())
+        held = self.derive(matrix=self.matrix.held())
+        return held.measured(lambda _: self.moments) if "moments" in vars(self) else held
 
     def rows(self, kept: Mask) -> "Dataset":
         return self.derive(

@@ -17,18 +17,12 @@ from reportgen.document import Figure, walk
 from reportgen.engine.compose import compose
 from reportgen.engine.results_file import results_json
 from reportgen.inputs import run_for
-from reportgen.kinds import Step
+from reportgen.reference.examples import example_files
 from reportgen.reference.fields import about, options_of
 from reportgen.registry import block_kinds, step_kinds
 from reportgen.settings import Settings
 
 STEPS, BLOCKS = list(step_kinds().values()), list(block_kinds().values())
-# What the examples may name besides the penguins.
-FILES = {
-    "introduction.md": "# Introduction\n",
-    "sketch.svg": '<svg xmlns="http://www.w3.org/2000/svg" width="80" height="40"/>',
-}
-OPENING = {"missing": "missing: drop", "pca": "pca"}
 
 
 def each(models):
@@ -36,32 +30,12 @@ def each(models):
     return pytest.mark.parametrize("model", models, ids=ids)
 
 
-def steps_giving(needs):
-    """The examples of the steps that lead to a type of result."""
-    giver = next((step for step in STEPS if needs in step.gives), None)
-    if needs in (None, "dataset") or giver.kind in OPENING:
-        return {}
-    return steps_giving(giver.needs) | {giver.kind: giver.example}
-
-
 @pytest.fixture
 def spec_for(folder):
     """Writes a spec around a kind's example, and gives its path."""
 
     def write(model):
-        steps = OPENING | steps_giving(model.needs)
-        # An example may also name a step by its kind, in an option or an expression.
-        for step in STEPS:
-            if step.kind not in steps and any(f"{step.kind}{end}" in model.example for end in ".}"):
-                steps |= steps_giving(step.needs) | {step.kind: step.example}
-        if issubclass(model, Step):
-            if model.needs in (None, "dataset"):
-                del steps["pca"]
-            steps[model.kind] = model.example
-        blocks = ["text: Steps only."] if issubclass(model, Step) else [model.example]
-        lists = ["".join(f"- {entry}\n" for entry in part) for part in (steps.values(), blocks)]
-        files = FILES | {"spec.yaml": "data: penguins.csv\nsteps:\n{}report:\n{}".format(*lists)}
-        for name, text in files.items():
+        for name, text in example_files(model).items():
             (folder / name).write_text(text, encoding="utf-8")
         return Path("spec.yaml")
 

@@ -9,6 +9,7 @@ import typer
 from reportgen import api
 from reportgen.building.jobs import Outcome
 from reportgen.cli import common, plugins
+from reportgen.engine import remote
 from reportgen.errors import ReportError, listing
 
 
@@ -51,11 +52,13 @@ def build(
     jobs: Annotated[
         int | None, typer.Option("--jobs", "-j", min=1, metavar="N", help="The most processes.")
     ] = None,
+    scheduler: common.Scheduler = None,
     plugin: plugins.Plugins = None,
 ) -> None:
     """Write each report as HTML and PDF, with its results as JSON."""
     outcomes: list[Outcome] = []
-    with common.working(), _as_outcome(outcomes, [*inputs, *(plugin or ()), *filter(None, [data])]):
+    named = [*inputs, *(plugin or ()), *filter(None, [data])]
+    with common.working(), _as_outcome(outcomes, named), remote.scheduler(scheduler):
         if junit and junit == depfile:
             raise ReportError(f"--junit and --depfile both name {junit}. Change one.")
         outcomes += api.build_many(

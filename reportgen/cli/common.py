@@ -18,6 +18,10 @@ BAD_INPUT = 2
 Data = Annotated[
     Path | None, typer.Option("--data", help="Read this file or folder instead of the spec's.")
 ]
+Scheduler = Annotated[
+    str | None,
+    typer.Option(metavar="ADDRESS", help="Make the passes over the data on this Dask cluster."),
+]
 Params = Annotated[
     list[str] | None,
     typer.Option("--param", "-P", metavar="NAME=VALUE", help="Set one of the spec's params."),
@@ -49,7 +53,7 @@ def say_notices(notices: list[Notice]) -> None:
         say(f"{'warning' if notice.warning else 'note'}: {notice.message}", notice.where)
 
 
-def _show_status(status: str) -> None:
+def show_status(status: str) -> None:
     if sys.stderr.isatty():
         sys.stderr.write(f"\r\x1b[K{status[: shutil.get_terminal_size().columns - 1]}")
         sys.stderr.flush()
@@ -59,11 +63,11 @@ def _show_status(status: str) -> None:
 def working() -> Iterator[None]:
     """Show progress on a terminal, and turn problems into messages and an exit code."""
     try:
-        with progress.listening(_show_status):
+        with progress.listening(show_status):
             try:
                 yield
             finally:
-                _show_status("")
+                show_status("")
     except ReportError as error:
         for problem in error.problems:
             say(problem.message, problem.where)

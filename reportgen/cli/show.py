@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from reportgen import api, formatting
+from reportgen import api, formatting, progress
 from reportgen.cli import common, plugins
+from reportgen.engine import remote
 from reportgen.spreadsheet import write_table
 
 if TYPE_CHECKING:
@@ -22,14 +23,22 @@ def show(
     csv: Annotated[bool, typer.Option("--csv", help="Every row, at full precision.")] = False,
     data: common.Data = None,
     params: common.Params = None,
+    scheduler: common.Scheduler = None,
     plugin: plugins.Plugins = None,
 ) -> None:
     """Print one result, computing only what it needs. Without a name, list the names."""
-    with common.working():
+    # Cells are computed as they are printed, so printing too can meet a problem in the data.
+    with common.working(), remote.scheduler(scheduler):
         plugins.load(plugin)
         results = api.run(source, data=data, params=common.parameters(params))
         table = None if name is None else results.table(name)
-    common.say_notices(results.notices)
+        common.show_status("")
+        common.say_notices(results.notices)
+        with progress.listening(lambda status: None):
+            _print(results, table, csv)
+
+
+def _print(results: api.Results, table: "Table | None", csv: bool) -> None:
     if table is None:
         width = max(map(len, results), default=0)
         for result, about in results.descriptions.items():
