@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 MISSING = "–"
+_LONGEST_NAME = 60
 
 
 def fixed(value: float, digits: int) -> str:
@@ -30,8 +31,18 @@ def general(value: float) -> str:
     return (mantissa.rstrip("0").rstrip(".") if "." in mantissa else mantissa) + e + exponent
 
 
+def grouped(value: float) -> str:
+    """An amount in a sentence: as `general`, with commas between the thousands of a whole one."""
+    return f"{int(value):,}" if float(value).is_integer() and abs(value) < 1e15 else general(value)
+
+
 def counted(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def brief(name: str) -> str:
+    """Long names often differ only at their ends, so the middle goes."""
+    return name if len(name) <= _LONGEST_NAME else f"{name[:36].rstrip()}…{name[-20:].lstrip()}"
 
 
 def cell(value: Any) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from reportgen.automatic.lines import value
+from reportgen.readers.request import legible
 
 _SUGGESTIONS = {
     "index": ("NAME", "the column that labels the rows"),
@@ -18,7 +19,7 @@ _SUGGESTIONS = {
 def heading(path: Path | None) -> list[str]:
     if path is None:
         return ["title: Principal component analysis"]
-    name = os.fsencode(Path(os.path.abspath(path)).name).decode(errors="replace")  # noqa: PTH100
+    name = legible(Path(os.path.abspath(path)).name)  # noqa: PTH100
     return ["title: Principal component analysis", f"subtitle: {value(name)}"]
 
 

@@ -117,13 +117,20 @@ def _components(found: Survey, choices: Choices) -> Iterator[str]:
 def _unusual(found: Survey, choices: Choices) -> Iterator[str]:
     if not choices.has("outliers"):
         return
+    misfit = choices.result("outliers").misfit
+    verdict = (
+        "Far more individuals pass the usual limits than chance allows, so the limits do not fit "
+        "these data and cannot single out outliers. The furthest are listed only as extremes."
+        if misfit
+        else "By chance alone, about 1 in 100 passes each limit."
+    )
     yield prose(
-        "# Unusual individuals",
+        "# The most extreme individuals" if misfit else "# Unusual individuals",
         "T² is how far out an individual lies on the main axes, and Q how far it lies from them. "
-        "By chance alone, about 1 in 100 passes each limit. None was removed.",
+        f"{verdict} None was removed.",
     )
     yield entry("outlier_table", top=8)
-    if choices.rows <= _MANY_ROWS and len(choices.result("outliers").flagged):
+    if choices.rows <= _MANY_ROWS and not misfit and len(choices.result("outliers").flagged):
         yield entry("outliers")
 
 

@@ -29,12 +29,14 @@ def _limits(result: Outliers) -> str:
 
 def _tally(result: Outliers) -> str:
     """A flag means little to a reader who does not know how many chance gives."""
-    chance = 1 - result.level ** (1 if result.model.exact else 2)
     counts = listing(
         f"{int(each.flagged.sum()):,} of {counted(len(each.q), f'{each.name} row')}"
         for each in result.sets
     )
-    return f"Beyond a limit: {counts}. Chance alone flags about {significant(100 * chance, 2)}%. "
+    chance = f"Chance alone flags about {significant(100 * result.chance, 2)}%"
+    return (
+        f"Beyond a limit: {counts}. {chance}{', so the limits do not fit' * bool(result.misfit)}. "
+    )
 
 
 def _nothing_flagged(result: Outliers) -> list[Node]:
@@ -82,8 +84,8 @@ class OutlierMap(Captioned):
         columns = {name: source.joined(name) for name in ("t2", "q", "beyond")}
         figure = self.figure(
             partial(outliers.distances, panels=panels, titles=titles, colouring=colours),
-            f"Distance along the first {counted(source.model.count, 'component')} (T²) against "
-            f"distance from the model (Q){coloured_by(self.color)}.",
+            f"Distance along the model's {counted(source.model.count, 'component')} (T²) against "
+            f"distance from it (Q){coloured_by(self.color)}.",
             f"T² against Q. {_tally(source)}" + f"Furthest out: {furthest}." * bool(furthest),
             height=250 if len(panels) == 1 else 205,
             note=f"Dashed lines are the {_limits(source)}. {_tally(source)}"
@@ -140,7 +142,9 @@ class OutlierTable(Captioned):
         shown = replace(flagged, names=headings).take(slice(self.top), columns)
         table = self.table(
             shown,
-            f"Rows beyond the {_limits(source)}.",
+            f"The rows furthest out. The {_limits(source)} do not fit these data."
+            if source.misfit
+            else f"Rows beyond the {_limits(source)}.",
             digits=1,
             note=part_shown(shown.shape[0], flagged.shape[0], _FURTHEST)
             + "Percentages are shares of the statistic that is further beyond its limit. High and "

@@ -58,6 +58,9 @@ class Scree(Captioned):
                 for rule, name in RULES.items()
             ]
             note = "A rule keeps the leading bars that top its line; the key gives their number."
+            top = scree.ceiling(percent, rules) * (1 + 1e-9)
+            if above := [RULES[rule] for rule, at in levels.items() if at.min() > top]:
+                note += f" Above the scale: {listing(above)}."
         figure = self.figure(
             partial(scree.scree, percent=percent, labelled=self.labels, rules=rules),
             "The share of the total variance that each component carries.",

@@ -22,12 +22,19 @@ def best(scores: Floats, count: int) -> Integers:
     return ranked(np.ldexp(np.rint(mantissas * 2.0**40), exponents - 40), count)
 
 
-def standardized_variance(matrix: BlockMatrix, moments: Moments) -> Floats:
-    """Seurat's vst score for each column of counts, and 0 for a constant one."""
+def standardized_variance(matrix: BlockMatrix, moments: Moments) -> tuple[Floats, bool]:
+    """Seurat's vst score of each column, 0 if constant, and whether the trend is Seurat's too."""
     rows = matrix.shape[0]
     varying = np.flatnonzero(~moments.constant)
     of = moments.columns(varying)
-    expected = 10 ** _trend(np.log10(of.mean), np.log10(of.variance))
+    if len(varying) < _FEWEST_FOR_A_TREND:
+        raise ReportError(
+            f"vst fits a trend across at least {_FEWEST_FOR_A_TREND} varying variables, and there "
+            f"are {len(varying)}. Choose the method `dispersion` or `variance`.",
+            option="method",
+        )
+    trend, usual = _trend(np.log10(of.mean), np.log10(of.variance))
+    expected = 10**trend
     reach = np.sqrt(rows * expected)
     squares = of.squares.copy()
     if len(capped := np.flatnonzero(of.maximum > of.mean + reach)):
@@ -35,33 +42,37 @@ def standardized_variance(matrix: BlockMatrix, moments: Moments) -> Floats:
         squares[capped] -= matrix.columns(varying[capped]).sum(excess)
     scores = np.zeros(matrix.width)
     scores[varying] = squares / expected / (rows - 1)
-    return scores
+    return scores, usual
 
 
-def _trend(x: Floats, y: Floats) -> Floats:
+def _trend(x: Floats, y: Floats) -> tuple[Floats, bool]:
+    """The fitted values, and whether one loess curve gave them all.
+
+    A mean so common that it fills a neighbourhood is its own neighbourhood, where the local fit is
+    the average. The others get a curve of their own or, if they are too few, one parabola.
+    """
+    _, shared, sizes = np.unique(x, return_inverse=True, return_counts=True)
+    crowded = sizes[shared] >= int(_SPAN * len(x))
+    if not crowded.any() and (curve := _loess(x, y)) is not None:
+        return curve, True
+    powers = np.vander(x - x.mean(), 3)
+    fitted = powers @ np.linalg.lstsq(powers, y, rcond=None)[0]
+    fitted[crowded] = (np.bincount(shared, y) / sizes)[shared[crowded]]
+    if _FEWEST_FOR_A_TREND <= (~crowded).sum() < len(x):
+        fitted[~crowded] = _trend(x[~crowded], y[~crowded])[0]
+    return fitted, False
+
+
+def _loess(x: Floats, y: Floats) -> Floats | None:
     from skmisc.loess import loess
 
-    if len(x) < _FEWEST_FOR_A_TREND:
-        raise ReportError(
-            f"vst fits a trend across at least {_FEWEST_FOR_A_TREND} varying variables, and there "
-            f"are {len(x)}. Choose the method `dispersion` or `variance`.",
-            option="method",
-        )
-    too_alike = ReportError(
-        "too many variables have the same mean for vst to fit a trend. Leave out the rarest "
-        "first, with `select: {min_column_total: 3}`, or choose the method `dispersion`.",
-        option="method",
-    )
-    # A neighbourhood that holds one mean only has no width.
-    if np.unique(x, return_counts=True)[1].max() >= int(_SPAN * len(x)):
-        raise too_alike
     model = loess(x, y, span=_SPAN, degree=2, statistics="approximate", trace_hat="approximate")
     try:
         model.fit()
     except ValueError as error:
         # Rare genes share few means. R only warns of that, and this fit is complete and equal.
         if not re.search("singularities|reciprocal condition", str(error)):
-            raise too_alike from None
+            return None
     return np.array(model.outputs.fitted_values)
 
 

@@ -21,6 +21,7 @@ _CANCELLED = 1e-6
 _GROSS = 6
 _MOST_LEFT_OUT_SINGLY = 40
 _FOLDS = 20
+_FEWEST_FOR_MISFIT = 15
 _MOST_REFITTING_WORK = 1.2e10
 
 
@@ -117,6 +118,12 @@ def q_limit(q: Floats, level: float) -> float:
     if variance <= 1e-18 * mean**2:
         return float(mean * (1 + 1e-6))
     return float(variance / mean * special.gammaincinv(mean**2 / variance, level))
+
+
+def far_too_many(flagged: int, rows: int, chance: float) -> bool:
+    """Over three times what chance gives, and more than luck or a handful of outliers explains."""
+    many = flagged >= _FEWEST_FOR_MISFIT and flagged > 3 * chance * rows
+    return bool(many and special.bdtrc(flagged - 1, rows, chance) < 1e-3)
 
 
 def _residuals(z: Floats, loadings: Floats) -> Floats:

@@ -15,6 +15,8 @@ from reportgen.numerics.pca import Fit
 
 MOST_TRIED = 10
 SAMPLED_ROWS = 3000
+_CLEAR_DROP = 2
+_NEARLY_AS_GOOD = 0.7
 _MOST_CONVERGED_ROWS = 50_000
 
 
@@ -56,11 +58,21 @@ def _grown(points: Floats, masses: Floats) -> tuple[Tree, Integers, Integers]:
     return clustering.ward(points[members], totals(leaf, masses, len(members))), members, leaf
 
 
+def _best(tree: Tree, counts: Integers, silhouettes: Floats) -> int:
+    """The position of the greatest silhouette, or of a finer cut that is clear and nearly as good.
+
+    The silhouette alone stops at the widest gap, and merges groups that lie on one side of it.
+    """
+    gains = np.append(tree.losses[::-1], np.inf)
+    clear = gains[counts - 2] >= _CLEAR_DROP * (1 + 1e-9) * gains[counts - 1]
+    good = silhouettes >= _NEARLY_AS_GOOD * silhouettes.max()
+    return int(np.flatnonzero(clear & good).max(initial=silhouettes.argmax()))
+
+
 def partition(fit: Fit, components: int, count: int | None, exact: bool) -> Partition:
     """Ward's method if `exact`, and otherwise k-means from Ward's clusters of a sample.
 
-    With no `count`, it is the one with the greatest mean silhouette. Rows of no mass join the
-    nearest centre.
+    With no `count`, `_best` chooses it. Rows of no mass join the nearest centre.
     """
     scores, masses = fit.scores[:, :components], fit.data.masses
     order = canonical_order(fit, components)
@@ -79,7 +91,7 @@ def partition(fit: Fit, components: int, count: int | None, exact: bool) -> Part
     sample = grown[measured]
     widths = clustering.silhouettes(scores[sample], [cut[measured] for cut in cuts])
     means = [float(each.mean()) for each in widths]
-    best = int(np.argmax(np.round(means, 9)))
+    best = _best(tree, np.array(counts), np.round(means, 9))
     count, cut = counts[best], cuts[best]
     middles = centres(cut, count, scores[grown], masses[grown])
     if exact:

@@ -5,7 +5,7 @@ import re
 from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass
 from functools import partial
 from itertools import islice
@@ -20,6 +20,7 @@ from reportgen.dataset import Categories
 from reportgen.numerics.matrix import BlockMatrix, Part
 from reportgen.readers.arrow import numbers_of, texts_of_column
 from reportgen.readers.numbers import MISSING, Notation
+from reportgen.readers.remarks import Remarks, UntidyError
 
 T = TypeVar("T")
 
@@ -27,10 +28,6 @@ BATCH_BYTES = 4_000_000
 _LEAST_BYTES_PER_COLUMN = 1000
 _MANY_COLUMNS = 1000
 _TEXT = pa.dictionary(pa.int32(), pa.string())
-
-
-class UntidyError(Exception):
-    """The text has rows that need a closer look than Arrow gives them."""
 
 
 class _NotNumbersError(Exception):
@@ -54,21 +51,24 @@ def parse(
     shape: Shape,
     plain: set[int],
     notation: Notation,
-) -> tuple[BlockMatrix, dict[int, Categories]]:
-    """The `plain` columns as numbers, and the others as text.
+) -> tuple[BlockMatrix, dict[int, Categories], Remarks]:
+    """The `plain` columns as numbers, the others as text, and the lines that are not data.
 
     A column with anything but numbers further down is read again, as text.
     """
     for attempt in range(4):
         try:
             with source() as file:
-                read = partial(_batch, shape, sorted(plain), notation)
+                read = partial(_sifted_batch, shape, sorted(plain), notation)
                 parsed = list(_in_threads(read, _batches(file, shape)))
             break
         except _NotNumbersError as error:
             plain = plain - error.columns if attempt < 2 else set()
-    parts = [part for values, _ in parsed for part in BlockMatrix.of(values).parts]
-    table = pa.concat_tables([texts for _, texts in parsed])
+    parts = [part for values, _, _ in parsed for part in BlockMatrix.of(values).parts]
+    table = pa.concat_tables([texts for _, texts, _ in parsed])
+    remarks = Remarks()
+    for _, _, later in parsed:
+        remarks.extend(later)
     texts = {
         int(name): texts_of_column(column)
         for name, column in zip(table.column_names, table.columns, strict=True)
@@ -76,7 +76,7 @@ def parse(
     if not shape.tidied:
         _require_tidy(parts, texts, shape)
     texts = {at: column for at, column in texts.items() if at < shape.width}
-    return BlockMatrix(tuple(parts), len(plain)), texts
+    return BlockMatrix(tuple(parts), len(plain)), texts, remarks
 
 
 def _in_threads(read: Callable[[bytes], T], batches: Iterator[bytes]) -> Iterator[T]:
@@ -97,6 +97,20 @@ def _batches(file: IO[bytes], shape: Shape) -> Iterator[bytes]:
     while batch:
         yield batch + file.readline()
         batch = file.read(size)
+
+
+def _sifted_batch(
+    shape: Shape, plain: list[int], notation: Notation, data: bytes
+) -> tuple[Floats, Any, Remarks]:
+    """Remarks are looked for only in a batch that shows signs of them."""
+    read, remarks = partial(_batch, shape, plain, notation), Remarks()
+    if shape.tidied:
+        return *read(data), remarks
+    with suppress(UntidyError, _NotNumbersError):
+        values, texts = read(data)
+        if not _has_no_value(values, 0 in plain).any():
+            return values, texts, remarks
+    return *read(remarks.sift(data, shape.separator, shape.width)), remarks
 
 
 def _batch(shape: Shape, plain: list[int], notation: Notation, data: bytes) -> tuple[Floats, Any]:
@@ -135,7 +149,7 @@ def _require_tidy(parts: list[Part], texts: dict[int, Categories], shape: Shape)
     """Arrow accepts blank rows, padded remarks and stray quotes as data."""
     if not parts:
         raise UntidyError
-    bare = np.concatenate([_has_no_value(part, 0 not in texts) for part in parts])
+    bare = np.concatenate([_has_no_value(part.load().dense(), 0 not in texts) for part in parts])
     for at, column in texts.items():
         levels = column.levels
         joined = "\0" + "\0".join(levels)
@@ -149,8 +163,8 @@ def _require_tidy(parts: list[Part], texts: dict[int, Categories], shape: Shape)
         raise UntidyError
 
 
-def _has_no_value(part: Part, after_first: bool) -> Any:
-    values = part.load().dense()[:, int(after_first) :]
+def _has_no_value(values: Floats, after_first: bool) -> Any:
+    values = values[:, int(after_first) :]
     if values.shape[1] and not np.isnan(values[:, 0]).any():
         return np.zeros(len(values), bool)
     return np.isnan(values).all(axis=1)

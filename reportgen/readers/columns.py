@@ -12,12 +12,16 @@ from reportgen.numerics.block import Block, DenseBlock
 from reportgen.numerics.matrix import BlockMatrix
 from reportgen.readers.frame import Frame
 from reportgen.readers.labels import as_categories, texts_of
-from reportgen.readers.names import is_identifier
+from reportgen.readers.names import is_identifier, is_remark
 from reportgen.readers.numbers import MISSING, any_value, is_code
 
 _PROBED_ROWS = 500
 # A reading beyond an instrument's range, such as `<0.5`, or a formula's error.
 _FAILED_NUMBER = re.compile(r"[<>≤≥]=? ?[0-9]*[.,][0-9]+|#[A-Z/0]+[!?]")
+# Without a number beside them, `<5` and `>65` may be the names of groups.
+_FAILED_AMONG_NUMBERS = re.compile(
+    rf"{_FAILED_NUMBER.pattern}|[<>≤≥]=? ?[0-9]+|(?i:<? ?(LO[DQ]|[BM]DL))"
+)
 
 
 @dataclass(frozen=True)
@@ -72,10 +76,11 @@ class Columns:
         named = is_identifier(self.frame.names[at])
         if any(map(is_code, cells)) and (named or all(map(str.isdigit, cells))):
             return False
-        numbers = sum(
-            any_value(cell) is not None or bool(_FAILED_NUMBER.fullmatch(cell)) for cell in cells
-        )
-        return 2 * numbers >= len(cells)
+        values = sum(any_value(cell) is not None for cell in cells)
+        if is_remark(self.frame.names[at]):
+            return values == len(cells)
+        failed = _FAILED_NUMBER if not values else _FAILED_AMONG_NUMBERS
+        return 2 * (values + sum(bool(failed.fullmatch(cell)) for cell in cells)) >= len(cells)
 
     def parsed(self, at: int) -> Parsed:
         if at not in self._parsed:

@@ -9,13 +9,14 @@ from functools import partial
 from itertools import islice
 from typing import IO
 
-from reportgen.errors import ReportError, listing
+from reportgen.errors import ReportError
 from reportgen.formatting import counted
 from reportgen.readers import batches
 from reportgen.readers.frame import Frame, column_names
 from reportgen.readers.layout import Layout, Row, find_layout, on_one_line
 from reportgen.readers.names import is_label_name
 from reportgen.readers.numbers import Notation, choose_notation, is_code, is_number
+from reportgen.readers.remarks import Remarks, UntidyError, quoted
 from reportgen.readers.request import Account, ReadOptions
 
 HEAD_ROWS = 300
@@ -44,17 +45,19 @@ def read_grid(grid: Grid, options: ReadOptions, account: Account) -> Frame:
     plain = _plain_columns(layout, sample, notation, options)
     first = layout.body[0]
 
-    parsed = None
+    parsed, remarks = None, Remarks()
     if grid.direct and len(first.cells) >= layout.width:
-        with suppress(batches.UntidyError):
+        with suppress(UntidyError):
             shape = batches.Shape(grid.separator, layout.width, len(first.cells), first.line - 1)
             parsed = batches.parse(grid.direct, shape, plain, notation)
     if parsed is None:
-        if not (tidy := _rewritten(_body(grid, layout, account))):
+        if not (tidy := _rewritten(_body(grid, layout, remarks, account))):
             raise ReportError(f"{account.name} has no rows of data. Check that it was saved whole.")
         shape = batches.Shape(",", layout.width, layout.width, tidied=True)
         parsed = batches.parse(partial(io.BytesIO, tidy), shape, plain, notation)
-    numbers, texts = parsed
+    numbers, texts, sifted = parsed
+    for skipped in (remarks, sifted):
+        skipped.state(account)
 
     if not any(("," in cell or "." in cell) and is_number(cell) for row in even for cell in row):
         later = (_marked(column.levels) for column in texts.values())
@@ -63,7 +66,7 @@ def read_grid(grid: Grid, options: ReadOptions, account: Account) -> Frame:
         account.state("Decimal mark", str(notation))
 
     def place(position: int) -> str:
-        row = next(islice(_body(grid, layout, Account(account.name)), position, None))
+        row = next(islice(_body(grid, layout, Remarks(), account), position, None))
         return f"{grid.unit} {row.line}"
 
     header = layout.header or [""] * layout.width
@@ -81,17 +84,17 @@ def _marked(cells: Iterable[str]) -> Iterable[str]:
 
 def _state_layout(layout: Layout, unit: str, account: Account) -> None:
     account.state("Header", "none" if layout.header is None else "the first row of the table")
+    if layout.two_rows:
+        account.state("Header", "the first two rows of the table, joined")
+    if layout.units:
+        account.leave_out(f"a row of units or remarks under the header: {quoted([layout.units])}")
     if layout.titles:
-        above = f"{counted(len(layout.titles), unit)} above the table: {_quoted(layout.titles)}"
+        above = f"{counted(len(layout.titles), unit)} above the table: {quoted(layout.titles)}"
         # A skipped row of numbers might have been data.
         if any(sum(map(is_number, row.cells)) > 1 for row in layout.titles):
             account.leave_out(above)
         else:
             account.state("Skipped", f"{above}.")
-
-
-def _quoted(rows: list[Row]) -> str:
-    return listing((f"'{' '.join(filter(None, row.cells))[:60]}'" for row in rows), 3)
 
 
 def _plain_columns(
@@ -113,39 +116,12 @@ def _plain_columns(
     }
 
 
-def _body(grid: Grid, layout: Layout, account: Account) -> Iterator[Row]:
+def _body(grid: Grid, layout: Layout, remarks: Remarks, account: Account) -> Iterator[Row]:
     """The rows of data, each of the table's width, without blank rows, comments or footnotes."""
-    width, previous = layout.width, layout.body[0].line - 1
-    comments: list[Row] = []
-    held: list[Row] = []
-    blanks = 0
-    for row in grid.whole():
-        if row.line < layout.body[0].line:
-            continue
-        if not row.filled:
-            blanks += len(row.cells) > 1
-            continue
-        if row.is_comment(width):
-            comments.append(row)
-        elif width > 1 and row.filled == 1 and (held or _is_footnote(row, previous)):
-            held.append(row)
-        else:
-            yield from (_fitted(each, width, grid, account) for each in (*held, row))
-            held.clear()
-        previous = row.line
-    if blanks:
-        account.state("Empty rows", f"{blanks:,} skipped")
-    for kind, skipped in (("comment", comments), ("footnote", held)):
-        if skipped:
-            what = f"{counted(len(skipped), kind)}: {_quoted(skipped)}"
-            account.leave_out(what)
-
-
-def _is_footnote(row: Row, previous: int) -> bool:
-    text = "".join(row.cells)
-    return not is_number(text) and (
-        row.line > previous + 1 or ": " in text or len(text.split()) > 2
-    )
+    above = layout.body[0].line - 1
+    rows = (row for row in grid.whole() if row.line > above)
+    for row in remarks.data_among(rows, layout.width, above):
+        yield _fitted(row, layout.width, grid, account)
 
 
 def _fitted(row: Row, width: int, grid: Grid, account: Account) -> Row:

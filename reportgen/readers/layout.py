@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from reportgen.errors import ReportError
+from reportgen.readers import headings
 from reportgen.readers.names import is_label_name
 from reportgen.readers.numbers import any_value, is_number
 from reportgen.readers.numeric_header import numbers_are_header
@@ -50,6 +51,8 @@ class Layout:
     titles: list[Row]
     header: list[str] | None
     body: list[Row]
+    two_rows: bool = False
+    units: Row | None = None
 
 
 def usual_width(rows: Sequence[Row]) -> int:
@@ -94,8 +97,19 @@ def find_layout(rows: Sequence[Row], options: ReadOptions, name: str) -> Layout:
         f"the header of {name} is one name short, so it may be shifted to the left. "
         "Complete it, or name the columns with `columns` under `data`."
     )
+    titles, units, upper, lower = rows[:start], None, None, first
+    if len(body) > 2 and headings.continues_header(body[0].cells, numeric):
+        second, *body = body
+        if len(first.cells) == len(second.cells) and headings.needs_both(first.cells, second.cells):
+            upper, lower = first, second
+        else:
+            units = second
+    if not upper and titles and titles[-1].filled > 1 and headings.has_repeats(first.cells):
+        *titles, upper = titles
+    if upper:
+        first = Row(first.line, headings.joined(upper.cells, lower.cells))
     names = _names(first, body, width, "" if options.columns else ambiguous)
-    return Layout(len(names), rows[:start], names, body)
+    return Layout(len(names), titles, names, body, upper is not None, units)
 
 
 def _numeric_columns(rows: Sequence[Row]) -> list[int]:
@@ -143,6 +157,8 @@ def _start(rows: Sequence[Row], full: Sequence[Row], numeric: Sequence[int]) -> 
                 return position
         elif row.reach >= usual and _is_wordy(row, numeric) and _has_values(below, numeric):
             return position  # A header with unnamed columns.
+        elif row.reach == usual == 2 and not _is_wordy(below, numeric):
+            return position  # One name, beside the unnamed labels.
     return len(rows) - 1 if len(rows) < 2 or rows[-1].filled > 1 else 0
 
 

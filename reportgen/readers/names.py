@@ -23,6 +23,7 @@ _GENE_FACTS = {
     *("length", "gene length", "start", "end", "strand", "chr", "chromosome"),
     *("entrez", "entrezid", "entrez gene", "entrezgene", "gene", "geneid"),
 }
+_REMARKS = {"note", "comment", "remark", "remarque", "commentaire", "bemerkung", "kommentar"}
 _NUMBERING = {"no", "nr", "num", "number", "id", "code", "name", "index"}
 
 
@@ -54,6 +55,10 @@ def is_group(name: str) -> bool:
     if not {"of", "per"}.isdisjoint(words := _words(name)):
         return False
     return _noun(name) in _GROUPS or not _GROUP_ENDINGS.isdisjoint(words[-1:])
+
+
+def is_remark(name: str) -> bool:
+    return _noun(name).removesuffix("s") in _REMARKS
 
 
 def is_label_name(name: str) -> bool:

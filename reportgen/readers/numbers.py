@@ -9,7 +9,10 @@ from functools import cache
 from reportgen.errors import ReportError
 from reportgen.readers.request import ReadOptions
 
-_GAPS = "NA N/A N.A. #N/A #NA <NA> NaN -NaN Null None Missing ND N.D. - -- --- – — . .. ... ? \\N"
+_GAPS = (
+    "NA N/A N.A. N.A #N/A #NA <NA> NaN -NaN Null None Missing ND N.D. N.D "
+    "- -- --- – — . .. ... ? \\N"
+)
 MISSING = frozenset(
     spelling for gap in ["", *_GAPS.split()] for spelling in (gap, gap.lower(), gap.upper())
 )

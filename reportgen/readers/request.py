@@ -40,6 +40,11 @@ class ReadOptions:
         problems.raise_any()
 
 
+def legible(text: str) -> str:
+    """A file's name may hold bytes that are not UTF-8, which no page can."""
+    return text.encode(errors="surrogateescape").decode(errors="replace")
+
+
 def ignore(message: str) -> None:
     """Stands for a caller who wants no notes."""
 
@@ -53,10 +58,11 @@ class Account:
     facts: dict[str, str] = field(default_factory=dict)
 
     def state(self, subject: str, statement: str) -> None:
-        self.facts[subject] = statement
+        self.facts[subject] = legible(statement)
 
     def announce(self, subject: str, sentence: str) -> None:
         """A fact that the reader of any report must know."""
+        sentence = legible(sentence)
         self.facts[subject] = f"{self.facts.get(subject, '')} {sentence}".lstrip()
         self.note(sentence)
 

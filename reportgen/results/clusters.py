@@ -8,6 +8,7 @@ import numpy as np
 
 from reportgen.arrays import Floats, Integers, Labels, as_labels
 from reportgen.dataset import Categories, Dataset
+from reportgen.formatting import brief
 from reportgen.numerics import associations
 from reportgen.numerics.block import Block
 from reportgen.numerics.describe import ranked
@@ -130,7 +131,8 @@ class Clusters:
                 share, usual = own[level] / own.sum(), every[level] / every.sum()
                 error = usual * (1 - usual) * (1 / own.sum() - 1 / every.sum())
                 if share - usual > max(_MARKS_FROM * np.sqrt(error), 0.1):
-                    found.append((-share, f"{name} {annotation.levels[level]} ({share:.0%})"))
+                    group = f"{brief(name)} {brief(annotation.levels[level])}"
+                    found.append((-share, f"{group} ({share:.0%})"))
         return ", ".join(text for _, text in sorted(found)[:2]) or None
 
     def _groups(self) -> Table:
@@ -142,7 +144,7 @@ class Clusters:
 
         def named(sign: int) -> Labels:
             chosen = [self.pca.variables[self.markers(at, sign, 3)] for at in clusters]
-            return as_labels([", ".join(names) or None for names in chosen])
+            return as_labels([", ".join(map(brief, names)) or None for names in chosen])
 
         columns = {
             "count": sizes,

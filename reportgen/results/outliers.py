@@ -9,7 +9,7 @@ import numpy as np
 
 from reportgen.arrays import Column, Floats, Integers, Labels, Mask, as_labels
 from reportgen.dataset import Dataset
-from reportgen.formatting import fixed
+from reportgen.formatting import brief, fixed, significant
 from reportgen.numerics import outliers
 from reportgen.numerics.describe import ranked
 from reportgen.numerics.matrix import BlockMatrix
@@ -84,6 +84,24 @@ class Outliers:
             t2, q = model.t2(new.scores), model.q(new.z, new.scores, new.row_squares)
             sets.append(Distances("new", new.dataset, new.z, t2, q, *limits))
         return cls(pca, model, level, tuple(sets))
+
+    @property
+    def chance(self) -> float:
+        """The share of ordinary rows that lie beyond one limit or the other."""
+        return 1 - self.level ** (1 if self.model.exact else 2)
+
+    @cached_property
+    def misfit(self) -> str:
+        """What to say where far more of the fitted rows are flagged than the level allows."""
+        flagged, rows = int(self.sets[0].flagged.sum()), len(self.sets[0].q)
+        if not outliers.far_too_many(flagged, rows, self.chance):
+            return ""
+        return (
+            f"The limits of T² and Q do not fit these data: {flagged:,} of {rows:,} rows "
+            f"({fixed(100 * flagged / rows, 0)}%) lie beyond one, where about "
+            f"{significant(100 * self.chance, 2)}% should. The data may be skewed or hold several "
+            "groups, so passing a limit does not make a row an outlier."
+        )
 
     def joined(self, attribute: str) -> Column:
         return np.concatenate([getattr(each, attribute) for each in self.sets])
@@ -177,7 +195,7 @@ class Outliers:
         return as_labels(
             [
                 ", ".join(
-                    f"{names[at]} {'high' if departures[at] > 0 else 'low'} "
+                    f"{brief(names[at])} {'high' if departures[at] > 0 else 'low'} "
                     f"({fixed(shares[at], 0)}%)"
                     for at in outliers.leading(shares)
                 )

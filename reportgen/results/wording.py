@@ -7,7 +7,7 @@ import numpy as np
 
 from reportgen.arrays import Integers
 from reportgen.errors import listing
-from reportgen.formatting import counted, fixed, general, significant
+from reportgen.formatting import brief, counted, fixed, general, significant
 from reportgen.numerics.associations import Separation, Trend
 from reportgen.numerics.describe import ranked
 from reportgen.results.axes import Evidence
@@ -84,8 +84,9 @@ class Wording:
         text = f"No axis stands out from noise: {carries}, and unrelated variables could give it "
         if evidence.loudest:
             return (
-                f"{text}{self._noise(0)}. The variables are not scaled, and {evidence.loudest} "
-                "holds most of their variance, which could hide a pattern among the others."
+                f"{text}{self._noise(0)}. The variables are not scaled, and "
+                f"{brief(evidence.loudest)} holds most of their variance, which could hide a "
+                "pattern among the others."
             )
         return f"{text}{self._noise(0)}. The data give no ground for interpreting any axis."
 
@@ -98,7 +99,7 @@ class Wording:
         named = chosen[: self.top if len(chosen) > self.top + 2 else None]
         r = pca.fit.correlations[named, axis]
         ends = dict.fromkeys(_signed(value) for value in sorted(r, key=abs)[:: max(len(r) - 1, 1)])
-        names = listing(pca.variables[named], len(named))
+        names = listing(map(brief, pca.variables[named]), len(named))
         lead = f"{len(chosen):,} variables led by " if len(named) < len(chosen) else ""
         return f"{lead}{names} (r = {' to '.join(ends)})"
 
@@ -122,7 +123,7 @@ class Wording:
         data = self.evidence.pca.dataset
         labels = data.individuals[rows]
         numbered = not data.index_name and all(label.isdigit() for label in labels)
-        return ("row " if len(rows) == 1 else "rows ") * numbered + listing(labels, 4)
+        return ("row " if len(rows) == 1 else "rows ") * numbered + listing(map(brief, labels), 4)
 
     def _ends(self, axis: int) -> Iterator[str]:
         rows = len(self.evidence.pca.fit.scores)
@@ -147,17 +148,21 @@ class Wording:
             if isinstance(link, Trend):
                 r = link.correlations[axis]
                 verb = "rises" if r > 0 else "falls"
-                yield f"The score {verb} as {name} increases (r = {_signed(r)}, {p_value})."
+                yield f"The score {verb} as {brief(name)} increases (r = {_signed(r)}, {p_value})."
             elif isinstance(link, Separation):
                 share, groups = fixed(100 * link.share[axis], 0), self._groups(name, link, axis)
-                yield f"Grouping by {name} explains {share}% of the axis ({p_value}){groups}."
+                yield (
+                    f"Grouping by {brief(name)} explains {share}% of the axis ({p_value}){groups}."
+                )
             confounded = [{pair.first, pair.second} for pair in tests.pairs if pair.confounded]
             if alike := [other for other in remaining if {name, other} in confounded]:
                 remaining = [other for other in remaining if other not in alike]
-                shares = [f"{n} ({100 * tests.links[n].share[axis]:.0f}% explained)" for n in alike]
+                shares = [
+                    f"{brief(n)} ({100 * tests.links[n].share[axis]:.0f}% explained)" for n in alike
+                ]
                 yield (
                     f"The axis also follows {listing(shares, 3)}, which "
-                    f"{'is' if len(alike) == 1 else 'are'} confounded with {name}."
+                    f"{'is' if len(alike) == 1 else 'are'} confounded with {brief(name)}."
                 )
         clusters = self.evidence.clusters
         if clusters and not clusters.weak and axis < clusters.components:
@@ -169,7 +174,7 @@ class Wording:
     def _groups(self, name: str, link: Separation, axis: int) -> str:
         levels, ends = self.evidence.associations.levels(name), []
         for sign, end in ((1, "high"), (-1, "low")):
-            chosen = [levels[at] for at in self.evidence.groups(link, axis, sign)]
+            chosen = [brief(levels[at]) for at in self.evidence.groups(link, axis, sign)]
             quoted = [level if level[:1].isalpha() else f"“{level}”" for level in chosen]
             if quoted:
                 ends.append(f"{listing(quoted, 4)} at the {end} end")
@@ -182,14 +187,14 @@ class Wording:
             margin = "well above" if times >= 1.5 else "above" if times >= 1.1 else "just above"
             yield f"Its variance is {margin} the {self._noise(axis)} that noise could reach."
         elif evidence.real and (names := evidence.vouched_for(axis)):
-            yield f"Noise could give as much variance, but not the link with {names[0]}."
+            yield f"Noise could give as much variance, but not the link with {brief(names[0])}."
         elif evidence.real and evidence.stands_out(axis):
             yield "It stands out from the later axes but not from noise, so take it as a hint."
         else:
             yield "It does not stand out from noise, so all this may be chance."
         if evidence.loudest and not axis:
             yield (
-                f"The variables are not scaled, and {evidence.loudest} holds most of their "
+                f"The variables are not scaled, and {brief(evidence.loudest)} holds most of their "
                 "variance, so this axis may reflect little but its units."
             )
         rows, share = evidence.dominant(axis)

@@ -39,7 +39,7 @@ class Cluster(Step):
     }
 
     clusters: Annotated[Integer, Field(ge=2, le=100)] | None = None
-    """How many. By default, the number from 2 to 10 that has the greatest mean silhouette."""
+    """How many. By default, from 2 to 10, by the mean silhouette and the gaps in the tree."""
     components: Count | None = None
     """How many axes to use. By default, all that the PCA kept."""
     method: Literal["ward", "kmeans"] | None = None
@@ -80,7 +80,10 @@ class Cluster(Step):
     def _method(self, clusters: Clusters) -> str:
         found = clusters.partition
         method = "Ward's method" if clusters.exact else "k-means, started from Ward's clusters,"
-        choice = f", the number from 2 to {max(found.tried)} with the greatest mean silhouette"
+        choice = (
+            f", a number chosen from 2 to {max(found.tried)} by the mean silhouette and the gaps "
+            "in Ward's tree"
+        )
         return (
             f"Individuals were grouped by {method} on Euclidean distances between their scores on "
             f"{counted(clusters.components, 'component')}, into {found.count} clusters"

@@ -2,7 +2,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from reportgen.formatting import counted, general
+from reportgen.formatting import counted, grouped
 from reportgen.kinds import Context, Step
 from reportgen.options import Positive
 
@@ -27,6 +27,6 @@ class Normalize(Step):
         empty = len(source.individuals) - len(result.individuals)
         left_out = f", after leaving out {counted(empty, 'row')} with a total of zero"
         context.describe(
-            f"Each row was scaled to a total of {general(self.total)}{left_out * bool(empty)}."
+            f"Each row was scaled to a total of {grouped(self.total)}{left_out * bool(empty)}."
         )
         return result

@@ -57,6 +57,8 @@ class FindOutliers(Step):
                 "The limits of T² and Q assume rows of equal weight. For this weighted PCA they "
                 "are only a guide."
             )
+        if result.misfit:
+            context.warn(result.misfit)
         if result.model.exact:
             context.note(
                 f"The model of {counted(result.model.count, 'component')} holds all the variance, "
@@ -109,5 +111,5 @@ class FindOutliers(Step):
             f"{counted(result.model.count, 'component')}, with {general(100 * self.level)}% limits "
             "from the beta distribution and from a chi-square matched to the mean and variance of "
             f"Q{for_new * (len(result.sets) > 1)}. In all, {counts} lay beyond a limit; this test "
-            "removed none."
+            f"removed none{', and its limits did not fit the data' * bool(result.misfit)}."
         )

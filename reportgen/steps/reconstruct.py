@@ -34,5 +34,7 @@ class Reconstruct(Step):
 
         count = self.components or source.fit.count
         source.axes([count], "components")
-        context.describe(f"The data were reconstructed from {counted(count, 'component')}.")
+        # With every component, the reconstruction is the data, and there is nothing to tell.
+        if source.fit.spectrum[count] > 0:
+            context.describe(f"The data were reconstructed from {counted(count, 'component')}.")
         return Reconstruction(source, count)

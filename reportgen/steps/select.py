@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Annotated, Self
 
-from pydantic import BeforeValidator, Field, model_validator
+from pydantic import BeforeValidator, Field, WrapValidator, model_validator
 
 from reportgen.errors import Problems, ReportError, listing, located, unknown
-from reportgen.formatting import counted, general
+from reportgen.formatting import counted, general, grouped
 from reportgen.kinds import Context, Step
 from reportgen.options import Options, Several
 
@@ -84,6 +84,10 @@ def _condition(value: object) -> object:
     return value if isinstance(value, dict | Condition) else {"values": value or ()}
 
 
+# Validation would make a plain string of the name, and lose its line.
+_Column = Annotated[str, WrapValidator(lambda name, checked: checked(name) and name)]
+
+
 class Select(Step):
     """Keeps the rows that meet every condition, and then the chosen columns."""
 
@@ -91,7 +95,7 @@ class Select(Step):
     main = "variables"
     example = "select: {where: {species: Gentoo}}"
 
-    where: dict[str, Annotated[Condition, BeforeValidator(_condition)]] = Field(
+    where: dict[_Column, Annotated[Condition, BeforeValidator(_condition)]] = Field(
         default_factory=dict
     )
     """For each column: a value, a list, a range `{min: 1, max: 5}`, or `{exclude: [a, b]}`."""
@@ -143,7 +147,7 @@ class Select(Step):
     def _describe(self, context: Context) -> None:
         tests = [clause for name, each in self.where.items() for clause in each.in_words(name)]
         if self.min_row_total is not None:
-            tests.append(f"the total is at least {general(self.min_row_total)}")
+            tests.append(f"the total is at least {grouped(self.min_row_total)}")
         if tests:
             context.describe(f"Individuals were kept where {listing(tests)}.")
         if self.variables:
@@ -151,7 +155,7 @@ class Select(Step):
         if self.drop:
             context.describe(f"The data were taken without {listing(self.drop)}.")
         if self.min_column_total is not None:
-            least = general(self.min_column_total)
+            least = grouped(self.min_column_total)
             context.describe(f"Variables were kept where the total is at least {least}.")
 
     def _columns(self, source: Dataset) -> Dataset:

@@ -17,6 +17,10 @@ _CRITERIA = {
     "vst": "standardised variance (the vst method: a loess fit of log variance on log mean, with "
     "degree 2 and span 0.3, and standardised values capped at √n)",
 }
+_SHARED_MEANS = (
+    "Too many variables share a mean for one loess curve, so the vst trend was fitted to the "
+    "commonest means apart from the others."
+)
 
 
 class VariableFeatures(Step):
@@ -88,4 +92,8 @@ class VariableFeatures(Step):
                 "The vst method is meant for raw counts, and these values are not whole numbers. "
                 "Its choice of variables may differ from the one that the counts would give."
             )
-        return features.standardized_variance(data.matrix, moments)
+        scores, usual = features.standardized_variance(data.matrix, moments)
+        if not usual:
+            context.note(_SHARED_MEANS)
+            context.describe(_SHARED_MEANS)
+        return scores

@@ -261,3 +261,61 @@ def test_row_numbers_written_by_r_are_not_a_key(read, tmp_path):
 def test_utf_8_is_not_taken_for_windows_1252(read):
     dataset = read("name,a,b\nÎle de France,1,−0.25\ns2,2,−2.5\n")
     assert (dataset.individuals[0], dataset.matrix.dense()[0, 1]) == ("Île de France", -0.25)
+
+
+@pytest.mark.parametrize("sheet", [",kind\nx,a\ny,b\nz,a\n", "Kinds\n,kind\nx,a\ny,b\nz,a\n"])
+def test_a_sheet_of_text_with_unnamed_labels(sheet, read, tmp_path):
+    (tmp_path / "sheet.csv").write_text(sheet)
+    assert list(read(CLEAN, metadata=tmp_path / "sheet.csv").texts("kind")) == ["a", "b", "a"]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such names")
+def test_a_name_that_is_not_utf8_is_stated_legibly(read):
+    facts = dict(read(CLEAN + "Source: us\n", name="caf\udce9.csv").facts)
+    assert all("caf\ufffd.csv" in text for text in (facts["File"], facts["Skipped"], *read.notes))
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n"])
+@pytest.mark.parametrize(
+    "note", ["Source: us", "Made by us,,", '"Made by us, today",,', "* twice, at least", "\nEnd"]
+)
+def test_remarks_need_no_rewriting_of_the_file(note, end, read, monkeypatch):
+    monkeypatch.setattr("reportgen.readers.batches.BATCH_BYTES", 20_000)
+    monkeypatch.delattr("reportgen.readers.grid._rewritten")
+    text = "A title\n" + long(note + "\n").replace("s4000,", ",,\n\n# checked\n,,\ns4000,")
+    dataset = read(text.replace("\n", end))
+    assert dataset.matrix.dense().tolist() == [[1, row % 7] for row in range(9000)]
+    assert dict(dataset.facts)["Empty rows"] == "2 skipped"
+    assert ["1 comment" in read.notes[0], "1 footnote" in read.notes[1]] == [True, True]
+
+
+@pytest.mark.parametrize(
+    ("header", "names"),
+    [
+        ("name,a,b\n,mg/L,%", ["a", "b"]),
+        ("name,a,b\nUnit,cm,", ["a", "b"]),
+        ("name,Before,\n,Ca,Mg", ["Before Ca", "Before Mg"]),
+        (",Before,After\nname,Ca,Ca", ["Before Ca", "After Ca"]),
+        ("name,Ca,Ca\n,before,after", ["Ca before", "Ca after"]),
+    ],
+)
+def test_headers_of_two_rows(header, names, read):
+    dataset = read(CLEAN.replace("name,a,b", header))
+    assert (list(dataset.variables), dataset.matrix.dense().tolist()) == (names, VALUES)
+    assert list(dataset.individuals) == ["x", "y", "z"]
+
+
+@pytest.mark.parametrize("row", ["w,lost,lost", ",<LOD,<LOD", "sample 1,lost,lost"])
+def test_a_first_row_of_bad_cells_is_not_taken_for_units(row, read):
+    with pytest.raises(ReportError, match="line 2"):
+        read(CLEAN.replace("x,", f"{row}\nx,"))
+
+
+@pytest.mark.parametrize("cell", ["<5", "<LOD", "BDL"])
+def test_a_column_mostly_below_a_limit_is_still_a_variable(cell, read):
+    with pytest.raises(ReportError, match=f"'{cell}' in row 'x'"):
+        read(f"name,a,b\nx,{cell},1\ny,{cell},3\nz,7.5,2\n")
+
+
+def test_notes_may_hold_a_number(read):
+    assert list(read("name,a,Notes\nx,1.5,\ny,3,rerun\nz,7,2\n").annotations) == ["Notes"]

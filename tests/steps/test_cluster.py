@@ -127,3 +127,15 @@ def test_an_earlier_pcas_map_takes_the_clusters_and_later_annotations_stay(folde
 def test_refusals(repeats, options, message):
     with pytest.raises(ReportError, match=message):
         run(np.tile([[0.0, 1], [1, 3], [5, 2]], (repeats, 1)), **options)["cluster"]
+
+
+def test_the_default_number_finds_close_groups_beside_distant_ones():
+    rng, right, right_by_silhouette = np.random.default_rng(1), 0, 0
+    for count in [3, 4, 5, 6] * 5:
+        centres = 5 * np.eye(count)
+        centres[: count // 2, 0] += 20
+        points = np.repeat(centres, 30, axis=0) + rng.normal(size=(30 * count, count))
+        results = reportgen.run({"steps": [{"pca": {"scale": False}}, "cluster"]}, data=points)
+        right += len(results["cluster.groups"]) == count
+        right_by_silhouette += int(results["cluster.silhouettes"].silhouette.idxmax()) == count
+    assert right >= 18 > 10 > right_by_silhouette

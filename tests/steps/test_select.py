@@ -62,3 +62,10 @@ def test_least_totals_apply_to_rows_and_then_to_columns(folder):
 def test_refusals(options, message, folder):
     with pytest.raises(ReportError, match=message):
         selected(options)
+
+
+def test_a_bad_condition_is_blamed_on_its_own_line(folder):
+    lines = ["data: penguins.csv", "steps:", "- select:", "    where:", "      year: 2008"]
+    (folder / "spec.yaml").write_text("\n".join([*lines, "      specie: Gentoo"]))
+    with pytest.raises(ReportError, match=r"spec\.yaml:6: .*'specie'"):
+        reportgen.run("spec.yaml")["select.values"]

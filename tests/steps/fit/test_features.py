@@ -65,7 +65,6 @@ def test_vst_warns_of_values_that_are_not_counts(run, counts):
     ("values", "method", "message"),
     [
         (np.eye(4), "vst", "at least 20 varying variables, and there are 4"),
-        (np.eye(30), "vst", "too many variables have the same mean"),
         (-np.eye(4), "dispersion", "row '1', column 'V1' is -1"),
         (np.ones((4, 4)), "variance", "no variable varies"),
     ],
@@ -73,3 +72,14 @@ def test_vst_warns_of_values_that_are_not_counts(run, counts):
 def test_refusals(run, values, method, message):
     with pytest.raises(ReportError, match=message):
         ranking(run, values, method)
+
+
+def test_vst_finds_markers_where_many_genes_share_a_mean(run):
+    rng = np.random.default_rng(0)
+    counts = rng.poisson(rng.lognormal(0, 1, 300), (30, 300))
+    counts[:, :10] = rng.poisson(np.outer(np.arange(30) < 8, np.linspace(4, 12, 10)))
+    seen_once = np.eye(30)[:, rng.integers(30, size=400)]
+    scores = ranking(run, np.hstack([counts, seen_once]), "vst")
+    assert set(scores.index[:10]) == {f"V{at + 1}" for at in range(10)}
+    assert_allclose(scores[[f"V{at + 1}" for at in range(300, 700)]], 1)
+    assert_allclose(ranking(run, np.eye(30), "vst"), 1)

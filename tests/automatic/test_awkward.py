@@ -1,0 +1,52 @@
+import re
+from html import unescape
+
+import numpy as np
+import pytest
+from matplotlib.figure import Figure
+
+import reportgen
+from reportgen.plots import scree
+
+
+@pytest.fixture
+def words(tmp_path):
+    def words(spec, **options):
+        reportgen.build(spec, output=tmp_path, formats="html", jobs=1, **options)
+        (page,) = tmp_path.glob("*.html")
+        return " ".join(
+            unescape(" ".join(re.findall(r"<p>(.*?)</p>", page.read_text(), re.S))).split()
+        )
+
+    return words
+
+
+def test_limits_that_do_not_fit_name_no_outliers(rng, table, spec_of):
+    skewed = rng.lognormal(0, 2.5, (3000, 1)) * rng.lognormal(0, 0.3, (3000, 6))
+    assert "limits do not fit" in " ".join(spec_of(skewed).split())
+    assert "# Unusual individuals" in spec_of(table)
+    for data, warned in ((skewed, True), (rng.normal(size=(3000, 6)), False)):
+        results = reportgen.run({"steps": ["pca", {"outliers": {"level": 0.99}}]}, data=data)
+        results["outliers.limits"]
+        assert any("do not fit" in notice.message for notice in results.notices) == warned
+
+
+def test_a_rule_far_above_the_bars_leaves_them_tall():
+    figure = Figure()
+    scree.scree(figure, np.array([50.0, 30, 20]), True, [scree.Rule("far", 0, np.full(3, 250.0))])
+    assert 50 < max(axes.get_ylim()[1] for axes in figure.axes) < 90
+
+
+@pytest.mark.parametrize(("count", "told"), [(2, True), (6, False)])
+def test_methods_tell_of_a_reconstruction_that_leaves_something_out(count, told, table, words):
+    steps = [{"transform": "sqrt"}, "pca", {"reconstruct": count}]
+    assert ("reconstructed" in words({"steps": steps, "report": ["methods"]}, data=table)) == told
+
+
+def test_prose_groups_digits_and_shortens_names(table, words):
+    data = table.add_prefix("very " * 40).rename(index=lambda label: "very " * 40 + label)
+    spec = {"steps": [{"normalize": 1e6}, "pca"], "report": ["methods", "interpretation"]}
+    text = words(spec, data=data)
+    assert "total of 1,000,000" in text
+    assert "…" in text
+    assert "very " * 8 not in text
