@@ -15,7 +15,8 @@ from reportgen.resources import shipped
 
 def nodes(data, steps, report):
     results = reportgen.run({"steps": steps, "report": report}, data=data)
-    return list(walk(compose(results._run).nodes))
+    *shown, _provenance = compose(results._run).nodes
+    return list(walk(shown))
 
 
 def texts(figure):
