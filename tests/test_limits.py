@@ -57,6 +57,17 @@ PAST_A_LIMIT = {
     "a tower of powers": (saying("9 ** (9 ** (9 ** 9))"), "spec.yaml:4: cannot compute"),
     "repeated text": (saying("'a' * 10000000000"), "'a' is not a number"),
     "joined text": (saying("params.a" + " | join(params.a)" * 20), "over 100,000 characters"),
+    "listed text": (saying("params.a" + " | words(9999999)" * 30), "over 100,000 characters"),
+    "a value used again and again": (
+        f"params: {{a: {'x' * 400_000}}}\nreport:\n- text: a" + "{{ params.a }}" * 20_000,
+        "over 100,000 characters",
+    ),
+    "aliases of a long text": (
+        f"params:\n  a: &a {'x' * 500_000}\n  b: [{'*a, ' * 20_000}]",
+        "2,000,000 characters",
+    ),
+    "a long list": (f"params: {{a: [{'1,' * 400_000}]}}", "over 200,000 values"),
+    "steps": ("data: penguins.csv\nsteps:\n" + "- missing\n" * 500, "may have 100 steps"),
     "a call": (saying("range(10000000000)"), "does more than an expression can"),
 }
 
@@ -75,6 +86,17 @@ def test_a_spec_past_a_limit(case, capped):
 def test_a_spec_within_the_limits(spec, capped):
     outcome = capped(spec)
     assert (outcome.returncode, outcome.stderr) == (0, "")
+
+
+def test_the_longest_chain_of_steps_runs(capped):
+    steps = "- missing\n" + "- transform: standardize\n" * 98 + "- pca"
+    outcome = capped(f"data: penguins.csv\nsteps:\n{steps}", "show", "pca.variance")
+    assert "68.84" in outcome.stdout
+
+
+def test_a_large_file_included_again_and_again(capped, folder):
+    (folder / "long.md").write_text("words " * 150_000)
+    assert_refused(capped("report:\n" + "- include: long.md\n" * 900), "total 2,000,000 bytes")
 
 
 def test_a_cycle_of_includes_is_named(capped, folder):

@@ -11,8 +11,8 @@ from jinja2 import Environment, TemplateSyntaxError, nodes
 from jinja2.parser import Parser
 
 from reportgen.errors import ReportError, unknown
-from reportgen.prose.filters import FILTERS, MOST_CHARACTERS
-from reportgen.prose.values import View, as_text
+from reportgen.prose.filters import FILTERS
+from reportgen.prose.values import View, as_text, joined
 
 Scope = Callable[[str], Any]
 
@@ -134,7 +134,7 @@ def _part(whole: Any, key: Any) -> Any:
 def _number(value: Any) -> Any:
     if not isinstance(value, int | float):
         raise ReportError(f"'{as_text(value)[:40]}' is not a number. Join text with ~.")
-    return value
+    return float(value) if abs(value) > 2**63 else value
 
 
 @dataclass
@@ -174,7 +174,7 @@ class _Evaluation:
             case nodes.CondExpr():
                 return self.of(node.expr1 if self.of(node.test) else node.expr2 or nodes.Const(""))
             case nodes.Concat():
-                return "".join(as_text(self.of(part)) for part in node.nodes)[:MOST_CHARACTERS]
+                return joined(as_text(self.of(part)) for part in node.nodes)
             case nodes.Compare():
                 return self._compare(node)
         return None

@@ -6,10 +6,9 @@ from typing import Any
 
 from reportgen import formatting
 from reportgen.errors import ReportError, listing
-from reportgen.prose.values import ColumnView, as_text, written
+from reportgen.prose.values import ColumnView, as_text, joined, written
 
 FILTERS: dict[str, Callable[..., Any]] = {}
-MOST_CHARACTERS = 100_000
 
 
 def _filter(function: Callable[..., Any]) -> Callable[..., Any]:
@@ -166,16 +165,13 @@ def _ranked(column: ColumnView, descending: bool) -> list[str]:
 @_filter
 def join(values: Iterable[Any], separator: str = ", ") -> str:
     """The values with a separator between them."""
-    texts = [as_text(value) for value in values]
-    if sum(map(len, texts)) + len(separator) * len(texts) > MOST_CHARACTERS:
-        raise ReportError(f"this text is over {MOST_CHARACTERS:,} characters. Join fewer values.")
-    return separator.join(texts)
+    return joined(map(as_text, values), separator)
 
 
 @_filter
 def words(values: Iterable[Any], most: int = 8) -> str:
     """The values as `a, b and c`."""
-    return listing(map(as_text, values), most)
+    return joined([listing(map(as_text, values), most)])
 
 
 @_filter

@@ -2,7 +2,7 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -11,6 +11,8 @@ from reportgen.errors import ReportError, unknown
 
 if TYPE_CHECKING:
     from reportgen.table import Table
+
+MOST_CHARACTERS = 100_000
 
 _WHOLE = re.compile(r"[-+]?[0-9]{1,18}")
 _DECIMAL = re.compile(r"[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]{1,3})?")
@@ -140,10 +142,24 @@ class ColumnView(View):
         return len(self.values)
 
 
+def bounded(texts: Iterable[str], separator: str = "") -> list[str]:
+    """Every text that an expression makes comes through here, so none can grow without bound."""
+    kept, size = [], 0
+    for text in texts:
+        kept.append(text)
+        if (size := size + len(text) + len(separator)) > MOST_CHARACTERS:
+            raise ReportError(f"this text is over {MOST_CHARACTERS:,} characters. Show less.")
+    return kept
+
+
+def joined(texts: Iterable[str], separator: str = "") -> str:
+    return separator.join(bounded(texts, separator))
+
+
 def as_text(value: Any) -> str:
     """A value as it is printed in prose."""
     if isinstance(value, View):
         raise ReportError(value.hint())
     if isinstance(value, list | tuple):
-        return ", ".join(map(as_text, value))
+        return joined(map(as_text, value), ", ")
     return str(value) if isinstance(value, Written) else formatting.cell(value)

@@ -24,6 +24,7 @@ K = TypeVar("K", bound=Kind)
 D = TypeVar("D", bound=Options)
 
 SECTIONS = ("extends", "params", "data", "steps", "report", "checks")
+MOST_STEPS = 100
 MOST_BLOCKS = 10_000
 
 
@@ -77,7 +78,10 @@ class _Planner:
         if read_options is not None:
             where = tree.where_of(tree.key_of(keys, "data"))
             self._add_step({Text("read", where): read_options}, is_data=True)
-        for entry in self._list(keys, "steps"):
+        if len(steps := self._list(keys, "steps")) > MOST_STEPS:
+            where = tree.where_of(steps[MOST_STEPS])
+            raise ReportError(f"a spec may have {MOST_STEPS} steps. Split it.", where)
+        for entry in steps:
             self._add_step(entry)
         self.plan.settings = replace(self.plan.settings, visible=len(self.plan.steps))
         settings = self._check_options(self.plan.settings)

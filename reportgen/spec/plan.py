@@ -15,7 +15,7 @@ from reportgen.kinds import Block, Step
 from reportgen.options import Options, Text
 from reportgen.prose import expressions
 from reportgen.prose.expressions import Expression
-from reportgen.prose.values import Names, as_text
+from reportgen.prose.values import Names, as_text, bounded
 from reportgen.settings import Settings
 from reportgen.spec.messages import explain
 from reportgen.spec.tree import from_python, key_of
@@ -120,7 +120,7 @@ def _computed(value: Any, evaluate: Evaluate) -> Any:
         return PENDING
     if found[0][0] == value.strip():
         return from_python(results[0], value.where)
-    texts = map(as_text, results)
+    texts = iter(bounded(map(as_text, results)))
     return Text(expressions.EMBEDDED.sub(lambda _: next(texts), value), value.where, plain=False)
 
 
@@ -136,7 +136,8 @@ def _prose(text: Text, evaluate: Evaluate, problems: Problems) -> Prose:
                 values[-1] = as_text(value)
         return slot(len(values) - 1)
 
-    return Prose(expressions.EMBEDDED.sub(computed, source), tuple(values), text.where)
+    filled = expressions.EMBEDDED.sub(computed, source)
+    return Prose(filled, tuple(bounded(values)), text.where)
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,7 +1,7 @@
 """Gathers a spec's top-level keys from its files and from what the caller overrides."""
 
 from collections.abc import Mapping
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +11,7 @@ from reportgen.prose.values import Names, typed
 from reportgen.spec import tree
 
 MOST_FILES = 1000
+MOST_BYTES = 2_000_000
 
 
 class Files:
@@ -19,6 +20,7 @@ class Files:
     def __init__(self, problems: Problems) -> None:
         self.problems = problems
         self.read: list[Path] = []
+        self._bytes = 0
 
     def enter(self, path: Path, within: tuple[Path, ...]) -> tuple[Path, ...]:
         """Note that the last file of `within` names `path`, and give the longer chain."""
@@ -29,6 +31,9 @@ class Files:
             raise ReportError(
                 f"a spec may read {MOST_FILES:,} files, {tree.MOST_DEPTH} deep. Merge some."
             )
+        self._bytes += min(path.stat().st_size, tree.MOST_BYTES) if path.is_file() else 0
+        if self._bytes > MOST_BYTES:
+            raise ReportError(f"a spec and its includes may total {MOST_BYTES:,} bytes. Split it.")
         self.read.append(path)
         return (*within, path)
 
@@ -73,7 +78,7 @@ def parameters(keys: Mapping[str, Any], overrides: Mapping[str, Any], problems: 
 
 def _value(given: Any) -> Any:
     if isinstance(given, dict):
-        parts = {str(name): partial(_value, value) for name, value in given.items()}
+        parts = {str(name): cache(partial(_value, value)) for name, value in given.items()}
         return Names("params", "parameter", parts)
     if isinstance(given, list):
         return [_value(item) for item in given]

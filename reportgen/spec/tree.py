@@ -17,6 +17,7 @@ from reportgen.text import read_text
 MOST_BYTES = 1_000_000
 MOST_DEPTH = 40
 MOST_VALUES = 200_000
+MOST_CHARACTERS = 2_000_000
 
 # An escape that gives a control character, or a new line or a tab inside a formula.
 _TEX_ESCAPE = re.compile(r"(?<!\\)\\[abefrv][A-Za-z]*|\$[^$\s][^$]*?(?<!\\)(\\[nt][a-z]+)[^$]*\$")
@@ -25,7 +26,7 @@ _REMEDIES = {
     "mapping values": "Put text that contains ': ' in quotes, or under `|`.",
     "'\\t'": "Indent with spaces, not tabs.",
     "cannot start any token": "Put text that starts with that character in quotes.",
-    "flow": "Close the bracket, and put text with commas, colons or # in quotes.",
+    "flow": "Close the bracket, and put expressions, and text with commas, colons or #, in quotes.",
 }
 
 
@@ -65,6 +66,9 @@ def read(path: Path, problems: Problems) -> Any:
 
 def parse(source: str, file: str, problems: Problems) -> Any:
     """Problems that leave the rest readable go to `problems`; others are raised."""
+    # Parsing that many values only to refuse them would take many seconds.
+    if source.count(",") > MOST_VALUES:
+        raise _too_much(Location(file))
     try:
         root = YAML(typ="base", pure=True).compose(source)
     except MarkedYAMLError as error:
@@ -83,6 +87,14 @@ def parse(source: str, file: str, problems: Problems) -> Any:
     return None if root is None else _Converter(source, file, problems).convert(root, 0)
 
 
+def _too_much(where: Location) -> ReportError:
+    return ReportError(
+        f"with any aliases expanded, this file holds over {MOST_VALUES:,} values or "
+        f"{MOST_CHARACTERS:,} characters. Shorten it.",
+        where,
+    )
+
+
 def _too_deep(where: Location) -> ReportError:
     return ReportError(f"the spec nests over {MOST_DEPTH} levels deep. Flatten it.", where)
 
@@ -90,15 +102,16 @@ def _too_deep(where: Location) -> ReportError:
 class _Converter:
     def __init__(self, source: str, file: str, problems: Problems) -> None:
         self._source, self._file, self._problems = source, file, problems
-        self._values = 0
+        self._values = self._characters = 0
 
     def convert(self, node: nodes.Node, depth: int) -> Any:
         where = Location(self._file, node.start_mark.line + 1)
         self._values += 1
+        self._characters += len(node.value) * isinstance(node, nodes.ScalarNode)
         if depth > MOST_DEPTH:
             raise _too_deep(where)
-        if self._values > MOST_VALUES:
-            raise ReportError(f"aliases expand to over {MOST_VALUES:,} values. Use fewer.", where)
+        if self._values > MOST_VALUES or self._characters > MOST_CHARACTERS:
+            raise _too_much(where)
         if isinstance(node, nodes.ScalarNode):
             return self._scalar(node, where)
         if isinstance(node, nodes.SequenceNode):
