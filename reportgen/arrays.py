@@ -12,6 +12,12 @@ Labels: TypeAlias = NDArray[np.object_]
 Column: TypeAlias = NDArray[Any]
 
 
+def cells(matrix: Floats, rows: Integers, columns: Integers) -> Floats:
+    """Whole columns are copied several times quicker than cells are picked."""
+    whole = np.array_equal(rows, np.arange(len(matrix)))
+    return matrix.T[columns].T if whole else matrix[np.ix_(rows, columns)]
+
+
 def as_labels(names: Any) -> Labels:
     """An array of Python strings, which keeps each label's length and spelling."""
     return np.asarray(names, dtype=object)

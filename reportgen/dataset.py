@@ -120,12 +120,18 @@ class Dataset:
         return self
 
     def derive(self, **changes: Any) -> "Dataset":
-        return replace(self, **{"extras": {}, **changes})
+        derived = replace(self, **{"extras": {}, **changes})
+        return derived if "matrix" in changes else self._passing_on(derived, slice(None))
+
+    def _passing_on(self, derived: "Dataset", columns: Integers | slice) -> "Dataset":
+        """Spare a dataset with the same values a pass, if this one has made it already."""
+        if "moments" in vars(self):
+            vars(derived)["moments"] = self.moments.columns(columns)
+        return derived
 
     def held(self) -> "Dataset":
         """The same data, for work that makes several passes over them."""
-        held = self.derive(matrix=self.matrix.held())
-        return held.measured(lambda _: self.moments) if "moments" in vars(self) else held
+        return self._passing_on(self.derive(matrix=self.matrix.held()), slice(None))
 
     def rows(self, kept: Mask) -> "Dataset":
         return self.derive(
@@ -135,7 +141,8 @@ class Dataset:
         )
 
     def columns(self, kept: Integers) -> "Dataset":
-        return self.derive(matrix=self.matrix.columns(kept), variables=self.variables[kept])
+        chosen = self.derive(matrix=self.matrix.columns(kept), variables=self.variables[kept])
+        return self._passing_on(chosen, kept)
 
     def apply(self, function: Callable[[Block], Block]) -> "Dataset":
         """Change each row by a function of its block, which `project` will repeat on new rows."""

@@ -78,8 +78,12 @@ def checksum(text: str) -> str:
 
 
 def deciles(values: Column) -> Floats:
-    finite = values[np.isfinite(values)].astype(float)
-    return np.quantile(finite, np.arange(11) / 10) if len(finite) else np.full(11, np.nan)
+    """Sorting is several times quicker than `np.quantile`'s selection of so many."""
+    finite = np.sort(values[np.isfinite(values)].astype(float, copy=False))
+    if not len(finite):
+        return np.full(11, np.nan)
+    below, share = np.divmod(np.arange(11) * (len(finite) - 1), 10)
+    return np.asarray(finite[below] + share / 10 * (finite[below + (share > 0)] - finite[below]))
 
 
 def _extreme_rows(columns: Sequence[Column], height: int) -> Integers:
@@ -98,7 +102,8 @@ def _extreme_rows(columns: Sequence[Column], height: int) -> Integers:
 
 
 def _finite(values: Column) -> Floats:
-    return np.where(np.isfinite(values), values, 0).astype(float)
+    finite = np.isfinite(values)
+    return np.asarray(values if finite.all() else np.where(finite, values, 0), float)
 
 
 def _hashes(texts: Iterable[str]) -> Integers:

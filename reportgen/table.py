@@ -3,12 +3,12 @@
 import csv
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, TextIO
 
 import numpy as np
 
-from reportgen.arrays import Column, Floats, Integers, Labels, as_labels
+from reportgen.arrays import Column, Floats, Integers, Labels, as_labels, cells
 from reportgen.errors import ReportError, unknown
 
 if TYPE_CHECKING:
@@ -41,15 +41,15 @@ class Table:
         cls,
         labels: Any,
         names: Any,
-        cells: Callable[[Integers, Integers], Floats],
+        compute: Callable[[Integers, Integers], Floats],
         label_name: str = "",
     ) -> "Table":
         """A numeric table that may be too large to hold."""
-        return cls(as_labels(labels), as_labels(names), lambda r, c: cells(r, c).T, label_name)
+        return cls(as_labels(labels), as_labels(names), lambda r, c: compute(r, c).T, label_name)
 
     @classmethod
     def of_matrix(cls, labels: Any, names: Any, matrix: Floats, label_name: str = "") -> "Table":
-        return cls.of_cells(labels, names, lambda r, c: matrix[np.ix_(r, c)], label_name)
+        return cls.of_cells(labels, names, partial(cells, matrix), label_name)
 
     @classmethod
     def of_columns(cls, labels: Any, columns: Mapping[str, Any], label_name: str = "") -> "Table":

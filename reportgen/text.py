@@ -32,3 +32,8 @@ def read_text(path: Path, most_bytes: int) -> str:
     if (decoded := decode(read_bytes(path, most_bytes))) is None:
         raise ReportError(f"{path} is not a text file. Save it as UTF-8.")
     return decoded[0].replace("\r\n", "\n").replace("\r", "\n")
+
+
+def legible(text: str) -> str:
+    """A file's name may hold bytes that are not UTF-8, which no page can."""
+    return text.encode(errors="surrogateescape").decode(errors="replace")

@@ -1,12 +1,14 @@
 """The shipped analyses, built whole. The figures quoted are those that the originals print."""
 
 import html
+import os
 import re
 import subprocess
 import sys
 
 import pytest
 
+import reportgen
 from reportgen.resources import shipped
 
 
@@ -77,7 +79,6 @@ def test_without_pango(folder, formats, code):
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
 def test_progress_shows_on_a_terminal_only(folder):
-    import os
     import pty
 
     (folder / "spec.yaml").write_text("data: penguins.csv\nsteps: [missing, pca]")
@@ -88,3 +89,10 @@ def test_progress_shows_on_a_terminal_only(folder):
     assert b"Step 3 of 3, pca" in os.read(screen, 10_000)
     os.close(screen)
     os.close(terminal)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such a name")
+def test_a_file_whose_name_is_not_utf_8(folder):
+    name = (folder / "penguins.csv").rename(folder / "caf\udce9.csv")
+    report = reportgen.build(name, formats="html")
+    assert "caf\ufffd.csv" in words(report.files[0])

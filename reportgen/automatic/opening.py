@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from reportgen.automatic.lines import value
-from reportgen.readers.request import legible
+from reportgen.text import legible
 
 _SUGGESTIONS = {
     "index": ("NAME", "the column that labels the rows"),

@@ -11,7 +11,7 @@ import numpy as np
 from reportgen.arrays import Floats, Labels
 from reportgen.dataset import Dataset
 from reportgen.numerics import patterns
-from reportgen.numerics.block import SparseBlock
+from reportgen.numerics.sparse import SparseBlock
 
 Nature = Literal["table", "counts", "spectra"]
 

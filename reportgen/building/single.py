@@ -4,6 +4,7 @@ import ctypes
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import cache, partial
 from os.path import isfile
 from pathlib import Path
 
@@ -83,6 +84,8 @@ def build(
 def _contents(
     run: Run, job: Job, wanted: Wanted, drawings: Runner, printers: Runner
 ) -> tuple[Document, dict[str, output.Content]]:
+    results = cache(partial(summary.results, run))
+
     def rendered() -> tuple[Document, list[Document], dict[str, output.Content]]:
         document = request.labelled(compose(run, request.origin(job, wanted.plugins)), job)
         editions = [
@@ -90,7 +93,8 @@ def _contents(
             for each in document.editions()
             if wanted.edition is None or each.edition in (wanted.edition, None)
         ]
-        pages = render(editions, job.name, wanted.formats, drawings, printers)
+        meanwhile = results if editions[-1].edition != "student" else lambda: None
+        pages = render(editions, job.name, wanted.formats, drawings, printers, meanwhile)
         return document, editions, {**pages}
 
     run.afresh = bool(wanted.exports)
@@ -102,7 +106,7 @@ def _contents(
     for edition in editions:
         stem = file_stem(job.name, edition)
         if edition.edition != "student":
-            files[f"{stem}.results.json"] = summary.results(run)
+            files[f"{stem}.results.json"] = results()
         if wanted.exports:
             from reportgen.building.exports import exports
 

@@ -93,8 +93,9 @@ def file_checksum(path: Path) -> str:
         with path.open("rb") as file:
             checksum = hashlib.sha256()
             # Large reads, since a thread waits for the interpreter after each one.
-            while piece := file.read(1 << 23):
-                checksum.update(piece)
+            piece = memoryview(bytearray(1 << 22))
+            while size := file.readinto(piece):
+                checksum.update(piece[:size])
     except OSError:
         raise Unstorable(path) from None
     return checksum.hexdigest()

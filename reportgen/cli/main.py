@@ -3,6 +3,7 @@
 import atexit
 import gc
 import os
+import sys
 from typing import Annotated
 
 import typer
@@ -42,6 +43,17 @@ def _options(
     """PCA reports in HTML and PDF from a YAML spec."""
 
 
+def _keep_freed_memory() -> None:
+    """glibc gives each block's arrays back to the system, and pays for every page again."""
+    if sys.platform == "linux":
+        import ctypes
+
+        trim_threshold, mmap_threshold = -1, -3
+        if set_option := getattr(ctypes.pythonapi, "mallopt", None):
+            set_option(trim_threshold, 64 << 20)
+            set_option(mmap_threshold, 16 << 20)
+
+
 def main() -> None:
     # Work is spread over blocks and figures. Threads inside BLAS would only compete with that.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
@@ -50,4 +62,5 @@ def main() -> None:
     # Imports make many objects and no garbage, and what is left at the end needs no sweeping.
     gc.set_threshold(50_000)
     atexit.register(gc.freeze)
+    _keep_freed_memory()
     app(prog_name="reportgen")

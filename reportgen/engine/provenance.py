@@ -19,6 +19,7 @@ from reportgen.engine.run import Run
 from reportgen.engine.sources import named_paths
 from reportgen.kinds import Kind
 from reportgen.options import Options
+from reportgen.text import legible
 from reportgen.version import __version__
 
 _LIBRARIES = ("numpy", "scipy", "pyarrow", "matplotlib", "ziamath", "weasyprint")
@@ -74,7 +75,7 @@ def _name(path: Path, home: Path | None) -> str:
     """From the spec's folder if it lies there, and else the last part: no path names a user."""
     full, base = Path(os.path.abspath(path)), os.path.abspath(home or "")  # noqa: PTH100
     inside = home is not None and full.is_relative_to(base)
-    return full.relative_to(base).as_posix() if inside else full.name
+    return legible(full.relative_to(base).as_posix() if inside else full.name)
 
 
 def written(value: Any, nested: bool = False) -> str:

@@ -79,7 +79,7 @@ def _has_path(value: Any) -> bool:
 
 def _is_numbered(data: Dataset) -> bool:
     """Whether the rows' labels only count them, and so change when the file is sorted."""
-    return not data.index_name and "".join(data.individuals.tolist()).isdigit()
+    return not data.index_name and all(map(str.isdigit, data.individuals.tolist()))
 
 
 def _findings(

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from reportgen.arrays import Floats, Integers
+from reportgen.numerics.gram import gram
 from reportgen.numerics.matrix import BlockMatrix
 from reportgen.numerics.moments import Moments, ratio
 
@@ -37,7 +38,7 @@ def correlations(matrix: BlockMatrix, moments: Moments) -> Floats:
         squares = (values**2).T @ present - ratio(sums**2, counts)
         spreads = squares * squares.T
     else:
-        products = z.gram()
+        products = gram(z)
         spreads = np.outer(np.diag(products), np.diag(products))
     return np.clip(ratio(products, np.sqrt(np.maximum(spreads, 0))), -1, 1)
 

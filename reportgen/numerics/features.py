@@ -7,10 +7,11 @@ import numpy as np
 
 from reportgen.arrays import Floats, Integers
 from reportgen.errors import ReportError
-from reportgen.numerics.block import Block, SparseBlock
+from reportgen.numerics.block import Block
 from reportgen.numerics.describe import ranked
 from reportgen.numerics.matrix import BlockMatrix
 from reportgen.numerics.moments import Moments
+from reportgen.numerics.sparse import SparseBlock
 
 _SPAN = 0.3
 _FEWEST_FOR_A_TREND = 20

@@ -8,6 +8,8 @@ import numpy as np
 from reportgen.arrays import Floats, Mask
 from reportgen.numerics import solvers
 from reportgen.numerics.block import Block
+from reportgen.numerics.gram import gram
+from reportgen.numerics.matrix import BlockMatrix
 from reportgen.numerics.moments import EPSILON, ratio
 from reportgen.numerics.pca import Fit
 
@@ -80,7 +82,8 @@ def from_data(fit: Fit) -> dict[str, float]:
     measured = fit.data.z.sum(partial(_measure, loadings=loadings), scores, masses)
     errors, sums, squares = measured[:, -3:].T
     score_sums = masses @ scores
-    covariance = (scores.T * masses) @ scores - np.outer(score_sums, score_sums) / masses.sum()
+    products = BlockMatrix.of(scores).scale_rows(np.sqrt(masses))
+    covariance = gram(products) - np.outer(score_sums, score_sums) / masses.sum()
     cross = measured[:, count:-3] - np.outer(sums, score_sums) / masses.sum()
     spreads = np.outer(squares - sums**2 / masses.sum(), np.diag(covariance))
     # Rounding in the first component swamps the correlations of one that is far smaller.

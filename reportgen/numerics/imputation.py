@@ -11,9 +11,10 @@ import numpy as np
 
 from reportgen.arrays import Floats, Integers
 from reportgen.numerics import pca, solvers
-from reportgen.numerics.block import Block, DenseBlock, SparseBlock
+from reportgen.numerics.block import Block, DenseBlock
 from reportgen.numerics.matrix import BlockMatrix
 from reportgen.numerics.moments import Moments, ratio
+from reportgen.numerics.sparse import SparseBlock
 
 MOST_ROUNDS = 1000
 _TOLERANCE = 1e-9

@@ -1,7 +1,7 @@
 """A matrix as blocks of rows: steps are functions of a block, and sums run in a fixed order."""
 
 import operator
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial, reduce
 from itertools import pairwise
@@ -13,14 +13,15 @@ import numpy as np
 from reportgen import progress
 from reportgen.arrays import Column, Floats, Integers, Mask
 from reportgen.numerics import scheduling
-from reportgen.numerics.block import Block, as_block, require_room
+from reportgen.numerics.block import Block, require_room
 from reportgen.numerics.moments import Moments
+from reportgen.numerics.sparse import as_block
 
 T = TypeVar("T")
 
 VALUES_PER_BLOCK = 1_000_000
-_MOST_HELD_BYTES = 400_000_000
-_MOST_MERGED_BYTES = 32_000_000
+_MOST_HELD_BYTES = 260_000_000
+_LONGEST_RUN = 16
 
 
 @dataclass(frozen=True)
@@ -70,14 +71,22 @@ class BlockMatrix:
         return progress.track(scheduling.in_order(calls), len(calls), "block")
 
     def sum(self, function: Callable[..., T], *per_row: Column) -> T:
-        return reduce(operator.add, self.map(function, *per_row))
+        """`function` must give a new value each time: the first is added to in place."""
+        return reduce(operator.iadd, self.map(function, *per_row))
+
+    def sum_by_runs(self, function: Callable[[Iterable[Block]], T]) -> T:
+        """Like `sum`, for a result so large that each should gather a run of blocks."""
+        count = min(len(self.parts), 8 * -(-len(self.parts) // (8 * _LONGEST_RUN)))
+        cuts = [len(self.parts) * run // count for run in range(count + 1)]
+        calls = [partial(_call_on_run, function, self.parts[a:b]) for a, b in pairwise(cuts)]
+        return reduce(operator.iadd, progress.track(scheduling.in_order(calls), count, "part"))
 
     def stack(self, function: Callable[..., Column], *per_row: Column) -> Column:
-        """Join results that have one row for each row of the block."""
+        """Join results that have a row for each row of the block, with contiguous columns."""
         stacked = None
         for span, rows in zip(self._spans(), self.map(function, *per_row), strict=True):
             if stacked is None:
-                stacked = np.empty((self.shape[0], *rows.shape[1:]), rows.dtype)
+                stacked = np.empty((self.shape[0], *rows.shape[1:]), rows.dtype, order="F")
             stacked[span] = rows
         return np.empty((0, self.width)) if stacked is None else stacked
 
@@ -107,6 +116,9 @@ class BlockMatrix:
     def standardize(self, center: Floats, scale: Floats) -> "BlockMatrix":
         return self.apply(operator.methodcaller("standardize", center, scale))
 
+    def scale_rows(self, factors: Floats) -> "BlockMatrix":
+        return self.apply(_scale_rows, factors)
+
     def held(self) -> "BlockMatrix":
         """The same matrix, keeping as many blocks as fit a budget, for work that makes passes."""
         budget = _Budget()
@@ -122,11 +134,6 @@ class BlockMatrix:
     def transposed_times(self, right: Floats) -> Floats:
         return self.sum(_transposed_times, right)
 
-    def gram(self) -> Floats:
-        """Matrixᵀ × matrix."""
-        product: Floats = self._merged().sum(operator.methodcaller("gram"))
-        return product
-
     def dense(self) -> Floats:
         require_room(*self.shape)
         return self.stack(operator.methodcaller("dense"))
@@ -137,19 +144,6 @@ class BlockMatrix:
         kept[rows] = True
         order: Integers = np.cumsum(kept)[rows] - 1
         return self.rows(kept).columns(columns).dense()[order]
-
-    def _merged(self) -> "BlockMatrix":
-        """Taller blocks, where each would otherwise cost less than its width × width result."""
-        tallest = max(self.parts, key=operator.attrgetter("height"))
-        wanted = 8 * self.width // tallest.height
-        if wanted < 2 or len(self.parts) < 2:
-            return self
-        size = max(1, min(wanted, _MOST_MERGED_BYTES // (tallest.load().bytes + 1)))
-        groups = [self.parts[at : at + size] for at in range(0, len(self.parts), size)]
-        parts = [
-            Part(partial(_join, group), sum(part.height for part in group)) for group in groups
-        ]
-        return BlockMatrix(tuple(parts), self.width)
 
     def _spans(self) -> Iterator[slice]:
         start = 0
@@ -178,12 +172,15 @@ def _sparse_part(stored: Any, start: int, stop: int) -> Part:
 def _sparse_block(arrays: tuple[Column, ...], shape: tuple[int, int]) -> Block:
     from scipy.sparse import csr_array
 
-    return as_block(csr_array(arrays, shape, float))
+    return as_block(csr_array(arrays, shape))
 
 
-def _join(parts: Sequence[Part]) -> Block:
-    first, *others = (part.load() for part in parts)
-    return first.joined(others) if others else first
+def _call_on_run(function: Callable[[Iterable[Block]], T], parts: Sequence[Part]) -> T:
+    return function(part.load() for part in parts)
+
+
+def _scale_rows(block: Block, factors: Floats) -> Block:
+    return block.scale_rows(factors)
 
 
 def _moments(block: Block, weights: Floats | None = None) -> Moments:

@@ -68,5 +68,5 @@ class Moments:
         size = np.maximum(np.abs(self.minimum), np.abs(self.maximum))
         return ~(self.maximum - self.minimum > 4 * EPSILON * size)
 
-    def columns(self, kept: Integers) -> "Moments":
+    def columns(self, kept: Integers | slice) -> "Moments":
         return Moments(*(values[kept] for values in vars(self).values()))

@@ -48,7 +48,8 @@ class Model:
         return bool(self.fit.spectrum[self.count] == 0)
 
     def t2(self, scores: Floats) -> Floats:
-        return np.asarray(scores[:, : self.count] ** 2 @ (1 / self.variances))
+        kept = scores[:, : self.count]
+        return np.asarray(np.einsum("ij,ij,j->i", kept, kept, 1 / self.variances))
 
     def q(self, z: BlockMatrix, scores: Floats, row_squares: Floats) -> Floats:
         q = _q(z, self.loadings, scores[:, : self.count], row_squares)

@@ -6,7 +6,7 @@ from typing import Literal
 
 import numpy as np
 
-from reportgen.arrays import Floats, Integers, Mask
+from reportgen.arrays import Floats, Integers, Mask, cells
 from reportgen.numerics import solvers
 from reportgen.numerics.block import Block
 from reportgen.numerics.matrix import BlockMatrix
@@ -43,16 +43,12 @@ class Standardized:
         """A matrix A and a number c for which C = c·AᵀA."""
         if self.weights is None:
             return self.z, self.factor / self.z.shape[0]
-        return self.z.apply(_scale_rows, np.sqrt(self.weights)), self.factor
+        return self.z.scale_rows(np.sqrt(self.weights)), self.factor
 
     def covariance_times(self, vectors: Floats) -> Floats:
         """C × vectors, computed from the data."""
         matrix, constant = self.weighted
         return constant * solvers.gram_times(matrix, vectors)
-
-
-def _scale_rows(block: Block, factors: Floats) -> Block:
-    return block.scale_rows(factors)
 
 
 def standardize(
@@ -126,10 +122,10 @@ class Fit:
         return np.asarray(self.coordinates / np.sqrt(self.data.variances)[:, None])
 
     def individual_cos2(self, rows: Integers, axes: Integers) -> Floats:
-        return ratio(self.scores[np.ix_(rows, axes)] ** 2, self.row_squares[rows, None], 0)
+        return ratio(cells(self.scores, rows, axes) ** 2, self.row_squares[rows, None], 0)
 
     def individual_contributions(self, rows: Integers, axes: Integers) -> Floats:
-        terms = self.data.masses[rows, None] * self.scores[np.ix_(rows, axes)] ** 2
+        terms = self.data.masses[rows, None] * cells(self.scores, rows, axes) ** 2
         return 100 * ratio(terms, self.eigenvalues[axes])
 
     def over_axes(self, contributions: Floats, axes: Integers) -> Floats:
@@ -169,7 +165,9 @@ def signs(loadings: Floats, rule: Sign) -> Floats:
 
 def project(block: Block, loadings: Floats) -> Floats:
     """The scores of a block of Z, with each row's squared length as a last column."""
-    return np.column_stack([block.times(loadings), block.row_squares()])
+    projected = np.empty((block.shape[0], loadings.shape[1] + 1), order="F")
+    projected[:, :-1], projected[:, -1] = block.times(loadings), block.row_squares()
+    return projected
 
 
 def fit(

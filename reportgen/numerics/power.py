@@ -7,7 +7,7 @@ import numpy as np
 
 from reportgen import progress
 from reportgen.arrays import Floats
-from reportgen.numerics.solvers import extend_basis
+from reportgen.numerics.solvers import Basis
 
 Multiply = Callable[[Floats], Floats]
 
@@ -39,7 +39,7 @@ def angle(vector: Floats, axis: Floats) -> float:
 def power_method(multiply: Multiply, axes: Floats, iterations: int, seed: int) -> list[Trace]:
     """`axes` are only measured against: deflation uses the vectors that this method found."""
     random = np.random.default_rng(seed)
-    found = np.empty((0, len(axes)))
+    found = Basis(len(axes), random)
     traces = []
     for axis in axes.T:
         vector = random.standard_normal(len(axis))
@@ -53,11 +53,11 @@ def power_method(multiply: Multiply, axes: Floats, iterations: int, seed: int) -
             if iteration <= _ITERATES_KEPT or iteration == iterations:
                 iterates[iteration] = vector
             if iteration < iterations:
-                vector = extend_basis(found, product, random)[-1]
-        inherited = float(np.arcsin(min(float(np.linalg.norm(found @ axis)), 1)))
+                vector = found.beyond(product)
+        inherited = float(np.arcsin(min(float(np.linalg.norm(found.rows @ axis)), 1)))
         quotients, residuals, angles = np.array(records).T
         traces.append(Trace(quotients, residuals, angles, inherited, iterates))
-        found = np.vstack([found, vector])
+        found.add(vector)
     return traces
 
 
@@ -76,16 +76,15 @@ def lanczos(multiply: Multiply, axes: Floats, iterations: int, seed: int) -> Flo
     """The same for Lanczos, given as many products per row as there are axes."""
     size, count = axes.shape
     random = np.random.default_rng(seed)
-    basis, products = np.empty((0, size)), np.empty((0, size))
+    basis, products = Basis(size, random), []
     direction: Floats = random.standard_normal(int(size))
     steps = min(size, max(_MOST_LANCZOS_STEPS, count), iterations * count)
     angles = []
     for step in range(1, steps + 1):
-        basis = extend_basis(basis, direction, random)
-        direction = multiply(basis[-1])
-        products = np.vstack([products, direction])
+        direction = multiply(basis.add(direction))
+        products.append(direction)
         if step % count == 0 or step == steps:
-            angles.append(_ritz_angles(basis, products, axes))
+            angles.append(_ritz_angles(basis.rows, np.array(products), axes))
             if max(angles[-1]) < 1e-13:
                 break
     # Once it has converged or filled the space, further products change nothing.

@@ -3,6 +3,7 @@
 import numpy as np
 
 from reportgen.arrays import Floats
+from reportgen.numerics.gram import gram
 from reportgen.numerics.pca import Fit
 from reportgen.numerics.shuffling import gram_eigenvalues
 
@@ -28,7 +29,7 @@ def spectrum(fit: Fit) -> Floats:
     elif short * short * long > _MOST_GRAM_WORK or short * long > 50_000_000:
         return fit.spectrum
     elif matrix.width == short:
-        values = constant * np.linalg.eigvalsh(matrix.gram())[::-1]
+        values = constant * np.linalg.eigvalsh(gram(matrix))[::-1]
     else:
         values = constant * gram_eigenvalues(matrix.dense())
     return np.append(fit.spectrum, np.maximum(values[len(fit.spectrum) : short], 0))

@@ -31,9 +31,7 @@ def in_order(calls: Sequence[Callable[[], T]]) -> Iterator[T]:
     elif threads > 1:
         from concurrent.futures import ThreadPoolExecutor
 
-        from threadpoolctl import threadpool_limits
-
-        with threadpool_limits(1, "blas"), ThreadPoolExecutor(threads) as pool:
+        with ThreadPoolExecutor(threads) as pool:
             yield from _ahead(calls, pool, threads)
     else:
         yield from (call() for call in calls)

@@ -9,6 +9,7 @@ import numpy as np
 
 from reportgen.arrays import Floats
 from reportgen.numerics.block import Block
+from reportgen.numerics.gram import gram
 from reportgen.numerics.matrix import BlockMatrix
 
 Solver = Literal["svd", "gram", "dual", "lanczos", "bidiagonal"]
@@ -105,8 +106,8 @@ def _leading(symmetric: Floats, count: int) -> tuple[Floats, Floats]:
 
 
 def _gram(z: BlockMatrix, count: int) -> Eigenpairs:
-    gram = z.gram()
-    return Eigenpairs(*_leading(gram, count), "gram", gram)
+    product = gram(z)
+    return Eigenpairs(*_leading(product, count), "gram", product)
 
 
 def _dual(z: BlockMatrix, count: int) -> Eigenpairs:
@@ -128,31 +129,46 @@ def _bidiagonal(z: BlockMatrix, count: int) -> Eigenpairs:
     """Golub and Kahan's recurrence, which works on Z itself and never squares it."""
     z = z.held()
     random = np.random.default_rng(1)
-    left, right = np.empty((0, z.shape[0])), np.empty((0, z.width))
-    size = min(z.shape)
-    images = np.empty((0, z.width))
-    direction = z.transposed_times(random.standard_normal(z.shape[0]))
+    left, right = Basis(z.shape[0], random), Basis(z.width, random)
+    direction, images = z.transposed_times(random.standard_normal(z.shape[0])), []
     while True:
-        right = extend_basis(right, direction, random)
-        left = extend_basis(left, z.times(right[-1]), random)
-        direction = z.transposed_times(left[-1])
-        images = np.vstack([images, direction])
-        if len(right) == size or (len(right) > count and len(right) % 10 == 0):
-            rotation, singular, vectors = np.linalg.svd(images @ right.T)
-            vectors = vectors[:count] @ right
+        direction = z.transposed_times(left.add(z.times(right.add(direction))))
+        images.append(direction)
+        full = len(images) == min(z.shape)
+        if full or (len(images) > count and len(images) % 20 == 0):
+            rotation, singular, vectors = np.linalg.svd(images @ right.rows.T)
+            vectors = vectors[:count] @ right.rows
             residual = rotation[:, :count].T @ images - singular[:count, None] * vectors
-            if len(right) == size or np.abs(residual).max() <= 1e-13 * singular[0]:
+            if full or np.abs(residual).max() <= 1e-13 * singular[0]:
                 return Eigenpairs(singular[:count] ** 2, vectors.T, "bidiagonal")
 
 
-def extend_basis(basis: Floats, direction: Floats, random: np.random.Generator) -> Floats:
-    """Add to orthonormal rows what is new in `direction`, or a random row if nothing is."""
-    new = direction
-    for _ in range(2):
-        new = new - (basis @ new) @ basis
-    if np.linalg.norm(new) <= 1e-14 * np.linalg.norm(direction):
-        return extend_basis(basis, random.standard_normal(len(direction)), random)
-    return np.vstack([basis, new / np.linalg.norm(new)])
+class Basis:
+    """Orthonormal rows, added one at a time."""
+
+    def __init__(self, length: int, random: np.random.Generator) -> None:
+        self._room, self._count, self._random = np.empty((8, length)), 0, random
+
+    @property
+    def rows(self) -> Floats:
+        return self._room[: self._count]
+
+    def beyond(self, direction: Floats) -> Floats:
+        """The unit vector of what is new in `direction`, or a random one if nothing is."""
+        new = direction
+        for _ in range(2):
+            new = new - (self.rows @ new) @ self.rows
+        if (length := np.linalg.norm(new)) <= 1e-14 * np.linalg.norm(direction):
+            return self.beyond(self._random.standard_normal(len(direction)))
+        return np.asarray(new / length)
+
+    def add(self, direction: Floats) -> Floats:
+        new = self.beyond(direction)
+        if self._count == len(self._room):
+            self._room = np.concatenate([self._room, np.empty_like(self._room)])
+        self._room[self._count] = new
+        self._count += 1
+        return new
 
 
 _ROUTES: dict[Solver, Callable[[BlockMatrix, int], Eigenpairs]] = {

@@ -6,15 +6,12 @@ from functools import partial
 import numpy as np
 
 from reportgen.arrays import Floats, Mask
-from reportgen.numerics.block import Block, DenseBlock, SparseBlock, as_block
+from reportgen.numerics.block import Block, DenseBlock
 from reportgen.numerics.matrix import BlockMatrix, Part
-from reportgen.numerics.moments import EPSILON, ratio
+from reportgen.numerics.moments import EPSILON
+from reportgen.numerics.sparse import SparseBlock, as_block
 
 _MOST_CELLS_MADE_DENSE = 4_000_000
-
-
-def normalize(block: Block, total: float) -> Block:
-    return block.scale_rows(total * ratio(np.ones(block.shape[0]), block.row_sums()))
 
 
 def log1p(block: Block) -> Block:

@@ -7,8 +7,9 @@ import numpy as np
 from reportgen.arrays import Labels, as_labels
 from reportgen.dataset import Categories, Dataset, Quantities
 from reportgen.errors import ReportError, listing
-from reportgen.numerics.block import Block, SparseBlock
+from reportgen.numerics.block import Block
 from reportgen.numerics.matrix import BlockMatrix
+from reportgen.numerics.sparse import SparseBlock
 from reportgen.readers.labels import as_categories, first_repeat, texts_of
 from reportgen.readers.request import Account, ReadOptions
 from reportgen.readers.roles import require_known
@@ -24,7 +25,7 @@ def refusing_infinities(dataset: Dataset, source: str) -> Dataset:
 
 
 def _finite(source: str, variables: Labels, block: Block, individuals: Labels) -> Block:
-    if np.isinf(block.stored.data if isinstance(block, SparseBlock) else block.dense()).any():
+    if np.isinf(block.raw.data if isinstance(block, SparseBlock) else block.dense()).any():
         for span, values in block.pieces():
             for row, column in np.argwhere(np.isinf(values)):
                 raise _infinite(source, individuals[span][row], variables[column])

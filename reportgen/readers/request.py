@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from reportgen.errors import Problems, ReportError, listing, unknown
+from reportgen.text import legible
 
 _LEADING_FACTS = ("File", "Format", "Size")
 
@@ -38,11 +39,6 @@ class ReadOptions:
             if name not in fitting and getattr(self, name) is not None:
                 problems.add(f"`{name}` does not apply to {source}. Remove it.", option=name)
         problems.raise_any()
-
-
-def legible(text: str) -> str:
-    """A file's name may hold bytes that are not UTF-8, which no page can."""
-    return text.encode(errors="surrogateescape").decode(errors="replace")
 
 
 def ignore(message: str) -> None:

@@ -12,8 +12,9 @@ from isal import isal_zlib
 
 from reportgen.arrays import Integers
 from reportgen.errors import ReportError
-from reportgen.numerics.block import Block, DenseBlock, SparseBlock
+from reportgen.numerics.block import Block, DenseBlock
 from reportgen.numerics.matrix import VALUES_PER_BLOCK, BlockMatrix, Part, row_spans
+from reportgen.numerics.sparse import as_block
 from reportgen.readers.files import readable
 
 _MOST_BLOCKS_PER_CHUNK = 16
@@ -105,9 +106,8 @@ def _sparse_rows(path: Path, key: str, pointers: Integers, width: int) -> Block:
     span = slice(int(pointers[0]), int(pointers[-1]))
     with store(path) as root:
         data, indices = (_run(root[f"{key}/{name}"], span) for name in ("data", "indices"))
-        rows = _compressed(np.asarray(data, float), indices, pointers - pointers[0], width)
-    rows.sum_duplicates()
-    return SparseBlock(rows)
+        rows = _compressed(data, indices, pointers - pointers[0], width)
+    return as_block(rows)
 
 
 def _run(node: Any, span: slice) -> Any:
@@ -138,5 +138,8 @@ def _compressed(data: Any, indices: Integers, pointers: Integers, width: int) ->
     if len(indices) and indices.view(indices.dtype.str.replace("i", "u")).max() >= width:
         raise ValueError("the sparse matrix has an entry outside its shape")
     kind = np.int32 if max(width, len(indices)) < 2**31 else np.int64
+    # SciPy holds neither half floats nor bytes in another order.
+    if data.dtype == np.float16 or not data.dtype.isnative:
+        data = data.astype(float)
     arrays = (data, indices.astype(kind, copy=False), pointers.astype(kind))
     return csr_array(arrays, (len(pointers) - 1, width))

@@ -31,8 +31,9 @@ def render(
     formats: Sequence[Format],
     painters: Runner,
     printers: Runner,
+    meanwhile: Callable[[], object] = lambda: None,
 ) -> dict[str, bytes]:
-    """The contents of each file, by its name."""
+    """The contents of each file, by its name. `meanwhile` runs while the figures are drawn."""
     nodes = [node for edition in editions for node in walk(edition.nodes)]
     shown = list(dict.fromkeys(node for node in nodes if isinstance(node, Figure)))
     drawings = painters.start([figures.job(figure, editions[0].settings) for figure in shown])
@@ -43,6 +44,7 @@ def render(
                 with problems.gather():
                     pages[f"{file_stem(stem, edition)}.{kind}"] = html.page(edition, _MEDIA[kind])
         problems.raise_any()
+        meanwhile()
         drawn = dict(zip(shown, drawings(), strict=True))
     texts = {name: finish(drawn.__getitem__) for name, finish in pages.items()}
     printed = [name for name in texts if name.endswith(".pdf")]

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
-from reportgen.arrays import Floats, Integers, Labels, as_labels
+from reportgen.arrays import Floats, Integers, Labels, as_labels, cells
 from reportgen.dataset import Dataset
 from reportgen.errors import ReportError
 from reportgen.formatting import counted, fixed, significant
@@ -65,16 +65,16 @@ class Pca:
     def by_variable(self, values: Floats) -> Table:
         return Table.of_matrix(self.variables, self.components, values)
 
-    def by_individual(self, cells: Callable[[Integers, Integers], Floats]) -> Table:
+    def by_individual(self, fetch: Callable[[Integers, Integers], Floats]) -> Table:
         data = self.dataset
-        return Table.of_cells(data.individuals, self.components, cells, data.index_name)
+        return Table.of_cells(data.individuals, self.components, fetch, data.index_name)
 
     def tables(self) -> dict[str, Callable[[], Table]]:
         fit, data = self.fit, self.dataset
         return {
             "variance": self._variance,
             "loadings": lambda: self.by_variable(fit.loadings),
-            "scores": lambda: self.by_individual(lambda r, c: fit.scores[np.ix_(r, c)]),
+            "scores": lambda: self.by_individual(partial(cells, fit.scores)),
             "coordinates": lambda: self.by_variable(fit.coordinates),
             "correlations": lambda: self.by_variable(fit.correlations),
             "variable_cos2": lambda: self.by_variable(fit.correlations**2),

@@ -37,7 +37,8 @@ def _normalize(data: Dataset, note: Note, total: float) -> Dataset:
             f"Left out for a total of zero, {int(empty.sum()):,} of "
             f"{counted(len(sums), 'row')}: {listing(data.individuals[empty])}."
         )
-    return data.rows(~empty).apply(partial(transforms.normalize, total=total))
+    kept = data.rows(~empty)
+    return kept.derive(matrix=kept.matrix.scale_rows(total / sums[~empty]))
 
 
 def _refuse_up_to(data: Dataset, bound: float, lacks: str) -> None:

@@ -76,7 +76,7 @@ class Transform(Step):
         return self
 
     def run(self, source: Dataset, context: Context) -> Dataset:
-        data = source.held().measured(context.remember)
+        data = source.measured(context.remember)
         result = data.treat(self._treatment(data), context.note)
         if self.method == "savgol" and _out_of_order(data.variables):
             context.warn(

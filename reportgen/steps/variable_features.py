@@ -68,7 +68,7 @@ class VariableFeatures(Step):
             f"Of {counted(len(source.variables), 'variable')}, the analysis kept the "
             f"{len(kept):,} with the highest {_CRITERIA[self.method]}."
         )
-        chosen = source.columns(kept).held()
+        chosen = source.columns(kept)
         return chosen.derive(extras={"ranking": Table.of_columns(chosen.variables, ranking)})
 
     def _scores(self, data: Dataset, context: Context) -> Floats:

@@ -4,13 +4,14 @@ from scipy import sparse
 from scipy.cluster.hierarchy import linkage
 
 from reportgen.errors import ReportError
-from reportgen.numerics import block, describe, matrix
+from reportgen.numerics import block, describe, gram, matrix
 from reportgen.numerics.matrix import BlockMatrix
 
 
 @pytest.fixture(autouse=True)
 def _several_blocks(monkeypatch):
     monkeypatch.setattr(matrix, "VALUES_PER_BLOCK", 40)
+    monkeypatch.setattr(gram, "_PANEL", 2)
 
 
 @pytest.mark.parametrize("storage", [np.asarray, sparse.csr_array, sparse.csc_matrix])
@@ -30,7 +31,7 @@ def test_blocks_agree_with_numpy(storage, seed):
         (blocks.cells(np.array([1, 0, 1]), np.array([0])), z[[1, 0, 1], :1]),
         (blocks.times(right), z @ right),
         (blocks.transposed_times(left), z.T @ left),
-        (blocks.gram(), z.T @ z),
+        (gram.gram(blocks), z.T @ z),
         (blocks.stack(lambda each: each.row_squares()), (z**2).sum(axis=1)),
         (moments.mean, z.mean(axis=0)),
         (moments.variance, z.var(axis=0, ddof=1)),
@@ -58,7 +59,7 @@ def test_constancy_does_not_depend_on_units():
 
 def test_small_integers_do_not_wrap():
     values = sparse.csr_array(np.array([[60_000], [0], [50_000]], np.uint16))
-    assert BlockMatrix.of(values).gram()[0, 0] == 6.1e9
+    assert gram.gram(BlockMatrix.of(values))[0, 0] == 6.1e9
 
 
 def test_a_huge_dense_table_is_refused(monkeypatch):

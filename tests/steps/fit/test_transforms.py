@@ -6,7 +6,7 @@ from scipy import signal, sparse, stats
 from sklearn import preprocessing
 
 from reportgen.errors import ReportError
-from reportgen.numerics.block import SparseBlock
+from reportgen.numerics.sparse import SparseBlock
 
 REFERENCES = [
     ("log1p", lambda x: np.log(1 + x)),

@@ -1,0 +1,97 @@
+"""The product of a matrix with itself, the costliest part of a large PCA."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import partial
+from operator import attrgetter
+from typing import Any
+
+import numpy as np
+
+from reportgen.arrays import Floats, Integers
+from reportgen.numerics.block import Block
+from reportgen.numerics.matrix import BlockMatrix
+from reportgen.numerics.sparse import SparseBlock
+
+# Above this share of non-zero values, BLAS multiplies a column faster than SciPy does.
+_WELL_FILLED = 0.22
+# So many dense columns of a block stay in the processor's cache.
+_PANEL = 64
+
+
+@dataclass(frozen=True, eq=False)
+class _Layout:
+    """The columns from fullest to emptiest, and how many of them count as well filled."""
+
+    order: Integers
+    filled: int
+
+    @classmethod
+    def of(cls, sample: Block) -> "_Layout":
+        height, width = sample.shape
+        if not isinstance(sample, SparseBlock):
+            return cls(np.arange(width), width)
+        counts = np.bincount(sample.raw.indices, minlength=width)
+        return cls(np.argsort(-counts, kind="stable"), int((counts > _WELL_FILLED * height).sum()))
+
+
+def gram(matrix: BlockMatrix) -> Floats:
+    """Matrixᵀ × matrix."""
+    layout = _Layout.of(max(matrix.parts, key=attrgetter("height")).load())
+    product = np.tril(matrix.sum_by_runs(partial(_lower_triangle, layout=layout)))
+    product += np.tril(product, -1).T
+    places = np.argsort(layout.order)
+    return product.take(places, axis=0).take(places, axis=1)
+
+
+def _lower_triangle(blocks: Iterable[Block], layout: _Layout) -> Floats:
+    """In the layout's order. What lies above the diagonal means nothing."""
+    width = len(layout.order)
+    product = np.zeros((width, width))
+    shifts, sums = [], []
+    for block in blocks:
+        if isinstance(block, SparseBlock):
+            shift, total = _add_sparse(product, block, layout)
+            shifts.append(shift)
+            sums.append(total - block.shape[0] / 2 * shift)
+        else:
+            values = block.columns(layout.order).dense()
+            product += values.T @ values
+    # (A − 1sᵀ)ᵀ(A − 1sᵀ) = AᵀA − suᵀ − usᵀ, where u is A's column sums minus ns/2.
+    left, right = np.array([*shifts, *sums]), np.array([*sums, *shifts])
+    for start in range(layout.filled, width if shifts else 0, _PANEL):
+        product[start : start + _PANEL] -= left[:, start : start + _PANEL].T @ right
+    return product
+
+
+def _add_sparse(product: Floats, block: SparseBlock, layout: _Layout) -> tuple[Floats, Floats]:
+    """Add a block whose filled columns are shifted. Gives the shift still owed, and column sums.
+
+    Each pair of columns costs only as much as the emptier one has values.
+    """
+    stored, filled, width = block.stored, layout.filled, block.shape[1]
+    places = np.argsort(layout.order).astype(stored.indices.dtype)
+    moved = (stored.data, places.take(stored.indices), stored.indptr)
+    columns = type(stored)(moved, stored.shape).T.tocsr()
+    shift = np.zeros(width) if block.shift is None else block.shift[layout.order]
+    dense = _rows(columns, 0, filled).toarray()
+    dense -= shift[:filled, None]
+    product[:filled, :filled] += dense @ dense.T
+    thin = _rows(columns, filled, width)
+    for start in range(0, filled, _PANEL):
+        stop = min(start + _PANEL, filled)
+        product[filled:, start:stop] += thin @ dense[start:stop].T
+    for start in range(filled, width, _PANEL):
+        stop = min(start + _PANEL, width)
+        panel = _rows(columns, start, stop).toarray()
+        product[start:, start:stop] += _rows(columns, start, width) @ panel.T
+    shift[:filled] = 0
+    return shift, np.append(dense.sum(axis=1), thin @ np.ones(block.shape[0]))
+
+
+def _rows(stored: Any, start: int, stop: int) -> Any:
+    """`stored[start:stop]` without the copy that slicing, and the constructor, would make."""
+    part, span = type(stored)((stop - start, stored.shape[1])), slice(*stored.indptr[[start, stop]])
+    part.data, part.indices = stored.data[span], stored.indices[span]
+    part.indptr = stored.indptr[start : stop + 1] - span.start
+    return part
