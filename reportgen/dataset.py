@@ -114,9 +114,13 @@ class Dataset:
     def moments(self) -> Moments:
         return self.matrix.moments()
 
-    def measured(self, remember: Callable[[Callable[[], Moments]], Moments]) -> "Dataset":
+    def measured(
+        self,
+        remember: Callable[[Callable[[], Moments]], Moments],
+        measure: Callable[[], Moments] | None = None,
+    ) -> "Dataset":
         """Itself, with `moments` from an earlier build if `remember`, a step's, has them."""
-        vars(self)["moments"] = remember(lambda: self.moments)
+        vars(self)["moments"] = remember(measure or (lambda: self.moments))
         return self
 
     def derive(self, **changes: Any) -> "Dataset":

@@ -1,9 +1,9 @@
 """The product of a matrix with itself, the costliest part of a large PCA."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import partial
-from operator import attrgetter
+from functools import partial, reduce
+from operator import add, attrgetter
 from typing import Any
 
 import numpy as np
@@ -11,6 +11,7 @@ import numpy as np
 from reportgen.arrays import Floats, Integers
 from reportgen.numerics.block import Block
 from reportgen.numerics.matrix import BlockMatrix
+from reportgen.numerics.moments import Moments, ratio
 from reportgen.numerics.sparse import SparseBlock
 
 # Above this share of non-zero values, BLAS multiplies a column faster than SciPy does.
@@ -21,27 +22,75 @@ _PANEL = 64
 
 @dataclass(frozen=True, eq=False)
 class _Layout:
-    """The columns from fullest to emptiest, and how many of them count as well filled."""
+    """The columns from fullest to emptiest, and how many of them count as well filled.
+
+    `pivot`, in that order, is taken from every row first. It is zero for the emptier columns.
+    """
 
     order: Integers
     filled: int
+    pivot: Floats
 
     @classmethod
-    def of(cls, sample: Block) -> "_Layout":
-        height, width = sample.shape
-        if not isinstance(sample, SparseBlock):
-            return cls(np.arange(width), width)
-        counts = np.bincount(sample.raw.indices, minlength=width)
-        return cls(np.argsort(-counts, kind="stable"), int((counts > _WELL_FILLED * height).sum()))
+    def of(cls, matrix: BlockMatrix, centred: bool) -> "_Layout":
+        sample = max(matrix.parts, key=attrgetter("height")).load()
+        order, filled = np.arange(matrix.width), matrix.width
+        if isinstance(sample, SparseBlock):
+            counts = np.bincount(sample.raw.indices, minlength=matrix.width)
+            order = np.argsort(-counts, kind="stable")
+            filled = int((counts > _WELL_FILLED * sample.shape[0]).sum())
+        pivot = np.zeros(matrix.width)
+        if centred:
+            pivot[:filled] = sample.moments().mean[order[:filled]]
+        return cls(order, filled, pivot)
+
+    def whole(self, lower: Floats) -> Floats:
+        """The symmetric matrix, in the columns' own order."""
+        product = np.tril(lower)
+        product += np.tril(product, -1).T
+        places = np.argsort(self.order)
+        return product.take(places, axis=0).take(places, axis=1)
+
+
+@dataclass(eq=False)
+class Scatter:
+    """The columns' moments, and the products of their distances from their means."""
+
+    moments: Moments
+    products: Floats
+
+    def __iadd__(self, other: "Scatter") -> "Scatter":
+        self.moments += other.moments
+        self.products += other.products
+        return self
 
 
 def gram(matrix: BlockMatrix) -> Floats:
     """Matrixᵀ × matrix."""
-    layout = _Layout.of(max(matrix.parts, key=attrgetter("height")).load())
-    product = np.tril(matrix.sum_by_runs(partial(_lower_triangle, layout=layout)))
-    product += np.tril(product, -1).T
-    places = np.argsort(layout.order)
-    return product.take(places, axis=0).take(places, axis=1)
+    layout = _Layout.of(matrix, centred=False)
+    return layout.whole(matrix.sum_by_runs(partial(_lower_triangle, layout=layout)))
+
+
+def scatter(matrix: BlockMatrix) -> Scatter:
+    """In one pass: about the mean of one block, which is near enough to cancel few digits."""
+    layout = _Layout.of(matrix, centred=True)
+    total = matrix.sum_by_runs(partial(_scatter, layout=layout))
+    moments = total.moments.columns(layout.order)
+    offset = moments.pivot - layout.pivot + ratio(moments.excess, moments.weight)
+    total.products -= np.outer(matrix.shape[0] * offset, offset)
+    return Scatter(total.moments, layout.whole(total.products))
+
+
+def _scatter(blocks: Iterable[Block], layout: _Layout) -> Scatter:
+    moments: list[Moments] = []
+
+    def measured() -> Iterator[Block]:
+        for block in blocks:
+            moments.append(block.moments())
+            yield block
+
+    products = _lower_triangle(measured(), layout)
+    return Scatter(reduce(add, moments), products)
 
 
 def _lower_triangle(blocks: Iterable[Block], layout: _Layout) -> Floats:
@@ -55,7 +104,7 @@ def _lower_triangle(blocks: Iterable[Block], layout: _Layout) -> Floats:
             shifts.append(shift)
             sums.append(total - block.shape[0] / 2 * shift)
         else:
-            values = block.columns(layout.order).dense()
+            values = block.columns(layout.order).dense() - layout.pivot
             product += values.T @ values
     # (A − 1sᵀ)ᵀ(A − 1sᵀ) = AᵀA − suᵀ − usᵀ, where u is A's column sums minus ns/2.
     left, right = np.array([*shifts, *sums]), np.array([*sums, *shifts])
@@ -73,7 +122,7 @@ def _add_sparse(product: Floats, block: SparseBlock, layout: _Layout) -> tuple[F
     places = np.argsort(layout.order).astype(stored.indices.dtype)
     moved = (stored.data, places.take(stored.indices), stored.indptr)
     columns = type(stored)(moved, stored.shape).T.tocsr()
-    shift = np.zeros(width) if block.shift is None else block.shift[layout.order]
+    shift = layout.pivot + (0 if block.shift is None else block.shift[layout.order])
     dense = _rows(columns, 0, filled).toarray()
     dense -= shift[:filled, None]
     product[:filled, :filled] += dense @ dense.T

@@ -1,5 +1,6 @@
 """Principal components of a matrix in blocks. docs/statistics.md defines each quantity."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import Literal
@@ -175,12 +176,19 @@ def fit(
     count: int | None = None,
     sign: Sign = "largest",
     solver: solvers.Solver | None = None,
+    centred_products: Callable[[], Floats] | None = None,
 ) -> Fit:
-    """`count` components; by default 20, or the rank if that is lower."""
+    """`count` components; by default 20, or the rank if that is lower.
+
+    `centred_products` gives (X − center)ᵀ(X − center), where unweighted rows have it at no cost.
+    """
     rows, columns = data.z.shape
     most = min(rows - 1, columns)
     matrix, constant = data.weighted
-    pairs = solvers.solve(matrix, min((count or DEFAULT_COMPONENTS) + 1, most), solver)
+    product = None
+    if centred_products:
+        product = centred_products() / np.outer(data.scale, data.scale)
+    pairs = solvers.solve(matrix, min((count or DEFAULT_COMPONENTS) + 1, most), solver, product)
     spectrum = np.append(constant * pairs.values[:most], [0] if len(pairs.values) >= most else [])
     spectrum[spectrum <= _noise(data, spectrum[0], pairs.solver)] = 0
     count = count or max(1, min(DEFAULT_COMPONENTS, int(np.count_nonzero(spectrum))))

@@ -54,11 +54,17 @@ def choose(rows: int, columns: int, count: int) -> Solver:
     return "dual" if fits or most else "lanczos"
 
 
-def solve(z: BlockMatrix, count: int, solver: Solver | None = None) -> Eigenpairs:
-    """At least `count` eigenpairs, by the quickest route that keeps their digits."""
+def solve(
+    z: BlockMatrix, count: int, solver: Solver | None = None, product: Floats | None = None
+) -> Eigenpairs:
+    """At least `count` eigenpairs, by the quickest route that keeps their digits.
+
+    `product` is ZᵀZ, where the caller has it already.
+    """
     if solver is not None:
         return _ROUTES[solver](z, count)
-    pairs = _ROUTES[choose(*z.shape, count)](z, count)
+    route = _ROUTES[choose(*z.shape, count)] if product is None else partial(_gram, product=product)
+    pairs = route(z, count)
     lost = pairs.values[count - 1] < _SMALLEST_SQUARED * pairs.values[0]
     return _svd(z, count) if lost and pairs.solver in ("gram", "dual") else pairs
 
@@ -105,8 +111,8 @@ def _leading(symmetric: Floats, count: int) -> tuple[Floats, Floats]:
     return np.maximum(values[::-1], 0), vectors[:, ::-1][:, :count]
 
 
-def _gram(z: BlockMatrix, count: int) -> Eigenpairs:
-    product = gram(z)
+def _gram(z: BlockMatrix, count: int, product: Floats | None = None) -> Eigenpairs:
+    product = gram(z) if product is None else product
     return Eigenpairs(*_leading(product, count), "gram", product)
 
 

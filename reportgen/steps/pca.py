@@ -1,5 +1,6 @@
 from __future__ import annotations
 
+from functools import cache, partial
 from typing import TYPE_CHECKING, Literal
 
 from pydantic import Field
@@ -52,13 +53,18 @@ class PrincipalComponents(Step):
     def run(self, source: Dataset, context: Context) -> Pca:
         import numpy as np
 
-        from reportgen.numerics import pca
+        from reportgen.numerics import gram, pca, solvers
         from reportgen.results.pca import Pca
 
         data = source.held()
         if len(data.individuals) < 2:
             raise ReportError("a PCA needs at least two rows. Check the data and the steps above.")
-        data.measured(context.remember).require_complete()
+        # The Gram route measures the columns in the pass that multiplies them.
+        route = solvers.choose(*data.matrix.shape, self.components or pca.DEFAULT_COMPONENTS)
+        one_pass = route == "gram" and self.weights is None
+        scatter = cache(partial(gram.scatter, data.matrix))
+        data.measured(context.remember, (lambda: scatter().moments) if one_pass else None)
+        data.require_complete()
         with located(option="weights"):
             weights = self._weights(data)
         counting = data if weights is None or weights.all() else data.rows(weights > 0)
@@ -79,7 +85,10 @@ class PrincipalComponents(Step):
             weights=weights,
         )
         with located(option="orient"):
-            fit = context.remember(pca.fit, standardized, self.components, self.sign)
+            products = (lambda: scatter().products[active][:, active]) if one_pass else None
+            fit = context.remember(
+                pca.fit, standardized, self.components, self.sign, None, products
+            )
             result = self._oriented(Pca(data, active, fit))
         _warn_of_undefined_axes(result, context)
         if self.scale and data.history and data.history[-1].name == "pareto":

@@ -3,6 +3,7 @@ import pytest
 from scipy import sparse
 from sklearn.decomposition import PCA
 
+import reportgen
 from reportgen.numerics import matrix, pca, solvers
 from reportgen.numerics.matrix import BlockMatrix
 
@@ -113,3 +114,18 @@ def test_what_remains_is_the_measured_error():
     centred, everything = values - values.mean(axis=0), (np.arange(80), np.arange(12))
     errors = [((centred - fit.approximation(k, *everything)) ** 2).sum() / 79 for k in range(6)]
     np.testing.assert_allclose(fit.remaining_variance, errors)
+
+
+@pytest.mark.parametrize("storage", [np.asarray, sparse.csr_array])
+@pytest.mark.parametrize("first", [[], [{"transform": "standardize"}]])
+def test_one_pass_over_drifting_rows_far_from_zero_equals_the_svd(storage, first, monkeypatch):
+    values = counts(400, 30)
+    values[:, 3] = 7
+    values[:, -4:] += 1e9 + 50 * np.arange(400)[:, None] // 200
+    spec = {"steps": [*first, {"pca": 4}]}
+    by_svd = reportgen.run(spec, data=values).pca
+    expected = by_svd.variance, by_svd.loadings
+    monkeypatch.setattr(solvers, "_QUICK_SVD_WORK", 0)
+    by_gram = reportgen.run(spec, data=storage(values)).pca
+    np.testing.assert_allclose(by_gram.variance, expected[0], rtol=1e-11)
+    np.testing.assert_allclose(by_gram.loadings, expected[1], atol=1e-10)
