@@ -5,6 +5,8 @@ import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import lru_cache
+from typing import Any
 
 _VARIABLES = ("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
 
@@ -12,13 +14,19 @@ _VARIABLES = ("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS
 _turn = threading.RLock()
 
 
+@lru_cache(maxsize=1)
+def _libraries(modules_loaded: int) -> list[Any]:
+    """The search visits every shared library, so it is repeated only after an import."""
+    from threadpoolctl import ThreadpoolController
+
+    return list(ThreadpoolController().select(user_api="blas").lib_controllers)
+
+
 def _set_threads(wanted: dict[str, int], otherwise: int) -> dict[str, int]:
     """Set each library that is loaded, and give what they had."""
     if "numpy" not in sys.modules:
         return {}
-    from threadpoolctl import ThreadpoolController
-
-    libraries = ThreadpoolController().select(user_api="blas").lib_controllers
+    libraries = _libraries(len(sys.modules))
     before = {library.filepath: library.num_threads for library in libraries}
     for library in libraries:
         library.set_num_threads(wanted.get(library.filepath, otherwise))
