@@ -12,11 +12,11 @@ from contextlib import suppress
 from functools import partial
 from typing import Any, Self, TypeVar
 
+from reportgen import parallel
 from reportgen.errors import ReportError
 
 T = TypeVar("T")
 
-_MOST_CORES = 8
 _DIED = "a worker process was killed, most likely for lack of memory. Try again with `--jobs 1`."
 
 
@@ -27,7 +27,7 @@ def usable_cores(wanted: int | None = None) -> int:
         return 1
     if threading.active_count() > 1:
         return 1
-    return wanted or min(len(os.sched_getaffinity(0)), _MOST_CORES)
+    return wanted or parallel.cores()
 
 
 class _Child:

@@ -1,16 +1,15 @@
 """Where the functions of blocks run: in threads, or on whatever executor is in use."""
 
-import os
-from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Executor, Future
+from concurrent.futures import Executor
 from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import TypeVar
 
+from reportgen import parallel
+
 T = TypeVar("T")
 
-_MOST_THREADS = 8
 _remote: ContextVar[tuple[Executor, int] | None] = ContextVar("remote", default=None)
 
 
@@ -25,28 +24,10 @@ def using(executor: Executor, width: int) -> Iterator[None]:
 
 
 def in_order(calls: Sequence[Callable[[], T]]) -> Iterator[T]:
-    threads = min(len(calls), _cores(), _MOST_THREADS)
+    threads = min(len(calls), parallel.cores())
     if len(calls) > 1 and (remote := _remote.get()):
-        yield from _ahead(calls, *remote)
+        yield from parallel.ahead(calls, *remote)
     elif threads > 1:
-        from concurrent.futures import ThreadPoolExecutor
-
-        with ThreadPoolExecutor(threads) as pool:
-            yield from _ahead(calls, pool, threads)
+        yield from parallel.in_threads(calls, threads)
     else:
         yield from (call() for call in calls)
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
-def _ahead(calls: Sequence[Callable[[], T]], executor: Executor, width: int) -> Iterator[T]:
-    """Only a few results wait to be taken, so that memory follows the block size."""
-    waiting: deque[Future[T]] = deque()
-    for call in calls:
-        waiting.append(executor.submit(call))
-        if len(waiting) > width:
-            yield waiting.popleft().result()
-    while waiting:
-        yield waiting.popleft().result()

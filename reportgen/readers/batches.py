@@ -1,28 +1,24 @@
 """Parses tidy delimited text with Arrow, a batch of lines at a time, so it is held only once."""
 
-import os
 import re
-from collections import deque
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass
 from functools import partial
 from itertools import islice
-from typing import IO, Any, TypeVar
+from typing import IO, Any
 
 import numpy as np
 import pyarrow as pa
 from pyarrow import csv
 
+from reportgen import parallel
 from reportgen.arrays import Floats
 from reportgen.dataset import Categories
 from reportgen.numerics.matrix import BlockMatrix, Part
 from reportgen.readers.arrow import numbers_of, texts_of_column
 from reportgen.readers.numbers import MISSING, Notation
 from reportgen.readers.remarks import Remarks, UntidyError
-
-T = TypeVar("T")
 
 BATCH_BYTES = 4_000_000
 _LEAST_BYTES_PER_COLUMN = 1000
@@ -60,7 +56,8 @@ def parse(
         try:
             with source() as file:
                 read = partial(_sifted_batch, shape, sorted(plain), notation)
-                parsed = list(_in_threads(read, _batches(file, shape)))
+                calls = (partial(read, batch) for batch in _batches(file, shape))
+                parsed = list(parallel.in_threads(calls, parallel.cores()))
             break
         except _NotNumbersError as error:
             plain = plain - error.columns if attempt < 2 else set()
@@ -77,15 +74,6 @@ def parse(
         _require_tidy(parts, texts, shape)
     texts = {at: column for at, column in texts.items() if at < shape.width}
     return BlockMatrix(tuple(parts), len(plain)), texts, remarks
-
-
-def _in_threads(read: Callable[[bytes], T], batches: Iterator[bytes]) -> Iterator[T]:
-    threads = min(os.cpu_count() or 1, 8)
-    with ThreadPoolExecutor(threads) as pool:
-        ahead = deque(pool.submit(read, batch) for batch in islice(batches, threads))
-        while ahead:
-            ahead.extend(pool.submit(read, batch) for batch in islice(batches, 1))
-            yield ahead.popleft().result()
 
 
 def _batches(file: IO[bytes], shape: Shape) -> Iterator[bytes]:

@@ -45,8 +45,7 @@ def job(figure: "document.Figure", settings: "Settings") -> partial[bytes]:
 def _settings(look: Look) -> dict[Any, Any]:
     """matplotlib's defaults, whatever the user's matplotlibrc says, with the project's look."""
     import matplotlib
-    from cycler import cycler
-    from matplotlib import font_manager
+    from matplotlib import font_manager, rcsetup
 
     # Under a name of its own, so that a copy on the system can never stand in for it.
     family = f"Report {look.regular.digest} {look.bold.digest} Sans"
@@ -59,7 +58,7 @@ def _settings(look: Look) -> dict[Any, Any]:
         "font.size": 9,
         "text.color": style.INK,
         "text.parse_math": False,
-        "axes.prop_cycle": cycler(color=look.palette),
+        "axes.prop_cycle": rcsetup.cycler(color=look.palette),
         "svg.hashsalt": "reportgen",
         "svg.fonttype": "none",
     }
