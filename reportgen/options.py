@@ -1,5 +1,6 @@
 """The types of options. Scalars arrive as the text that was typed, and these convert them."""
 
+import os
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any, Self, TypeVar
@@ -53,13 +54,19 @@ def _listed(value: Any) -> Any:
     return [value] if isinstance(value, str) else value
 
 
-def _beside_its_spec(value: Any) -> Any:
+def beside_its_spec(value: Any) -> Any:
     if not isinstance(value, str):
         return value
     if not value or "\0" in value:
         raise ValueError("must be the path of a file")
     where = getattr(value, "where", None)
-    return Path(where.file if where else "").parent / Path(value).expanduser()
+    # Path.expanduser raises on a name such as ~draft.csv, which is nobody's home.
+    path = Path(where.file if where else "").parent / os.path.expanduser(value)  # noqa: PTH111
+    try:
+        path.exists()
+    except OSError as error:
+        raise ValueError(f"must be a path that can be opened ({error.strerror})") from None
+    return path
 
 
 def colour(value: str) -> str:
@@ -82,6 +89,6 @@ Seed = Annotated[Integer, Field(ge=0)]
 Positive = Annotated[float, Field(gt=0)]
 Several = Annotated[tuple[T, ...], BeforeValidator(_listed)]
 """A list, or one value that stands for a list of one."""
-FilePath = Annotated[Path, BeforeValidator(_beside_its_spec)]
+FilePath = Annotated[Path, BeforeValidator(beside_its_spec)]
 Colour = Annotated[str, AfterValidator(colour)]
 Identifier = Annotated[str, AfterValidator(_identifier)]

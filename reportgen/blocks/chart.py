@@ -96,7 +96,7 @@ class Chart(Captioned):
         from reportgen.dataset import Categories, Quantities
         from reportgen.plots.points import Colouring
 
-        if self.color is None:
+        if not self.color:
             return Colouring(palette=self.palette)
         data = context.latest("dataset")
         known = data and data.annotations.get(self.color)

@@ -101,7 +101,7 @@ class OutlierMap(Captioned):
         from reportgen.dataset import Categories, Quantities
         from reportgen.plots.points import Colouring
 
-        if self.color is None:
+        if not self.color:
             by = Categories(result.joined("flagged").astype(int), ("within limits", "flagged"))
             return Colouring("", by, self.palette)
         colours = colouring(result.pca.dataset, self.color, self.palette, context)

@@ -10,7 +10,7 @@ from reportgen.blocks.base import Captioned
 from reportgen.document import Prose
 from reportgen.errors import Location, Problems, ReportError, listing, located, unknown
 from reportgen.kinds import Block, Blocks, Kind, Step
-from reportgen.options import Options, Refers, Text
+from reportgen.options import Options, Refers, Text, beside_its_spec
 from reportgen.prose import bibliography, expressions, markdown
 from reportgen.prose.expressions import Expression
 from reportgen.registry import block_kinds, step_kinds
@@ -96,9 +96,12 @@ class _Planner:
     def _check_links(self, works: Any) -> None:
         if works is None:
             self.links.check(None)
-        elif isinstance(works, str) and works and "\0" not in works:
-            path = Settings.model_validate({"bibliography": works}).bibliography
-            self.links.check(bibliography.read(path) if path else None)
+        elif isinstance(works, str):
+            try:
+                path = beside_its_spec(works)
+            except ValueError:
+                return  # Reported with the other settings.
+            self.links.check(bibliography.read(path))
 
     def _list(self, keys: Mapping[str, Any], section: str) -> list[Any]:
         entries = keys.get(section) or []

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from reportgen.errors import Location, Problems, ReportError, located, unknown
-from reportgen.options import Text
+from reportgen.options import Text, beside_its_spec
 from reportgen.prose.values import Names, typed
 from reportgen.spec import tree
 
@@ -55,7 +55,11 @@ class Files:
         with located(tree.where_of(parent)):
             if not isinstance(parent, Text):
                 raise ReportError("`extends` must be the path of one spec.")
-            inherited = self.spec(Path(within[-1] if within else "").parent / parent, within)
+            try:
+                path = beside_its_spec(parent)
+            except ValueError as error:
+                raise ReportError(f"`extends` {error}.") from None
+            inherited = self.spec(path, within)
         params = _parameters(inherited) | _parameters(keys)
         kept = {key: value for key, value in inherited.items() if key not in keys}
         return kept | keys | {"params": params}

@@ -99,6 +99,16 @@ def _too_deep(where: Location) -> ReportError:
     return ReportError(f"the spec nests over {MOST_DEPTH} levels deep. Flatten it.", where)
 
 
+def _paired(text: str, where: Location) -> str:
+    """JSON writes a character beyond U+FFFF as two escapes, which the parser leaves apart."""
+    try:
+        return text.encode("utf-16", "surrogatepass").decode("utf-16")
+    except UnicodeDecodeError:
+        raise ReportError(
+            "a \\u escape here is only half of a character. Type the character itself.", where
+        ) from None
+
+
 class _Converter:
     def __init__(self, source: str, file: str, problems: Problems) -> None:
         self._source, self._file, self._problems = source, file, problems
@@ -149,7 +159,8 @@ class _Converter:
                 where,
             )
         starts_below = node.style in ("|", ">")
-        return Text(node.value, where.down(1) if starts_below else where, plain=not node.style)
+        text = _paired(node.value, where) if node.style == '"' else node.value
+        return Text(text, where.down(1) if starts_below else where, plain=not node.style)
 
     def _typed(self, node: nodes.Node) -> str:
         return self._source[node.start_mark.index : node.end_mark.index]

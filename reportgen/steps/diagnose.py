@@ -59,7 +59,8 @@ class Diagnose(Step):
         from reportgen.table import Table
 
         fit = source.fit
-        axes = source.axes(range(1, (self.components or min(fit.count, 2)) + 1), "components")
+        (last,) = source.axes([self.components or min(fit.count, 2)], "components")
+        axes = np.arange(last + 1)
         variables = 100 * fit.loadings[:, axes] ** 2
         rows = fit.individual_contributions(np.arange(len(fit.scores)), axes)
         columns = {"variable": variables.max(axis=0), "individual": rows.max(axis=0)}
