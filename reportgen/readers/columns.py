@@ -16,8 +16,14 @@ from reportgen.readers.names import is_identifier, is_remark
 from reportgen.readers.numbers import MISSING, any_value, is_code
 
 _PROBED_ROWS = 500
-# A reading beyond an instrument's range, such as `<0.5`, or a formula's error.
-_FAILED_NUMBER = re.compile(r"[<>≤≥]=? ?[0-9]*[.,][0-9]+|#[A-Z/0]+[!?]")
+# A reading beyond an instrument's range, such as `<0.5`; a formula's error; or a number with its
+# uncertainty or significance, as in `1±0.1`, `1.2 (0.3)` and `1.2*`.
+_FAILED_NUMBER = re.compile(
+    r"[<>≤≥]=? ?[0-9]*[.,][0-9]+|#[A-Z/0]+[!?]"
+    r"|[-+−]?[0-9][0-9.,]* ?(?:±|\+/?-) ?[0-9.].*"
+    r"|[-+−]?[0-9]+[.,][0-9]+ ?(?:\([0-9.,]+\)|\*+)"
+)
+_WITH_UNIT = re.compile(r"[-+−]?[0-9]+(?:[.,][0-9]+ ?| )(?:[^\W\d]|°)[^\s]{0,9}")
 # Without a number beside them, `<5` and `>65` may be the names of groups.
 _FAILED_AMONG_NUMBERS = re.compile(
     rf"{_FAILED_NUMBER.pattern}|[<>≤≥]=? ?[0-9]+|(?i:<? ?(LO[DQ]|[BM]DL))"
@@ -81,6 +87,13 @@ class Columns:
             return values == len(cells)
         failed = _FAILED_NUMBER if not values else _FAILED_AMONG_NUMBERS
         return 2 * (values + sum(bool(failed.fullmatch(cell)) for cell in cells)) >= len(cells)
+
+    def with_unit(self, at: int) -> str | None:
+        """A cell such as `1.5 mg`, if the column is of those, and too varied to name groups."""
+        levels = self.frame.texts[at].levels if at in self.frame.texts else ()
+        cells = [cell for cell in levels[:_PROBED_ROWS] if cell not in MISSING]
+        varied = len(cells) > 2 and 2 * len(levels) > self.frame.height
+        return cells[0] if varied and all(map(_WITH_UNIT.fullmatch, cells)) else None
 
     def parsed(self, at: int) -> Parsed:
         if at not in self._parsed:

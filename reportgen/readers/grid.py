@@ -9,9 +9,9 @@ from functools import partial
 from itertools import islice
 from typing import IO
 
-from reportgen.errors import ReportError
+from reportgen.errors import ReportError, listing
 from reportgen.formatting import counted
-from reportgen.readers import batches
+from reportgen.readers import batches, sections
 from reportgen.readers.frame import Frame, column_names
 from reportgen.readers.layout import Layout, Row, find_layout, on_one_line
 from reportgen.readers.names import is_label_name
@@ -39,6 +39,31 @@ def read_grid(grid: Grid, options: ReadOptions, account: Account) -> Frame:
     head = list(islice((row for row in grid.head if row.filled), HEAD_ROWS))
     layout = find_layout(head, options, account.name)
     _state_layout(layout, grid.unit, account)
+    if titles := sections.find_titles(layout, grid.whole):
+        return _read_sections(grid, layout, titles, options, account)
+    return _read_table(grid, layout, options, account)
+
+
+def _read_sections(
+    grid: Grid, layout: Layout, titles: dict[int, str], options: ReadOptions, account: Account
+) -> Frame:
+    def untitled() -> Iterator[Row]:
+        return (row for row in grid.whole() if row.line not in titles)
+
+    rest = replace(grid, whole=untitled, direct=None)
+    layout = replace(layout, body=[row for row in layout.body if row.line not in titles])
+    frame = _read_table(rest, layout, options, account)
+    groups = sections.as_groups(titles, _body(rest, layout, Remarks(), account))
+    name = sections.free_name(frame.names)
+    account.announce(
+        "Sections",
+        f"In {account.name}, {len(titles):,} rows with no values were read as titles of the rows "
+        f"below them, and make the annotation '{name}': {listing(titles.values(), 5)}.",
+    )
+    return replace(frame, names=[*frame.names, name], typed={len(frame.names): groups})
+
+
+def _read_table(grid: Grid, layout: Layout, options: ReadOptions, account: Account) -> Frame:
     even = [row.cells for row in layout.body if len(row.cells) >= layout.width]
     sample = list(zip(*even, strict=False))[: layout.width] or [()] * layout.width
     notation = choose_notation(sample, options, account.name, grid.separator)

@@ -11,13 +11,14 @@ from reportgen.errors import ReportError, listing
 from reportgen.readers.files import require_modest
 from reportgen.readers.h5ad import read_anndata
 from reportgen.readers.request import Account, ReadOptions
-from reportgen.readers.stores import csr_matrix, is_array, store, strings
+from reportgen.readers.stores import csr_matrix, is_array, store, strings, text_of
 from reportgen.readers.tenx import GENES, choose_genome, counts_dataset
 
 
 def read_store(path: Path, options: ReadOptions, account: Account) -> Dataset:
     with store(path) as root:
         if path.is_file():
+            _require_self_contained(path, root)
             root.visititems(partial(_require_modest_list, path))
         if "obs" in root and "var" in root:
             options.allow("AnnData", "layer")
@@ -30,6 +31,23 @@ def read_store(path: Path, options: ReadOptions, account: Account) -> Dataset:
             )
         options.allow("10x HDF5", "genome", "feature_type")
         return _read_tenx(path, root, groups, options, account)
+
+
+def _require_self_contained(path: Path, root: Any) -> None:
+    """Only this file is hashed, so a change in another would leave stale results in the cache."""
+    from h5py import h5l
+
+    def link(name: bytes, info: Any) -> bytes | None:
+        return name if info.type == h5l.TYPE_EXTERNAL else None
+
+    def array(name: str, node: Any) -> str | None:
+        return name if is_array(node) and (node.is_virtual or node.external) else None
+
+    if name := root.id.links.visit(link, info=True) or root.visititems(array):
+        raise ReportError(
+            f"in {path.name}, '{text_of(name)}' refers to values that are stored elsewhere. Save "
+            "a copy that holds them itself, as AnnData's write_h5ad does from memory."
+        )
 
 
 def _require_modest_list(path: Path, name: str, node: Any) -> None:

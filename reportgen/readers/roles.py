@@ -74,6 +74,13 @@ def assign_roles(frame: Frame, options: ReadOptions, account: Account) -> Datase
     if options.variables is not None:
         variables = [positions[name] for name in dict.fromkeys(options.variables)]
     _require_numbers(columns, variables, names, individuals, account.name)
+    for at in frame.texts:
+        if names[at] not in {*listed, options.index} and (cell := columns.with_unit(at)):
+            account.announce(
+                "Units",
+                f"Column '{names[at]}' is not analysed, since cells such as '{cell}' are text. "
+                "To make it a variable, move the unit to the header.",
+            )
     columns.fetch([at for at, reason in reasons.items() if reason])
     annotations = {
         names[at]: columns.annotation(at, names[at] in options.categorical or is_group(names[at]))
@@ -108,7 +115,7 @@ def _find_index(
             texts = columns.texts(at)
             if not texts.gaps.any() and "" not in texts.levels and texts.sizes.max() == 1:
                 return at, "the first column of text with no repeats"
-    return None, "the row number"
+    return None, "the row number, from 1 at the first row of data"
 
 
 def _rises(columns: Columns, at: int, by_one: bool = False) -> bool:

@@ -13,6 +13,8 @@ from typing import Any
 
 import python_calamine as calamine
 
+Cell = tuple[int, int]
+
 
 def _text(cell: object) -> str:
     if isinstance(cell, calamine.CellError):
@@ -20,6 +22,25 @@ def _text(cell: object) -> str:
     if isinstance(cell, datetime.datetime):
         return str(cell).removesuffix(" 00:00:00")
     return str(cell)
+
+
+def _has_number(row: list[Any]) -> bool:
+    return any(isinstance(cell, int | float) or str(cell)[:1].isdigit() for cell in row)
+
+
+def _fill_down(rows: list[list[Any]], merged: list[tuple[Cell, Cell]], start: Cell) -> None:
+    """A cell that is merged down several rows of data holds for each. One in a header does not."""
+    ends: dict[int, int] = {}
+    for (top, left), (bottom, right) in sorted(merged):
+        top, bottom, column = top - start[0], bottom - start[0], left - start[1]
+        inside = ends.get(column, -1) < top < len(rows) and 0 <= column < len(rows[top])
+        if left != right or not inside:
+            continue
+        ends[column], spanned = bottom, rows[top : bottom + 1]
+        if sum(map(_has_number, spanned)) > 1:
+            for row in spanned[1:]:
+                if row[column] == "" and any(cell != "" for cell in row):
+                    row[column] = rows[top][column]
 
 
 def _sheet(path: Path, wanted: str, most_cells: int) -> dict[str, Any]:
@@ -35,11 +56,16 @@ def _sheet(path: Path, wanted: str, most_cells: int) -> dict[str, Any]:
         by_position = {str(position): name for position, name in enumerate(names, 1)}
         candidates = [wanted if wanted in names else by_position.get(wanted, "")]
     for name in filter(None, candidates):
-        sheet = book.get_sheet_by_name(name, load_merged_cells=False)
+        try:
+            sheet = book.get_sheet_by_name(name, load_merged_cells=True)
+            merged = sheet.merged_cell_ranges
+        except calamine.MergedCellsNotSupported:
+            sheet, merged = book.get_sheet_by_name(name, load_merged_cells=False), []
         if sheet.height * sheet.width > most_cells:
             raise MemoryError
         if sheet.start or wanted:
             rows = sheet.to_python(preserve_errors=True)
+            _fill_down(rows, merged, sheet.start or (0, 0))
             return {"names": names, "name": name, "top": (sheet.start or [0])[0], "rows": rows}
     return {"names": names}
 

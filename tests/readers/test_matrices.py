@@ -249,3 +249,23 @@ def test_10x_hdf5_in_compressed_chunks(filters, read, tmp_path):
         file["matrix/features/genome"] = ["human"] * 4 + ["mouse"] * 2
     np.testing.assert_array_equal(read(path).matrix.dense(), COUNTS)
     np.testing.assert_array_equal(read(path, genome="mouse").matrix.dense(), COUNTS[:, 4:])
+
+
+@pytest.mark.parametrize("way", ["link", "virtual", "storage"])
+def test_values_in_another_file_are_refused(read, tmp_path, way):
+    with h5py.File(tmp_path / "other.h5", "w") as other:
+        other["X"] = COUNTS
+    with h5py.File(tmp_path / "cells.h5ad", "w") as file:
+        for name, labels in (("obs", CELLS), ("var", GENES)):
+            file[f"{name}/_index"] = labels
+            file[name].attrs.update({"_index": "_index", "column-order": []})
+        if way == "link":
+            file["X"] = h5py.ExternalLink(tmp_path / "other.h5", "X")
+        elif way == "virtual":
+            layout = h5py.VirtualLayout(COUNTS.shape, COUNTS.dtype)
+            layout[:] = h5py.VirtualSource(tmp_path / "other.h5", "X", COUNTS.shape)
+            file.create_virtual_dataset("X", layout)
+        else:
+            file.create_dataset("X", data=COUNTS, external=str(tmp_path / "values.bin"))
+    with pytest.raises(ReportError, match="'X' refers to values that are stored elsewhere"):
+        read(tmp_path / "cells.h5ad")
