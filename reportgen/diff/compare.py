@@ -11,6 +11,8 @@ from reportgen.diff.stored import StoredResults, StoredStep, StoredTable
 from reportgen.diff.tables import REORDERED, Tables
 from reportgen.errors import listing
 
+_MOST_TABLES = 2
+
 
 @dataclass(frozen=True)
 class _Inherited:
@@ -19,6 +21,7 @@ class _Inherited:
     drifts: Drifts = field(default_factory=dict)
     reordered: bool = False
     told: frozenset[Finding] = frozenset()
+    changed: bool = False
 
 
 def compare(old: StoredResults, new: StoredResults, tolerance: float) -> dict[str, list[Finding]]:
@@ -39,13 +42,26 @@ def compare(old: StoredResults, new: StoredResults, tolerance: float) -> dict[st
         ]:
             findings.insert(0, Finding(f"{listing(moved)}; the old names are used here", False))
         found[name] = [finding for finding in findings if finding not in inherited.told]
+        if inherited.changed:
+            found[name] = _abridged(found[name], after)
         passed_on[name] = _Inherited(
             drifts,
             inherited.reordered or any(each.text.endswith(REORDERED) for each in findings),
             inherited.told | frozenset(findings if after.dataset else ()),
+            inherited.changed or any(finding.real for finding in findings),
         )
     found["The checks"] = list(_checks(old, new))
     return {name: findings for name, findings in found.items() if findings}
+
+
+def _abridged(findings: list[Finding], step: StoredStep) -> list[Finding]:
+    """After a change, every later table changes. Most only say the same thing again."""
+    tables = list(dict.fromkeys(each.table for each in findings if each.real and each.table))
+    telling = [name for name in tables if not (step.dataset and name == "summary")][:_MOST_TABLES]
+    # The sizes of groups follow from no other table.
+    others = [name for name in tables if name not in (*telling, "levels")]
+    kept = [each for each in findings if each.table not in others]
+    return kept + [Finding(f"with its input: {listing(others, 20)}")] * bool(others)
 
 
 def _step(
@@ -69,7 +85,8 @@ def _step(
             findings.append(Finding(f"labels differ, or {REORDERED}", real=False))
     shuffled = inherited.reordered or any(d.flipped or d.arbitrary for d in drifts.values())
     drawn_anew = shuffled and "seed" in new.options and old.options == new.options
-    if drawn_anew and not new.pca and any(finding.real for finding in findings):
+    explained = drawn_anew and not new.pca and not inherited.changed
+    if explained and any(finding.real for finding in findings):
         findings = [
             Finding("its random draws fall differently, with rows or axes rearranged", real=False)
         ]
@@ -115,7 +132,7 @@ def _tables(
             unit="sd" if by_variable else None,
         )
         for finding in tables.findings():
-            yield replace(finding, text=f"{name}: {finding.text}")
+            yield replace(finding, text=f"{name}: {finding.text}", table=name)
 
 
 def _table(step: StoredStep, name: str) -> StoredTable:

@@ -14,6 +14,7 @@ class Finding:
 
     text: str
     real: bool = True
+    table: str = ""
 
 
 def change(old: Any, new: Any) -> str:
