@@ -13,7 +13,7 @@ from typing import Any, cast
 
 from reportgen.automatic import opening, report, steps
 from reportgen.automatic.choices import Choices
-from reportgen.automatic.survey import survey
+from reportgen.automatic.survey import Survey, survey
 from reportgen.dataset import Dataset
 from reportgen.engine.run import Run
 from reportgen.errors import Location, Problem, Problems, ReportError
@@ -33,9 +33,22 @@ class Draft:
         self._options = {**({"path": self._path} if self._path else {}), **(options or {})}
         self._steps: list[str] = []
         self._blocks: list[str] = []
-        self.run = Run(self._plan())
-        self._survey = survey(cast(Dataset, self.run.result(0)))
+        self._survey = self._read()
+        strays = () if "variables" in self._options else self._survey.strays
+        if strays:
+            # A reference value beside a spectrum would pass through `snv` as one more channel.
+            given = self._options.get("annotations") or []
+            self._options["annotations"] = [
+                *(given if isinstance(given, list) else [given]),
+                *strays,
+            ]
+            self._survey = self._read()
+        self._survey = replace(self._survey, strays=strays)
         self._steps += steps.fitting(self._survey)
+
+    def _read(self) -> Survey:
+        self.run = Run(self._plan())
+        return survey(cast(Dataset, self.run.result(0)))
 
     def for_results(self) -> Run:
         """The steps alone, of which none but the first has run."""
@@ -58,6 +71,7 @@ class Draft:
         sections = [opening.heading(self._path), opening.source(self._options, folder)]
         sections += [["steps:", *self._steps]] * bool(self._steps)
         sections += [["report:", *self._blocks]] * bool(self._blocks)
+        sections += [opening.CHECKS] * bool(self._blocks)
         return "\n\n".join("\n".join(lines) for lines in sections).rstrip() + "\n"
 
     def _advance(self) -> None:

@@ -14,6 +14,12 @@ _SUGGESTIONS = {
     "transpose": ("true", "if the variables are in rows, as genes often are"),
     "metadata": ("samples.csv", "a sample sheet, joined by row label"),
 }
+CHECKS = [
+    "# If a check fails, `build` exits 1. `reportgen show SPEC` lists the results to test.",
+    "# checks:",
+    "#   - pca.variance.cumulative.PC2 > 50",
+    "#   - associations.shares.PC1.batch < 0.25   # a column `batch` explains under 25% of PC1",
+]
 
 
 def heading(path: Path | None) -> list[str]:

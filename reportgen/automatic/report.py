@@ -50,10 +50,10 @@ def _preparation(found: Survey) -> Iterator[str]:
         if found.columns > steps.TOP_FEATURES:
             yield "The variables that vary most were then kept."
     elif found.nature == "spectra":
-        yield "The rows were taken to be curves, such as spectra, which changes only the figures."
+        yield "The rows were taken to be curves, such as spectra."
         if found.strays:
             names = literal(listing(found.strays, 3))
-            yield f"Analysed too, though by name no part of the curve: {names}."
+            yield f"Kept as annotations, being by name no part of the curve: {names}."
     elif found.columns >= LEAST_FEATURES:
         yield "The values do not look like raw counts, so they were neither normalised nor logged."
     yield (
@@ -80,7 +80,7 @@ def _map(found: Survey, choices: Choices, up: int) -> str:
     if colour is None and found.nature == "counts" and choices.rows <= _MANY_ROWS:
         colour = choices.leader(up)
     if colour is None:
-        colour = next((name for name in found.strays if name not in found.gappy), None)
+        colour = next(iter(found.strays), None)
     return entry(
         "individuals",
         axes=None if up == 2 else [1, up],
@@ -137,7 +137,7 @@ def _unusual(found: Survey, choices: Choices) -> Iterator[str]:
 def _variables(found: Survey, choices: Choices) -> Iterator[str]:
     yield prose("# The variables")
     if found.nature == "spectra":
-        yield entry("profile", of="data", omit=found.strays or None)
+        yield entry("profile", of="data")
     elif choices.has("variable_features"):
         caption = "The variables that vary most, after normalising and logging."
         ranking = {"result": "variable_features.ranking", "columns": ["mean", "variance"]}
@@ -166,7 +166,7 @@ def _variables(found: Survey, choices: Choices) -> Iterator[str]:
 
 
 def _verification(found: Survey, choices: Choices) -> Iterator[str]:
-    yield prose("# Methods and checks")
+    yield prose("# Methods and verification")
     yield entry("methods")
     quick = choices.rows * choices.width <= _MOST_CELLS_SOLVED_TWICE
     yield entry("identities", second_solver=None if quick else False)

@@ -33,6 +33,9 @@ def fitting(found: Survey) -> Iterator[str]:
     if found.nature == "counts":
         yield from _counts(found)
     else:
+        if found.nature == "spectra":
+            yield comment("To remove each spectrum's own offset and scatter first:")
+            yield comment("- transform: snv")
         yield comment(
             "Each variable is centred and scaled to unit variance. If they share a unit and their "
             "sizes matter, write `pca: {scale: false}`."
@@ -82,6 +85,9 @@ def _counts(found: Survey) -> Iterator[str]:
 def findings(found: Survey, rows: int, rank: int) -> Iterator[str]:
     """What is asked of a PCA of so many rows and components."""
     counts = found.nature == "counts"
+    yield comment("To place a second file's rows on these axes, with nothing fitted again:")
+    yield comment("- read: {name: batch2, path: FILE}")
+    yield comment("- project: {rows: batch2}")
     yield comment("Warns of what could mislead, and changes nothing.")
     yield entry("diagnose", counts="data" if counts else None)
     yield comment("How many components stand out from noise.")

@@ -17,6 +17,7 @@ Nature = Literal["table", "counts", "spectra"]
 
 LEAST_FEATURES = 100
 _LEAST_CHANNELS = 30
+_LEAST_BAND = 10
 _MOST_DROPPED = 2000
 
 
@@ -26,7 +27,7 @@ class Survey:
 
     `incomplete` rows have a gap in one of those. For counts, `depth` is the total of a usual row,
     and `mostly_empty` tells that most rows fall far short of it, as in a raw matrix of droplets.
-    For spectra, `strays` are the variables that are not named like the channels.
+    For spectra, `strays` are the columns that are not named like the channels.
     """
 
     nature: Nature
@@ -86,10 +87,12 @@ def _are_a_scale(names: Labels) -> bool:
 
 
 def _strays(names: Labels) -> tuple[str, ...]:
-    forms = [re.sub(r"[\d.,]+", "0", name) for name in names]
-    usual, count = Counter(forms).most_common(1)[0]
-    others = tuple(name for name, form in zip(names, forms, strict=True) if form != usual)
-    return others if count > 0.9 * len(names) else ()
+    forms = [re.sub(r"-?[\d.,]+(e[-+]?\d+)?", "0", name.lower()) for name in names]
+    counts = Counter(forms)
+    if max(counts.values()) <= 0.9 * len(names):
+        return ()
+    # A second detector's channels have names of their own, but there are many of them.
+    return tuple(n for n, form in zip(names, forms, strict=True) if counts[form] < _LEAST_BAND)
 
 
 def _with_depth(found: Survey, totals: Floats, sparse: bool) -> Survey:

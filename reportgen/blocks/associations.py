@@ -37,6 +37,10 @@ class AssociationMap(Captioned):
         from reportgen.plots import associations
         from reportgen.results.associations import LEVEL
 
+        if source.untested and not source.links:
+            reasons = (f"{name} has {why}" for name, why in source.untested.items())
+            words = "No annotation can be tested against the components: %s."
+            return [Prose.of(words, listing(reasons, 5))]
         if not source.links:
             return [Prose("The data have no annotation to test against the components.")]
         rank = int(np.count_nonzero(source.pca.fit.eigenvalues))

@@ -8,9 +8,11 @@ from reportgen.formatting import counted
 from reportgen.kinds import Block, Context
 from reportgen.version import __version__
 
+_FULL_PARAGRAPH = 300
+
 
 class Methods(Block):
-    """A paragraph for a paper, in which each step says what it did, with conventions and counts."""
+    """Paragraphs for a paper, in which each step says what it did, with conventions and counts."""
 
     kind = "methods"
     example = "methods"
@@ -19,13 +21,18 @@ class Methods(Block):
     """Whether to end by naming this program and its version."""
 
     def show(self, source: None, context: Context) -> Sequence[Node]:
-        sentences = _of_data(context)
-        for name, said in groupby(context.descriptions(), itemgetter(0)):
-            text = " ".join(sentence for _, sentence in said)
-            sentences.append(text if name is None else _of_branch(name, text))
+        accounts = _of_data(context)
+        for name, group in groupby(context.descriptions(), itemgetter(0)):
+            said = [sentence for _, sentence in group]
+            accounts += said if name is None else [_of_branch(name, " ".join(said))]
+        paragraphs: list[list[str]] = [[]]
+        for account in accounts:
+            if sum(map(len, paragraphs[-1])) >= _FULL_PARAGRAPH:
+                paragraphs.append([])
+            paragraphs[-1].append(account)
         if self.software:
-            sentences.append(f"The analysis was made with reportgen {__version__}.")
-        return [Prose.of("%s", " ".join(sentences))] if sentences else []
+            paragraphs[-1].append(f"The analysis was made with reportgen {__version__}.")
+        return [Prose.of("%s", " ".join(each)) for each in paragraphs if each]
 
 
 def _of_data(context: Context) -> list[str]:

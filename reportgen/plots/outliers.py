@@ -68,7 +68,7 @@ def distances(
 
 def causes(figure: Figure, rankings: Sequence[Ranking], title: str, columns: int) -> None:
     """A panel of bars for each row. A value's size is the bar's length, and its sign the colour."""
-    looks = [{"color": style.colour(at), "marker": "s", "markeredgewidth": 0} for at in (1, 0)]
+    looks = [{"color": style.colour(at), "marker": "s", "markeredgewidth": 0} for at in (0, 1)]
     key = legend.Samples("Value", list(zip(("high", "low"), looks, strict=True)))
     x = scales.from_zero(np.abs(np.concatenate([each.values for each in rankings])), title)
     cells = legend.draw(figure, [key]).grid(len(rankings), columns)
@@ -76,5 +76,5 @@ def causes(figure: Figure, rankings: Sequence[Ranking], title: str, columns: int
         y = scales.categories(ranking.names, downward=True)
         axes = page.panel(figure, x, y, cell, heading=ranking.heading, framed=False)
         at = np.arange(len(ranking.values))
-        shades = [style.colour(int(value > 0)) for value in ranking.values]
+        shades = [style.colour(int(value < 0)) for value in ranking.values]
         rectangles(axes, 0, np.abs(ranking.values), at - 0.36, at + 0.36, facecolors=shades)

@@ -70,7 +70,11 @@ class Diagnose(Step):
         else:
             # Normalised counts have equal sums by design, and rare genes are often twins.
             warnings = [*_transposed(source.dataset), *_twins(source), *_constant_sum(source)]
-        warnings += [*_dominant_variables(source, variables), *_dominant_rows(source, rows)]
+        # Among tied eigenvalues the axes could lie anywhere, so their make-up says nothing.
+        apart = fit.separated()
+        defined = (apart & np.append(True, apart[:-1]))[axes]
+        warnings += _dominant_variables(source, variables * defined)
+        warnings += _dominant_rows(source, rows * defined)
         for warning in warnings:
             context.warn(warning)
         return Diagnosis(Table.of_columns(source.components[axes], columns))
@@ -91,7 +95,8 @@ def _transposed(data: Dataset) -> Iterator[str]:
         return
     yield (
         f"The table may be transposed: {sign}. This analysis compares the rows. To compare the "
-        f"columns ({listing(data.variables, 3)}), read it with the option transpose: true."
+        f"columns ({listing(data.variables, 3)}), read it with the option transpose: true, as in "
+        "the spec from: reportgen init DATA --set transpose=true"
     )
 
 
@@ -128,7 +133,7 @@ def _dominant_variables(pca: Pca, contributions: Floats) -> Iterator[str]:
         return
     limit = max(50, 300 / len(contributions))
     for axis, shares in enumerate(contributions.T):
-        if shares.max() > limit and pca.fit.eigenvalues[axis] > 0:
+        if shares.max() > limit:
             yield (
                 f"One variable, {pca.variables[shares.argmax()]}, makes {fixed(shares.max(), 0)}% "
                 f"of PC{axis + 1}. That axis is little more than this variable."

@@ -3,10 +3,12 @@ from html import unescape
 
 import numpy as np
 import pytest
+from matplotlib.colors import to_rgba
 from matplotlib.figure import Figure
 
 import reportgen
-from reportgen.plots import scree
+from reportgen.plots import outliers, scree, style
+from reportgen.plots.bars import Ranking
 
 
 @pytest.fixture
@@ -50,3 +52,17 @@ def test_prose_groups_digits_and_shortens_names(table, words):
     assert "total of 1,000,000" in text
     assert "…" in text
     assert "very " * 8 not in text
+
+
+def test_an_annotation_too_small_to_test_is_named(table, words):
+    spec = {"steps": ["pca", "associations"], "report": ["associations"]}
+    text = words(spec, data=table[:2].assign(site=["north", "south"]))
+    assert "site has fewer than three values" in text
+    assert "have no annotation" not in text
+
+
+def test_high_values_have_the_first_colour_as_in_the_loadings():
+    figure = Figure()
+    outliers.causes(figure, [Ranking("row", ["high", "low"], np.array([2.0, -1]))], "Share", 1)
+    drawn = [each.get_facecolor().tolist() for axes in figure.axes for each in axes.collections]
+    assert [list(to_rgba(style.colour(at))) for at in (0, 1)] in drawn

@@ -79,3 +79,13 @@ def test_measurements_in_rows(table):
 def test_genes_in_rows(table):
     table.index = [f"ENSG{row:011}" for row in range(60)]
     assert "may be transposed" in warnings(table)
+
+
+def test_axes_with_tied_eigenvalues_are_not_put_down_to_one_variable_or_row():
+    found = warnings(np.vstack([np.eye(6), -np.eye(6)]), {"pca": {"scale": False}}, "diagnose")
+    assert "One variable" not in found
+    assert "One row" not in found
+    apart = np.diag([9.0, 5, 4, 3, 2, 1])
+    assert "One variable" in warnings(
+        np.vstack([apart, -apart]), {"pca": {"scale": False}}, "diagnose"
+    )

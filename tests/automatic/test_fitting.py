@@ -63,7 +63,13 @@ def test_a_variable_that_is_no_part_of_the_curve_colours_the_map(rng, spec_of):
     waves = rng.normal(size=(20, 2)) @ np.sin(np.outer([1, 2], np.linspace(0, 3, 80)))
     spec = spec_of(pd.DataFrame(waves).add_prefix("wl").assign(sugar=rng.normal(size=20)))
     assert "- individuals: {color: sugar}" in spec
-    assert "omit: [sugar]" in spec
+    assert "\n  annotations: [sugar]" in spec
+
+
+def test_channels_below_zero_or_of_a_second_detector_stay_variables(rng, spec_of):
+    waves = rng.normal(size=(20, 2)) @ np.sin(np.outer([1, 2], np.linspace(0, 3, 200)))
+    names = [f"ppm{at / 10}" for at in range(-3, 185)] + [f"uv{at}" for at in range(12)]
+    assert "\n  annotations:" not in spec_of(pd.DataFrame(waves, columns=names))
 
 
 def test_unrelated_columns_are_not_curves(rng, spec_of):

@@ -25,8 +25,8 @@ def texts(figure):
 
 
 def paragraph(data, *steps):
-    prose = next(node for node in nodes(data, list(steps), ["methods"]) if isinstance(node, Prose))
-    return prose.filled(prose.source)
+    found = nodes(data, list(steps), ["methods"])
+    return "\n".join(node.filled(node.source) for node in found if isinstance(node, Prose))
 
 
 def test_methods_tell_the_steps_in_order_with_their_counts(counts):
@@ -52,6 +52,9 @@ def test_methods_tell_the_steps_in_order_with_their_counts(counts):
         "For 'turned', the first 2 components",
         f"reportgen {reportgen.__version__}.",
     ]
+    first, second, *_ = text.splitlines()
+    assert first.startswith("The data had")
+    assert second.startswith("A principal component analysis")
     places = [text.index(part) for part in said]
     assert places == sorted(places)
 
