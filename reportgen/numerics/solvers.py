@@ -11,6 +11,7 @@ from reportgen.arrays import Floats
 from reportgen.numerics.block import Block
 from reportgen.numerics.gram import gram
 from reportgen.numerics.matrix import BlockMatrix
+from reportgen.numerics.sparse import SparseBlock
 
 Solver = Literal["svd", "gram", "dual", "lanczos", "bidiagonal"]
 
@@ -43,14 +44,14 @@ def svd_is_quick(rows: int, columns: int) -> bool:
     return rows * columns * min(rows, columns) <= _QUICK_SVD_WORK
 
 
-def choose(rows: int, columns: int, count: int) -> Solver:
+def choose(rows: int, columns: int, count: int, sparse: bool = False) -> Solver:
     if svd_is_quick(rows, columns):
         return "svd"
     # Lanczos pays only when few of the eigenvalues are wanted.
     most = 3 * count >= min(rows, columns)
     if columns <= rows:
         return "gram" if columns <= _WIDEST_GRAM or most else "lanczos"
-    fits = rows <= _WIDEST_GRAM and rows * columns <= _MOST_HELD_CELLS
+    fits = not sparse and rows <= _WIDEST_GRAM and rows * columns <= _MOST_HELD_CELLS
     return "dual" if fits or most else "lanczos"
 
 
@@ -63,8 +64,11 @@ def solve(
     """
     if solver is not None:
         return _ROUTES[solver](z, count)
-    route = _ROUTES[choose(*z.shape, count)] if product is None else partial(_gram, product=product)
-    pairs = route(z, count)
+    if product is None:
+        sparse = z.width > z.shape[0] and isinstance(z.parts[0].load(), SparseBlock)
+        pairs = _ROUTES[choose(*z.shape, count, sparse)](z, count)
+    else:
+        pairs = _gram(z, count, product)
     lost = pairs.values[count - 1] < _SMALLEST_SQUARED * pairs.values[0]
     return _svd(z, count) if lost and pairs.solver in ("gram", "dual") else pairs
 

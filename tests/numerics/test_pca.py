@@ -77,6 +77,7 @@ def test_small_components_keep_their_digits_on_a_large_table(monkeypatch):
 )
 def test_the_solver_follows_the_shape(shape, expected):
     assert solvers.choose(*shape, 21) == expected
+    assert solvers.choose(*shape, 21, sparse=True) == expected.replace("dual", "lanczos")
 
 
 @pytest.mark.parametrize("offset", [0, 1e8])
