@@ -10,13 +10,12 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 from reportgen.building.jobs import Job, Outcome, Wanted, chosen
 from reportgen.engine.threads import one_blas_thread
-from reportgen.errors import Notice, ReportError, unknown
+from reportgen.errors import Notice, ReportError, file_problems, unknown
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
     from reportgen.engine.run import Run
-    from reportgen.spec.plan import Plan
     from reportgen.table import Table
 
 Spec: TypeAlias = str | PathLike[str] | Mapping[str, Any] | object
@@ -102,17 +101,15 @@ class Report(Outcome):
         )
 
 
-def _plan(spec: Spec, data: object, params: Params) -> Plan:
-    from reportgen.inputs import plan_for
-
-    return plan_for(spec, data, params)
-
-
+@file_problems()
 def validate(spec: Spec, *, data: object = None, params: Params = None) -> None:
     """Raise a `ReportError` with every problem that can be found without the data."""
-    _plan(spec, data, params)
+    from reportgen.inputs import plan_for
+
+    plan_for(spec, data, params)
 
 
+@file_problems()
 def run(spec: Spec, *, data: object = None, params: Params = None) -> Results:
     """The results of a spec, given as a path or a dict. `data` replaces the spec's own."""
     from reportgen.inputs import run_for
@@ -121,6 +118,7 @@ def run(spec: Spec, *, data: object = None, params: Params = None) -> Results:
         return Results(run_for(spec, data, params, report=False))
 
 
+@file_problems()
 def build(
     spec: Spec,
     *,
@@ -149,6 +147,7 @@ def build(
     return Report(**vars(outcome), results=Results(running), _page=page)
 
 
+@file_problems()
 def build_many(
     specs: Place | Sequence[Spec],
     *,

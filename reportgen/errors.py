@@ -93,6 +93,18 @@ def located(where: Location | None = None, option: str | None = None) -> Iterato
         ) from None
 
 
+@contextmanager
+def file_problems() -> Iterator[None]:
+    """Even to ask whether a file exists can fail: in a closed folder, or for too long a name."""
+    try:
+        yield
+    except OSError as error:
+        if error.filename is None:
+            raise
+        message = f"cannot reach {error.filename}: {error.strerror}. Check the path."
+        raise ReportError(message) from None
+
+
 def listing(names: Iterable[object], most: int = 8) -> str:
     """`a, b and c`, or `a, b and 5 more`."""
     texts = [str(name) for name in names]

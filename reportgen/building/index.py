@@ -3,12 +3,10 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
-
 from reportgen.building.jobs import Job, Outcome
 from reportgen.engine import output
 from reportgen.errors import ReportError
-from reportgen.resources import shipped
+from reportgen.render.html import shipped_templates
 
 NAME = "index.html"
 _MARK = b'<meta name="generator" content="reportgen index">'
@@ -25,15 +23,8 @@ def require_room(folder: Path, reports: Sequence[Job | Outcome]) -> None:
 
 
 def write(folder: Path, outcomes: Sequence[Outcome]) -> None:
-    environment = Environment(
-        loader=FileSystemLoader(shipped("templates")),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
     entries = [(outcome, _links(outcome)) for outcome in outcomes]
-    page = environment.get_template("index.html.j2").render(entries=entries)
+    page = shipped_templates().get_template("index.html.j2").render(entries=entries)
     output.write({folder / NAME: page.encode()}, [p for each in outcomes for p in each.inputs])
 
 

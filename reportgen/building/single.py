@@ -21,7 +21,7 @@ from reportgen.engine.compose import compose
 from reportgen.engine.run import Run
 from reportgen.engine.session import Session
 from reportgen.engine.workers import Workers
-from reportgen.errors import ReportError
+from reportgen.errors import ReportError, file_problems
 from reportgen.render import figures, pdf
 from reportgen.render.files import Runner, file_stem, render
 from reportgen.spec.plan import Plan
@@ -52,6 +52,7 @@ def build(
     read: list[Path] = []
     with (
         _naming_inputs(job, read),
+        file_problems(),
         Workers(figures.warm_up, cores) as painters,
         Workers(pdf.warm_up, cores) as printers,
     ):

@@ -10,7 +10,7 @@ from typing import Annotated
 import typer
 
 from reportgen import progress
-from reportgen.errors import Location, Notice, ReportError
+from reportgen.errors import Location, Notice, ReportError, file_problems
 
 CHECK_FAILED = 1
 BAD_INPUT = 2
@@ -63,7 +63,7 @@ def show_status(status: str) -> None:
 def working() -> Iterator[None]:
     """Show progress on a terminal, and turn problems into messages and an exit code."""
     try:
-        with progress.listening(show_status):
+        with progress.listening(show_status), file_problems():
             try:
                 yield
             finally:

@@ -1,4 +1,5 @@
 import json
+import os
 from pathlib import Path
 from typing import Annotated
 
@@ -56,7 +57,7 @@ def _read_options(settings: list[str]) -> dict[str, object]:
     options = common.parameters(settings)
     for name, given in options.items():
         if name == "metadata" and isinstance(given, str):
-            options[name] = Path(given).expanduser()
+            options[name] = Path(os.path.expanduser(given))  # noqa: PTH111
         elif name in ("transpose", "header") and given in ("true", "false"):
             options[name] = given == "true"
     return options

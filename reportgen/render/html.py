@@ -34,7 +34,7 @@ _ATTACHMENTS = "<attachments-slot>"
 
 
 @cache
-def _environment() -> Environment:
+def shipped_templates() -> Environment:
     environment = Environment(
         loader=FileSystemLoader(shipped("templates")),
         autoescape=True,
@@ -73,7 +73,7 @@ def page(document: Document, medium: Medium) -> Callable[[Callable[[Figure], byt
     appendix = _solved(document) if printed and settings.solutions == "appendix" else []
     abstract = write.blocks(settings.abstract) if settings.abstract else Markup()
     content = (
-        _environment()
+        shipped_templates()
         .get_template("nodes.html.j2")
         .render(
             document=document,

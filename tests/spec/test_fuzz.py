@@ -109,3 +109,12 @@ def test_a_huge_count_is_refused_at_once(folder):
 def test_json_may_write_a_character_as_two_escapes(folder):
     spec = json.dumps({"title": "𝛌 and 🐧", "report": [{"text": "Words."}]})
     assert reportgen.build(write(spec), formats="html").title == "𝛌 and 🐧"
+
+
+@pytest.mark.parametrize("suffix", [".yaml", ".csv"])
+@pytest.mark.parametrize("command", ["build", "validate", "show", "init", "diff"])
+def test_a_command_refuses_a_name_that_is_too_long(command, suffix, cli):
+    refused = cli(command, *["x" * 300 + suffix] * (1 + (command == "diff")))
+    assert refused.exit_code == 2
+    assert "x" * 300 in refused.stderr
+    assert "Traceback" not in refused.stderr
