@@ -40,6 +40,11 @@ def counted(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
+def printable(text: str) -> str:
+    """One line with no control character, which would move a cursor or make an SVG invalid."""
+    return "".join(letter if letter.isprintable() else " " for letter in text)
+
+
 def brief(name: str) -> str:
     """Long names often differ only at their ends, so the middle goes."""
     return name if len(name) <= _LONGEST_NAME else f"{name[:36].rstrip()}…{name[-20:].lstrip()}"

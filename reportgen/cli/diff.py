@@ -5,6 +5,7 @@ import typer
 
 from reportgen.cli import common
 from reportgen.errors import ReportError
+from reportgen.formatting import printable
 
 DIFFERENT = 1
 _HELP = "A results file, or the report or folder that it was built with."
@@ -36,14 +37,9 @@ def diff(
             else:
                 sections[report] = [Finding(f"only in {old if before else new}")]
     for heading, findings in sections.items():
-        typer.echo(_printable(heading))
+        typer.echo(printable(heading))
         for finding in findings:
-            typer.echo(f"  {'changed' if finding.real else 'note   '}  {_printable(finding.text)}")
+            typer.echo(f"  {'changed' if finding.real else 'note   '}  {printable(finding.text)}")
     differ = any(finding.real for findings in sections.values() for finding in findings)
     typer.echo("The results differ." if differ else "The results agree.")
     raise typer.Exit(DIFFERENT if differ else 0)
-
-
-def _printable(text: str) -> str:
-    """A label from the data must not move the cursor or start a line of its own."""
-    return "".join(each if each.isprintable() else " " for each in text)

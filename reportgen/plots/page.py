@@ -9,6 +9,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
+from reportgen.formatting import printable
 from reportgen.plots import style
 from reportgen.plots.scales import Scale
 
@@ -65,7 +66,7 @@ def in_points(figure: Figure) -> Transform:
 def write(figure: Figure, x: float, y: float, text: str, **look: Any) -> None:
     """Text at a place given in points."""
     look = {"size": style.SMALL, "color": style.MUTED, "va": "center_baseline", **look}
-    figure.text(x, y, style.printable(text), transform=in_points(figure), **look)
+    figure.text(x, y, printable(text), transform=in_points(figure), **look)
 
 
 def add_axes(figure: Figure, box: Box, x: Scale, y: Scale) -> Axes:

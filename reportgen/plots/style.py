@@ -3,6 +3,8 @@
 from functools import lru_cache
 from typing import Any
 
+from reportgen.formatting import printable
+
 INK = "#1c2430"
 MUTED = "#5a6472"
 RULE = "#aab2bd"
@@ -72,11 +74,6 @@ def _unit_width(text: str, family: tuple[str, ...]) -> float:
 
     font = FontProperties(family=list(family), size=10)
     return text_to_path.get_text_width_height_descent(printable(text), font, False)[0] / 10
-
-
-def printable(text: str) -> str:
-    """One line with no control character, which would make the SVG invalid."""
-    return "".join(letter if letter.isprintable() else " " for letter in text)
 
 
 def shorten(text: str, room: float, size: float = SMALL) -> str:

@@ -42,7 +42,7 @@ def job(figure: "document.Figure", settings: "Settings") -> partial[bytes]:
 
 
 @cache
-def _settings(look: Look) -> dict[Any, Any]:
+def rc_params(look: Look) -> dict[Any, Any]:
     """matplotlib's defaults, whatever the user's matplotlibrc says, with the project's look."""
     import matplotlib
     from matplotlib import font_manager, rcsetup
@@ -79,7 +79,7 @@ def svg(draw: partial[None], width: float, height: float, look: Look = _USUAL) -
     import matplotlib
 
     file = io.BytesIO()
-    with matplotlib.rc_context(_settings(look)), warnings.catch_warnings():
+    with matplotlib.rc_context(rc_params(look)), warnings.catch_warnings():
         # The browser or the PDF sets the text, and finds a font for what these lack.
         warnings.filterwarnings("ignore", "Glyph .* missing from|Matplotlib currently does not")
         with marks.collected() as noted:

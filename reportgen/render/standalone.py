@@ -15,7 +15,7 @@ def image(kind: str, draw: partial[None], width: float, height: float, look: fig
     import matplotlib
 
     file = io.BytesIO()
-    settings: Any = figures._settings(look) | {"svg.fonttype": "path"}
+    settings: Any = figures.rc_params(look) | {"svg.fonttype": "path"}
     with matplotlib.rc_context(settings), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing from|Matplotlib currently does not")
         figure = figures.build(draw, width, height)
