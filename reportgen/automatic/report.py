@@ -132,6 +132,8 @@ def _unusual(found: Survey, choices: Choices) -> Iterator[str]:
     yield entry("outlier_table", top=8)
     if choices.rows <= _MANY_ROWS and not misfit and len(choices.result("outliers").flagged):
         yield entry("outliers")
+        if found.nature == "spectra":
+            yield entry("outlier_contributions", style="curves")
 
 
 def _variables(found: Survey, choices: Choices) -> Iterator[str]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from pydantic import Field
 
@@ -164,13 +164,15 @@ class OutlierContributions(Captioned):
     individuals: Annotated[Several[str], Field(max_length=8)] = ()
     """Rows' labels, flagged or not. By default, the four that are furthest beyond a limit."""
     top: Annotated[Count, Field(le=30)] = 6
-    """The most variables to show for each row."""
+    """The most variables to show for each row, as bars."""
+    style: Literal["bars", "curves"] = "bars"
+    """`curves` shows every variable in order, as suits spectra."""
 
     def show(self, source: Outliers, context: Context) -> Sequence[Node]:
         import numpy as np
 
         from reportgen.numerics.describe import ranked
-        from reportgen.plots import outliers
+        from reportgen.plots import curves, outliers
         from reportgen.plots.bars import Ranking
         from reportgen.table import Table, position
 
@@ -181,21 +183,47 @@ class OutlierContributions(Captioned):
             return _nothing_flagged(source)
         names, rankings = source.pca.variables, []
         shares, departures = source.causes(rows)
-        for row, share, departure in zip(rows, shares, departures, strict=True):
+        signed = np.copysign(np.maximum(shares, 0), departures)
+        for row, share, lengths in zip(rows, shares, signed, strict=True):
             top = ranked(share.round(9), self.top)
             heading = f"{source.labels[row]}: {'Q' if source.by_q[row] else 'T²'}"
-            lengths = np.copysign(np.maximum(share[top], 0), departure[top])
-            rankings.append(Ranking(heading, names[top].tolist(), lengths))
+            rankings.append(Ranking(heading, names[top].tolist(), lengths[top]))
         columns, bars = min(len(rows), 2), len(rankings[0].names)
+        data = Table.of_matrix(names, source.labels[rows], shares.T)
+        if self.style == "bars":
+            draw = partial(outliers.causes, rankings=rankings, title="Share (%)", columns=columns)
+            height, width = 46 + 11 * bars, 110 + 190 * columns
+            note = part_shown(bars, len(names), "leading variables")
+        else:
+            x, ticks = data.label_numbers(), ()
+            if x is None:
+                x, ticks = np.arange(len(names), dtype=float), tuple(names)
+            panels = [
+                curves.Panel([curves.Curve("", x, line)], "Share (%)", each.heading)
+                for each, line in zip(rankings, signed, strict=True)
+            ]
+            draw = partial(
+                curves.curves,
+                panels=panels,
+                x_title="Variable",
+                columns=columns,
+                zero=True,
+                names=ticks,
+            )
+            height, width, note = (
+                140,
+                490,
+                "A high value is drawn above zero, and a low one below. ",
+            )
         figure = self.figure(
-            partial(outliers.causes, rankings=rankings, title="Share (%)", columns=columns),
+            draw,
             "What sets these rows apart: each variable's share of T² or of Q.",
-            "Bars for each row. The largest: "
+            f"{self.style.capitalize()} for each row. The largest: "
             f"{listing(f'{each.names[0]} for {each.heading}' for each in rankings)}.",
-            height=-(-len(rows) // columns) * (46 + 11 * bars),
-            width=110 + 190 * columns,
-            note=part_shown(bars, len(names), "leading variables")
+            height=-(-len(rows) // columns) * height,
+            width=width,
+            note=note
             + "High and low are against the mean for T², and against the model's prediction for Q.",
-            data=Table.of_matrix(names, source.labels[rows], shares.T),
+            data=data,
         )
         return [figure]

@@ -20,6 +20,7 @@ _GENE_ID = re.compile(r"ENS[A-Z]*[GT]\d{6,}|FBgn\d+|WBGene\d+|AT[1-5CM]G\d{5}|(A
 _FEATURE_NAME = re.compile(r"gene|transcript|probe|\botu|\basv|wavelength|wavenumber", re.I)
 _FOLLOWS_SIZE = 0.7
 _MOST_BLOCKS = 40
+_MANY_CHANNELS = 30
 
 
 @dataclass(frozen=True)
@@ -120,6 +121,8 @@ def _constant_sum(pca: Pca) -> Iterator[str]:
     if len(pca.active) > 1 and patterns.sum_is_constant(pca.fit):
         means, spread = pca.dataset.moments.mean, pca.fit.data.scale.max()
         total = means.sum() if abs(means.sum()) > 1e-3 * spread else np.float64(0)
+        if not total and len(pca.active) >= _MANY_CHANNELS:
+            return  # Such rows were centred on purpose, as `snv` does, and it costs little.
         yield (
             f"Every row sums to about {significant(total)}. One variable can then rise only if "
             "others fall, which creates negative correlations and leaves one axis empty."
