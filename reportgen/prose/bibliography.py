@@ -98,7 +98,7 @@ def _work(entries: Mapping[str, Any], key: str) -> Work:
     volume = field("volume") + (f"({field('number')})" if field("number") else "")
     publisher = field("publisher", "school", "institution", "howpublished")
     details = [
-        field("edition") and f"{field('edition')} edition",
+        field("edition") and f"{_ordinal(field('edition'))} edition",
         volume,
         re.sub(r"\s*-+\s*", "–", field("pages")),
         publisher if entry.type != "article" else "",
@@ -112,6 +112,13 @@ def _work(entries: Mapping[str, Any], key: str) -> Work:
         ", ".join(filter(None, details)),
         _link(entry.fields),
     )
+
+
+def _ordinal(edition: str) -> str:
+    if not edition.isdecimal():
+        return edition
+    endings = {} if edition[-2:-1] == "1" else {"1": "st", "2": "nd", "3": "rd"}
+    return edition + endings.get(edition[-1], "th")
 
 
 def _name(person: Any) -> tuple[str, str]:

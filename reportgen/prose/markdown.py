@@ -6,6 +6,7 @@ from functools import cache
 from itertools import pairwise
 
 from markdown_it import MarkdownIt
+from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 from mdit_py_plugins.amsmath import amsmath_plugin
 from mdit_py_plugins.dollarmath import dollarmath_plugin
@@ -20,6 +21,21 @@ _HEADING_ID = re.compile(rf"\s*{_ID}$")
 _CODE_OR_EQUATION_ID = re.compile(rf"(`+).*?\1|\$\$[ \t]*{_ID}", re.DOTALL)
 _LABEL = re.compile(r"\\label\s*\{([^{}]*)\}")
 _DISPLAY = {"math_block", "math_block_label", "math_inline_double", "amsmath"}
+# Markdown has a use of its own for \[1\], so a display needs a space or a sign of TeX.
+_BRACKETED = re.compile(
+    r"\\\(((?:(?!\\\().)+?)\\\)|\\\[(?=\s|[^\[\]]*(?:[=^_]|\\[A-Za-z]))((?:(?!(?<!\\)\\\[).)+?)\\\]",
+    re.DOTALL,
+)
+_PART = re.compile(r"\(?([a-z]|[ivx]+)\) ")
+# Not the backslashes of a Windows path.
+_COMMAND = re.compile(r"\\[A-Za-z]+(?=\{)|(?<![\w:.\\])\\[A-Za-z]{2,}")
+_INSTEAD = {
+    "cite": "Write @key or [@key]",
+    "ref": "Write @ and the id, as in @eq-scores",
+    "section": "Start the line with #",
+    "textbf": "Write **bold**",
+    "textit|emph": "Write *italic*",
+}
 
 
 @cache
@@ -28,7 +44,18 @@ def parser() -> MarkdownIt:
     markdown.enable(["table", "strikethrough", "smartquotes"])
     # As in Pandoc, "$5 and $10" is not a formula.
     markdown.use(dollarmath_plugin, allow_space=False, allow_digits=False, double_inline=True)
+    markdown.inline.ruler.before("escape", "bracketed_math", _bracketed_math)
     return markdown.use(amsmath_plugin).use(footnote_plugin).use(references.plugin)
+
+
+def _bracketed_math(state: StateInline, silent: bool) -> bool:
+    if not (found := _BRACKETED.match(state.src, state.pos, state.posMax)):
+        return False
+    if not silent:
+        kind = "math_inline" if found[1] else "math_inline_double"
+        state.push(kind, "math", 0).content = found[1] or found[2]
+    state.pos = found.end()
+    return True
 
 
 def parse(prose: Prose) -> list[Token]:
@@ -42,7 +69,19 @@ def parse(prose: Prose) -> list[Token]:
         if opening.type == "heading_open" and (found := _HEADING_ID.search(last.content)):
             opening.attrSet("id", found[1])
             last.content = last.content[: found.start()]
+        _keep_parts_apart(inline.children or [])
     return _with_notes_attached(tokens)
+
+
+def _keep_parts_apart(paragraph: list[Token]) -> None:
+    """Lines that start with `a)`, `b)` or `(i)`, `(ii)` stay lines. CommonMark would join them."""
+    listing = False
+    for before, token in pairwise([None, *paragraph]):
+        starts_line = before is None or before.type.endswith("break")
+        if token and token.type == "text" and starts_line and (part := _PART.match(token.content)):
+            listing |= part[1] in ("a", "i")
+            if listing and before:
+                before.type = "hardbreak"
 
 
 def _with_notes_attached(tokens: list[Token]) -> list[Token]:
@@ -118,6 +157,12 @@ def _fault(token: Token) -> str | None:
             f"{stray[0]} is not set as a formula. Start it on its own line, close it with "
             r"its \end, and put $$ around it."
         )
+    if command := _COMMAND.search(text):
+        remedy = next(
+            (advice for name, advice in _INSTEAD.items() if re.search(name, command[0])),
+            "Put the formula between $ signs, with no space just inside them",
+        )
+        return f"{command[0]} is TeX outside a formula. {remedy}; or show it as `code`."
     if mark := re.search(r"\[\^[\w-]+\]", text):
         return f"the footnote {mark[0]} has no text. Add `{mark[0]}: …` to the same block."
     if token.type == "footnote_ref" and "note" not in token.meta:

@@ -15,7 +15,7 @@ from reportgen.prose import bibliography, expressions, markdown
 from reportgen.prose.expressions import Expression
 from reportgen.registry import block_kinds, step_kinds
 from reportgen.settings import Settings
-from reportgen.spec import echo, source, tree
+from reportgen.spec import echo, solutions, source, tree
 from reportgen.spec.links import Links
 from reportgen.spec.plan import PENDING, Item, Plan, PlannedCheck, PlannedStep, holds
 from reportgen.text import read_text
@@ -115,6 +115,8 @@ class _Planner:
     def _item(self, entry: Any, kinds: Mapping[str, type[K]], what: str) -> Item[K]:
         """One grammar: `- kind`, `- kind: {options}` or `- kind: value`."""
         where = tree.where_of(entry)
+        if isinstance(entry, dict) and (stray := tree.key_of(entry, "solution")):
+            raise ReportError(solutions.MISPLACED, stray.where)
         if isinstance(entry, dict) and len(entry) > 1:
             raise ReportError(
                 f"each {what} has one name, and this has {listing(entry)}. Indent the options "
@@ -174,6 +176,8 @@ class _Planner:
 
     def _block(self, item: Item[Block], within: tuple[Path, ...]) -> tuple[Item[Block], ...]:
         written, options = item, dict(item.options)
+        if item.model is writing.Exercise:
+            solutions.check(options)
         for name, value in options.items():
             if value is not None and holds(item.model, name, Blocks):
                 entries = [{Text("text", value.where): value}] if isinstance(value, Text) else value

@@ -52,7 +52,8 @@ def _message(detail: ErrorDetails, model: type[BaseModel], subject: str) -> str:
             return f"'{path[-1]}' is not an option. Put text that contains a comma in quotes."
         return message
     if kind == "missing" and isinstance(path[-1], str):
-        return f"{subject} needs the option `{path[-1]}`. Add it."
+        quoted = ", in quotes if it starts with #" if path[-1] == "markdown" else ""
+        return f"{subject} needs the option `{path[-1]}`. Add it{quoted}."
     cause = detail["msg"].removeprefix("Value error, ")
     if not path:
         return f"{subject}: {cause}"
@@ -75,7 +76,8 @@ def _names(model: type[BaseModel], path: Sequence[object]) -> list[str]:
     for part in path[:-1]:
         if isinstance(part, str) and part in model.model_fields:
             model = next(_models(model.model_fields[part].annotation), model)
-    return [field.alias or name for name, field in model.model_fields.items()]
+    unused = () if getattr(model, "needs", True) else ("of",)
+    return [field.alias or name for name, field in model.model_fields.items() if name not in unused]
 
 
 def _models(annotation: Any) -> Iterator[type[BaseModel]]:

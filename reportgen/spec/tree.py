@@ -21,6 +21,9 @@ MOST_CHARACTERS = 2_000_000
 
 # An escape that gives a control character, or a new line or a tab inside a formula.
 _TEX_ESCAPE = re.compile(r"(?<!\\)\\[abefrv][A-Za-z]*|\$[^$\s][^$]*?(?<!\\)(\\[nt][a-z]+)[^$]*\$")
+# What YAML takes for a comment, though it is a colour that stands alone or the `#3` of `Sheet #3`.
+_LOST_COLOUR = re.compile(r":?[ \t]*(#(?:[0-9a-fA-F]{3}){1,2})(?=[ \t]*(?:#|\r?$))", re.MULTILINE)
+_LOST_NUMBER = re.compile(r"[ \t]+(#[0-9]\w*)")
 _REMEDIES = {
     "escape": "Put text with backslashes in single quotes, or under `|`.",
     "mapping values": "Put text that contains ': ' in quotes, or under `|`.",
@@ -138,6 +141,8 @@ class _Converter:
             key, value = self.convert(key_node, depth + 1), self.convert(value_node, depth + 1)
             if isinstance(value, Text) and value.plain and value in ("", "~", "null"):
                 value = None
+                # An empty value's own mark lies beyond the comment.
+                self._check_comment("", key_node.end_mark)
             if not isinstance(key, Text):
                 where = Location(self._file, key_node.start_mark.line + 1)
                 self._problems.add(
@@ -158,9 +163,21 @@ class _Converter:
                 "character. Use single quotes.",
                 where,
             )
+        if not node.style:
+            self._check_comment(node.value, node.end_mark)
         starts_below = node.style in ("|", ">")
         text = _paired(node.value, where) if node.style == '"' else node.value
         return Text(text, where.down(1) if starts_below else where, plain=not node.style)
+
+    def _check_comment(self, value: str, end: Any) -> None:
+        is_words = value[-1:].isalpha() and value.lower() not in ("true", "false")
+        lost = _LOST_NUMBER if is_words else _LOST_COLOUR
+        if (is_words or not value) and (found := lost.match(self._source, end.index)):
+            self._problems.add(
+                f"YAML takes {found[1]} for the start of a comment. Put the value in quotes or, "
+                "for a comment, put a space after the #.",
+                Location(self._file, end.line + 1),
+            )
 
     def _typed(self, node: nodes.Node) -> str:
         return self._source[node.start_mark.index : node.end_mark.index]

@@ -37,7 +37,7 @@ HEAD = "title: Test\ndata: penguins.csv\nsteps:\n  - missing: drop\n"
         ),
         (
             "report:\n  - text: '# One'\n  - text: # Two",
-            "7: text needs the option `markdown`. Add it.",
+            "7: text needs the option `markdown`. Add it, in quotes if it starts with #.",
         ),
         (
             "report:\n  - boxplot: {caption: One, or two}",
