@@ -20,6 +20,9 @@ if TYPE_CHECKING:
     from reportgen.plots.points import Colouring
     from reportgen.table import Table
 
+_TALLEST = 580
+# Any lower, and rows of names would no longer all have room.
+_LEAST_HEIGHT_SHARE = 0.75
 _COLOUR_MAPS = ("Dark2", "Set1", "Set2", "Paired", "tab10", "tab20", "viridis", "cividis", "magma")
 
 
@@ -54,6 +57,8 @@ class Captioned(Block):
     """A name for prose to refer to: `@fig-map` for `fig-map`, `@tbl-scores` for `tbl-scores`."""
     caption: Prose | None = None
     """Markdown that replaces the automatic caption."""
+    width: Annotated[float, Field(ge=40, le=100)] | None = None
+    """Of a figure, in percent of the text's width. Its lettering keeps its size."""
 
     def figure(
         self,
@@ -67,12 +72,17 @@ class Captioned(Block):
         data: Table | None = None,
     ) -> Figure:
         """Sizes are in points, and a figure is never taller than a page can hold."""
-        size = (min(width, TEXT_WIDTH), min(height, 580))
+        width, height = min(width, TEXT_WIDTH), min(height, _TALLEST)
+        scale = self.width / 100 * TEXT_WIDTH / width if self.width else 1
+        size = (width * scale, min(height * max(scale, _LEAST_HEIGHT_SHARE), _TALLEST))
         return Figure(draw, *size, self.caption or caption, alt, note.strip(), data, self.id)
 
     def table(
         self, data: Table, caption: Words, *, digits: int | None = None, note: str = ""
     ) -> document.Table:
+        if self.width:
+            with located(option="width"):
+                raise ReportError("a table is as wide as its content. Remove `width`.")
         return table_node(data, self.caption or caption, digits=digits, note=note, id=self.id)
 
 

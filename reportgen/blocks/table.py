@@ -9,7 +9,7 @@ from pydantic import Field
 
 from reportgen import document, formatting
 from reportgen.blocks.base import Captioned, part_shown
-from reportgen.errors import ReportError, located
+from reportgen.errors import ReportError, located, unknown
 from reportgen.kinds import Context
 from reportgen.options import Count, Integer, Refers, Several
 
@@ -44,9 +44,12 @@ class ResultTable(Captioned):
     """Swap rows and columns, after choosing them."""
     digits: Annotated[Integer, Field(ge=0, le=15)] | None = None
     """Decimals for every number. By default, each column gets as many as suit it."""
+    rename: dict[str, str] | None = None
+    """New words for the headings of columns and rows, as `{percent: Share (%), PC1: Size}`."""
 
     def show(self, source: None, context: Context) -> Sequence[document.Node]:
         data = self._sorted(context.table(self.result))
+        self._check_renamed(data)
         with located(option="rows"):
             data = data.take(rows=_chosen(data.labels, self.rows, "row"))
         with located(option="columns"):
@@ -63,7 +66,14 @@ class ResultTable(Captioned):
         caption = self.result.rpartition(".")[2].replace("_", " ").capitalize() + "."
         shown = data.take(slice(rows), slice(columns))
         node = self.table(shown, caption, digits=self.digits, note=note)
+        node = _renamed(node, self.rename or {})
         return [_transposed(node) if self.transpose else node]
+
+    def _check_renamed(self, data: Table) -> None:
+        for name in self.rename or ():
+            if name != data.label_name and name not in data.names and name not in data.labels:
+                with located(option="rename"):
+                    raise ReportError(unknown("heading", name, [*data.names, *data.labels]))
 
     def _sorted(self, data: Table) -> Table:
         from reportgen.numerics.describe import ranked
@@ -97,6 +107,13 @@ def _chosen(labels: Labels, wanted: tuple[str, ...] | None, what: str) -> Any:
             raise ReportError(f"{entry} is not a range among {count}. Positions count from 1.")
         positions += range(first - 1, last)
     return positions
+
+
+def _renamed(node: document.Table, words: dict[str, str]) -> document.Table:
+    header, labels = (
+        tuple(words.get(name, name) for name in names) for names in (node.header, node.columns[0])
+    )
+    return replace(node, header=header, columns=(labels, *node.columns[1:]))
 
 
 def _transposed(node: document.Table) -> document.Table:

@@ -117,16 +117,24 @@ class Exercise(Block):
 
 
 class Notices(Block):
-    """What the steps left out or warn of. Without this block, that ends the report."""
+    """What the steps left out or warn of. Without this block, that ends the report.
+
+    A student edition has these notes only where this block puts them.
+    """
 
     kind = "notices"
     example = "notices"
 
     def show(self, source: None, context: Context) -> Sequence[Node]:
-        return notices_group(context.notices())
+        return _listed(context.notices())
 
 
 def notices_group(notices: Sequence[Notice]) -> list[Node]:
+    """Notes that no block asked for. They may give an answer away, so students do not get them."""
+    return [Group("verification", (group,)) for group in _listed(notices)]
+
+
+def _listed(notices: Sequence[Notice]) -> list[Node]:
     entries = tuple(
         Group("warning" if notice.warning else "note", (Prose.of("%s", notice.message),))
         for notice in notices

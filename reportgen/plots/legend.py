@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from reportgen.plots import page, style
+from reportgen.plots import names, page, style
 from reportgen.plots.page import Box
 from reportgen.plots.scales import Scale
 
@@ -86,12 +86,13 @@ def _samples(figure: Figure, key: Samples, left: float, top: float, rows: int) -
     from matplotlib.lines import Line2D
 
     labels = _labels(key, rows)
+    shown = names.shortened(labels, _WIDEST_LABEL)
     for row, (label, (own, look)) in enumerate(zip(labels, key.entries, strict=False)):
         y = top - row * _ROW
         if label == own:
             xs = [left + 6] if "marker" in look else [left, left + 13]
             figure.add_artist(Line2D(xs, [y] * len(xs), transform=page.in_points(figure), **look))
-        page.write(figure, left + 18, y, style.shorten(label, _WIDEST_LABEL), color=style.INK)
+        page.write(figure, left + 18, y, shown[row], color=style.INK)
     return top - len(labels) * _ROW
 
 

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from reportgen.formatting import printable
-from reportgen.plots import style
+from reportgen.plots import names, style
 from reportgen.plots.scales import Scale
 
 if TYPE_CHECKING:
@@ -116,7 +116,9 @@ def panel(
     """
     outer = box or Box.of(figure)
     longest = min(_LONGEST_NAME, outer.width / 3)
-    y_labels = [style.shorten(label, longest) for _, label in y.ticks(outer.height, 10)]
+    y_labels = [
+        label for _, label in _shortened(y.ticks(outer.height, 8.5 if y.names else 10), longest)
+    ]
     y_room = max(map(style.width, y_labels), default=0) + 7 if y.labelled else 2
     left = y_room + (14 if y.title else 0)
     slant = _slant(x, outer.width - left)
@@ -145,6 +147,11 @@ def panel(
     return axes
 
 
+def _shortened(ticks: list[tuple[float, str]], room: float) -> list[tuple[float, str]]:
+    labels = names.shortened([label for _, label in ticks], room)
+    return [(value, label) for (value, _), label in zip(ticks, labels, strict=True)]
+
+
 def _slant(x: Scale, length: float) -> float:
     """The room for each name along the bottom if they must be slanted to fit, or else 0."""
     sample = x.names[:: max(1, len(x.names) // 60)]
@@ -163,11 +170,12 @@ def _bottom_side(
         spacing = max((style.width(label) for _, label in x.ticks(box.width, 40)), default=0)
         spacing += 20 if box.width > 160 else 6
     ticks = x.ticks(box.width, spacing)
+    ticks = _shortened(ticks, slant + 0.1) if slant else ticks
     for value, label in ticks if x.labelled else []:
         at = box.left + box.width * (value - x.low) / (x.high - x.low)
         if slant:
             turned = {"rotation": 45, "rotation_mode": "anchor", "ha": "right"}
-            write(figure, at + 1, box.bottom - 5, style.shorten(label, slant + 0.1), **turned)
+            write(figure, at + 1, box.bottom - 5, label, **turned)
         else:
             write(figure, at, box.bottom - 7, label, ha="center")
     if x.title:
@@ -178,11 +186,11 @@ def _bottom_side(
 def _left_side(
     figure: Figure, box: Box, x: Scale, y: Scale, longest: float, margin: float
 ) -> list[Any]:
-    ticks = y.ticks(box.height, 8.5 if y.names else 24)
+    ticks = _shortened(y.ticks(box.height, 8.5 if y.names else 24), longest)
     for value, label in ticks if y.labelled else []:
         at = box.bottom + box.height * (value - y.low) / (y.high - y.low)
         look = {"color": style.INK} if y.names else {}
-        write(figure, box.left - 4, at, style.shorten(label, longest), ha="right", **look)
+        write(figure, box.left - 4, at, label, ha="right", **look)
     if y.title:
         title(figure, box.left - margin + 6, box.bottom + box.height / 2, y.title, box.height, 90)
     return [[(x.low, value), (x.high, value)] for value, _ in ticks if y.grid]
