@@ -10,7 +10,7 @@ from functools import cache
 from typing import Any
 
 from reportgen.errors import Notice, ReportError, listing
-from reportgen.render import fonts, paging
+from reportgen.render import fonts, markers, paging
 
 INSTALL_PANGO = (
     "a PDF needs the Pango library. Install it, or build with `--format html`.\n"
@@ -31,6 +31,7 @@ def _weasyprint() -> Any:
     except OSError:
         raise ReportError(INSTALL_PANGO) from None
     paging.install(weasyprint.layout.block)
+    markers.install(weasyprint.svg)
     return weasyprint
 
 

@@ -18,6 +18,8 @@ _LINK = Markup('<a class="reference" href="#{}">{}</a>')
 _MARK = Markup('<sup class="mark"><a href="#note:{0}"{1} role="doc-noteref">{0}</a></sup>')
 _PRINTED_NOTE = Markup('<span class="footnote" id="note:{0}"><sup>{0}</sup> {1}</span>')
 _EQUATION = Markup('<span class="display numbered" id="{}">{}<span class="tag">({})</span></span>')
+# In lines: about half a page, which is the most that keeping it whole can leave empty.
+_LONGEST_WHOLE_LISTING = 30
 # Neither a link nor a footnote can stand inside a link of the contents.
 _NOT_IN_CONTENTS = ("link_open", "link_close", "footnote_ref")
 
@@ -80,7 +82,7 @@ class Writer:
         if token.type == "footnote_ref":
             return self._footnote(token.meta["note"], prose)
         if token.type == "fence":
-            return _highlighted(prose.filled(token.content), token.info)
+            return _highlighted(prose.filled(token.content), token.info, self._printed)
         return None
 
     def _named(self, token: Token) -> Markup:
@@ -134,7 +136,7 @@ def _filled(token: Token, prose: Prose) -> list[Token]:
     return [filled, _html(Markup("</div>"))] if token.type == "table_close" else [filled]
 
 
-def _highlighted(code: str, info: str) -> Markup:
+def _highlighted(code: str, info: str, printed: bool) -> Markup:
     html = escape(code)
     if language := info.strip("{}. ").partition(" ")[0]:
         from pygments import highlight
@@ -145,4 +147,6 @@ def _highlighted(code: str, info: str) -> Markup:
         with suppress(ClassNotFound):
             formatter = HtmlFormatter(nowrap=True, classprefix="code-")
             html = Markup(highlight(code, get_lexer_by_name(language), formatter))
-    return Markup("<pre><code>{}</code></pre>\n").format(html.rstrip("\n"))
+    whole = printed and code.count("\n") <= _LONGEST_WHOLE_LISTING
+    opening = Markup('<pre class="brief">' if whole else "<pre>")
+    return opening + Markup("<code>{}</code></pre>\n").format(html.rstrip("\n"))

@@ -60,7 +60,7 @@ def test_what_is_not_markup_stays_as_typed(source):
 
 def test_code_is_highlighted_if_its_language_is_known():
     assert '<span class="code-k">def</span>' in written("```python\ndef f(): ...\n```")
-    assert written("```nonesuch\n<a>\n```") == "<pre><code>&lt;a&gt;</code></pre>\n"
+    assert written("```nonesuch\n<a>\n```") == '<pre class="brief"><code>&lt;a&gt;</code></pre>\n'
 
 
 @pytest.mark.parametrize(
