@@ -9,6 +9,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
+from reportgen.errors import ReportError
 from reportgen.formatting import printable
 from reportgen.plots import names, style
 from reportgen.plots.scales import Scale
@@ -125,6 +126,11 @@ def panel(
     bottom = (slant * 0.72 + 13 if x.labelled else 2) + (15 if x.title else 2)
     left = max(left, slant * 0.72 - (outer.width - left) / max(len(x.names), 1) / 2)
     inner = outer.inset(left, bottom, 8 if x.labelled else 2, 15 if heading else 4)
+    if min(inner.width, inner.height) <= 0:
+        raise ReportError(
+            "a figure has no room for its panels. Give it a greater `width`, take it out of "
+            "`columns`, or show less in it."
+        )
     if equal or tight:
         unit = min(inner.width / x.span, inner.height / y.span)
         if tight:

@@ -4,7 +4,7 @@ from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure
 
 from reportgen import ReportError
-from reportgen.plots import matrices, names, style
+from reportgen.plots import matrices, names, page, scales, style
 
 
 def luminance(colour):
@@ -64,3 +64,9 @@ def test_a_table_takes_new_headings(nodes):
     assert node.columns[0] == ("Size", "PC2")
     with pytest.raises(ReportError, match=r"no heading 'precent'\. Did you mean 'percent'"):
         nodes({"table": table | {"rename": {"precent": "Share"}}})
+
+
+def test_a_figure_too_narrow_for_its_panels_says_so():
+    side = scales.categories(["a", "b"])
+    with pytest.raises(ReportError, match="no room for its panels"):
+        page.panel(Figure((0.2, 3), dpi=72), side, side)
