@@ -166,7 +166,8 @@ class _Converter:
         if not node.style:
             self._check_comment(node.value, node.end_mark)
         starts_below = node.style in ("|", ">")
-        text = _paired(node.value, where) if node.style == '"' else node.value
+        # The automatic spec has no file, and may name one whose bytes are not UTF-8.
+        text = _paired(node.value, where) if node.style == '"' and self._file else node.value
         return Text(text, where.down(1) if starts_below else where, plain=not node.style)
 
     def _check_comment(self, value: str, end: Any) -> None:
