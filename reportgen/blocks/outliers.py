@@ -145,7 +145,7 @@ class OutlierTable(Captioned):
             f"The rows furthest out. The {_limits(source)} do not fit these data."
             if source.misfit
             else f"Rows beyond the {_limits(source)}.",
-            digits=1,
+            digits=2,
             note=part_shown(shown.shape[0], flagged.shape[0], _FURTHEST)
             + "Percentages are shares of the statistic that is further beyond its limit. High and "
             "low are against the mean for T², and against the model's prediction for Q.",

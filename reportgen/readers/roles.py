@@ -50,7 +50,7 @@ def assign_roles(frame: Frame, options: ReadOptions, account: Account) -> Datase
     listed = {*(options.variables or ()), *options.annotations, *options.categorical}
     index: int | None
     if options.index:
-        index, why = positions[options.index], "as asked"
+        index, why = positions[options.index], "as the spec says"
     else:
         index, why = _find_index(
             columns, [at for at in present if names[at] not in listed], options
@@ -164,7 +164,9 @@ def _why_annotation(
 ) -> str:
     """Empty for a variable."""
     if name in listed:
-        return "as asked" if name in options.annotations or name in options.categorical else ""
+        return (
+            "as the spec says" if name in options.annotations or name in options.categorical else ""
+        )
     if not columns.is_numeric(at):
         return "text"
     if options.variables is not None:

@@ -99,6 +99,8 @@ class Select(Step):
         default_factory=dict
     )
     """For each column: a value, a list, a range `{min: 1, max: 5}`, or `{exclude: [a, b]}`."""
+    without: Several[str] = ()
+    """Individuals to leave out, by their labels or, if they have none, their row numbers."""
     variables: Several[str] | None = None
     """The variables to keep, in this order."""
     drop: Several[str] = ()
@@ -117,15 +119,20 @@ class Select(Step):
     def run(self, source: Dataset, context: Context) -> Dataset:
         import numpy as np
 
+        from reportgen.table import position
+
         problems = Problems()
         rows = np.ones(len(source.individuals), bool)
         for name, condition in self.where.items():
             with problems.gather(), located(getattr(name, "where", None), "where"):
                 rows &= condition.test(source, name)
+        for label in self.without:
+            with problems.gather(), located(option="without"):
+                rows[position(source.individuals, label, "individual")] = False
         with problems.gather():
             dataset = self._columns(source)
         problems.raise_any()
-        dataset = _some_rows(dataset, rows, "where")
+        dataset = _some_rows(dataset, rows, "where" if self.where else "without")
         if self.min_row_total is not None:
             totals = dataset.matrix.stack(_row_totals)
             dataset = _some_rows(dataset, totals >= self.min_row_total, "min_row_total")
@@ -150,6 +157,8 @@ class Select(Step):
             tests.append(f"the total is at least {grouped(self.min_row_total)}")
         if tests:
             context.describe(f"Individuals were kept where {listing(tests)}.")
+        if self.without:
+            context.describe(f"These individuals were left out: {listing(self.without, 30)}.")
         if self.variables:
             context.describe(f"The variables were limited to {listing(self.variables)}.")
         if self.drop:

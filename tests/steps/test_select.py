@@ -69,3 +69,8 @@ def test_a_bad_condition_is_blamed_on_its_own_line(folder):
     (folder / "spec.yaml").write_text("\n".join([*lines, "      specie: Gentoo"]))
     with pytest.raises(ReportError, match=r"spec\.yaml:6: .*'specie'"):
         reportgen.run("spec.yaml")["select.values"]
+
+
+def test_individuals_are_left_out_by_row_number(folder):
+    spec = {"data": "penguins.csv", "steps": [{"select": {"without": [1, 3]}}]}
+    assert list(reportgen.run(spec)["select.values"].index[:3]) == ["2", "4", "5"]
