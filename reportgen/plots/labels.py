@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from reportgen.arrays import Floats
-from reportgen.plots import page, style
+from reportgen.plots import names, page, style
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -42,9 +42,9 @@ class Label:
 
 
 def of_points(cloud: Points, rows: Iterable[int], colour: Any = style.INK) -> list[Label]:
-    names = cloud.names
+    known = cloud.names
     return [
-        Label(names[row], cloud.x[row], cloud.y[row], colour) for row in rows if names is not None
+        Label(known[row], cloud.x[row], cloud.y[row], colour) for row in rows if known is not None
     ]
 
 
@@ -61,8 +61,8 @@ def place(axes: Axes, labels: Sequence[Label], obstacles: Floats) -> None:
     origin = to_points.transform((0, 0))
     taken = np.empty((0, 4))
     leaders, left_out = [], 0
-    for label in labels:
-        text = style.shorten(label.text, 120)
+    texts = names.shortened([label.text for label in labels], 120)
+    for label, text in zip(labels, texts, strict=True):
         anchor = to_points.transform((label.x, label.y))
         half = np.array([style.width(text) / 2 + 1, _HALF_HEIGHT])
         touches = anchor + _DIRECTIONS * _DISTANCES[:, None]
