@@ -126,7 +126,7 @@ def _computed(value: Any, evaluate: Evaluate) -> Any:
 
 def _prose(text: Text, evaluate: Evaluate, problems: Problems) -> Prose:
     values: list[str] = []
-    source = re.sub("[\ue000-\ue002]", "\ufffd", text)
+    source = re.sub("[\udc80-\udcff\ue000-\ue002]", "\ufffd", text)
 
     def computed(found: re.Match[str]) -> str:
         values.append("0")

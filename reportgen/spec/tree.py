@@ -104,12 +104,15 @@ def _too_deep(where: Location) -> ReportError:
 
 def _paired(text: str, where: Location) -> str:
     """JSON writes a character beyond U+FFFF as two escapes, which the parser leaves apart."""
+    text = text.encode("utf-16", "surrogatepass").decode("utf-16", "surrogatepass")
     try:
-        return text.encode("utf-16", "surrogatepass").decode("utf-16")
-    except UnicodeDecodeError:
+        # Some halves stand for the bytes of a file's name that is not UTF-8.
+        text.encode(errors="surrogateescape")
+    except UnicodeEncodeError:
         raise ReportError(
             "a \\u escape here is only half of a character. Type the character itself.", where
         ) from None
+    return text
 
 
 class _Converter:

@@ -106,6 +106,11 @@ def test_a_huge_count_is_refused_at_once(folder):
         reportgen.build(write(with_option(step_kinds()["diagnose"], "components", "9" * 30)))
 
 
+def test_a_byte_that_is_no_character_shows_as_unknown(folder):
+    report = reportgen.build(write('report: [{text: "caf\\udce9"}]'), formats="html")
+    assert "caf\ufffd" in report.files[0].read_text("utf-8")
+
+
 def test_json_may_write_a_character_as_two_escapes(folder):
     spec = json.dumps({"title": "𝛌 and 🐧", "report": [{"text": "Words."}]})
     assert reportgen.build(write(spec), formats="html").title == "𝛌 and 🐧"
