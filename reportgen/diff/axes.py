@@ -13,9 +13,9 @@ from reportgen.diff.stored import StoredStep, StoredTable
 from reportgen.errors import listing
 from reportgen.excerpt import BUCKETS
 from reportgen.formatting import counted, fixed, significant
+from reportgen.numerics.pca import TIED_WITHIN
 
 # The same bound as that under which a report warns that two axes are not defined one by one.
-_TIED_WITHIN = 1e-3
 _MOST_AXES_TOLD = 6
 _MOST_RADIANS_OF_DRIFT = 0.02
 
@@ -84,7 +84,7 @@ class Axes:
             within = np.maximum(abs(within) - 5 * beyond / math.sqrt(BUCKETS - kept), 0)
         others, own = self._before.sizes[: kept + 1, None], self._before.sizes[: self._count]
         larger = np.maximum(others, own)
-        tied = abs(others**2 - own**2) <= _TIED_WITHIN * larger**2
+        tied = abs(others**2 - own**2) <= TIED_WITHIN * larger**2
         weights = np.where(tied, 0, abs(others - own) / self._allowance(larger))
         return np.asarray(np.linalg.norm(np.vstack([within, beyond]) * weights, axis=0) > 1)
 

@@ -17,7 +17,7 @@ Divisor = Literal["n-1", "n"]
 Sign = Literal["largest", "sum"]
 
 DEFAULT_COMPONENTS = 20
-_TIED_WITHIN = 1e-3
+TIED_WITHIN = 1e-3
 
 
 @dataclass(frozen=True, eq=False)
@@ -138,7 +138,7 @@ class Fit:
         """Cells of the rank-`count` approximation of Z."""
         return self.scores[rows, :count] @ self.loadings[columns, :count].T
 
-    def separated(self, within: float = _TIED_WITHIN) -> Mask:
+    def separated(self, within: float = TIED_WITHIN) -> Mask:
         """For each kept component, whether its eigenvalue stands apart from the next."""
         following = self.spectrum[1 : self.count + 1]
         return self.eigenvalues - following > within * self.eigenvalues

@@ -39,8 +39,9 @@ class PrincipalComponents(Step):
 
     components: Count | None = None
     """How many to keep. By default 20, or the rank of the data if that is lower."""
-    scale: bool = True
-    """Whether to divide each variable by its standard deviation. Centring is always done."""
+    scale: bool | None = None
+    """Whether to divide each variable by its standard deviation. By default it does, except after
+    `pareto`, which that would undo. Centring is always done."""
     divisor: Literal["n-1", "n"] = "n-1"
     """The divisor of variances. FactoMineR uses `n`."""
     sign: Literal["largest", "sum"] = "largest"
@@ -77,10 +78,12 @@ class PrincipalComponents(Step):
                 f"{listing(data.variables[constant])}."
             )
         moments = data.moments if weights is None else data.matrix.moments(weights)
+        after_pareto = bool(data.history) and data.history[-1].name == "pareto"
+        scale = not after_pareto if self.scale is None else self.scale
         standardized = pca.standardize(
             data.matrix.columns(active),
             moments.columns(active),
-            scale=self.scale,
+            scale=scale,
             divisor=self.divisor,
             weights=weights,
         )
@@ -91,15 +94,15 @@ class PrincipalComponents(Step):
             )
             result = self._oriented(Pca(data, active, fit))
         _warn_of_undefined_axes(result, context)
-        if self.scale and data.history and data.history[-1].name == "pareto":
+        if scale and after_pareto:
             context.warn(
                 "The PCA scales every variable to unit variance, which undoes the Pareto scaling. "
-                "Give it `scale: false` to keep that."
+                "Remove `scale: true` to keep that."
             )
-        context.describe(self._description(result))
+        context.describe(self._description(result, scale))
         return result
 
-    def _description(self, result: Pca) -> str:
+    def _description(self, result: Pca, scaled: bool) -> str:
         from reportgen.numerics.solvers import NAMES
 
         fit, (rows, columns) = result.fit, result.fit.data.z.shape
@@ -113,7 +116,7 @@ class PrincipalComponents(Step):
             f"A principal component analysis of {counted(rows, 'individual')} and "
             f"{counted(columns, 'variable')}"
             + f" (leaving out {counted(constant, 'constant one')})" * bool(constant)
-            + f", centred {'and scaled to unit variance' if self.scale else 'but not scaled'}"
+            + f", centred {'and scaled to unit variance' if scaled else 'but not scaled'}"
             + f" and with rows weighted by {self.weights}" * bool(self.weights)
             + f", was computed by {NAMES[fit.solver]}, with divisor "
             f"{self.divisor.replace('-', ' − ')} for variances. It kept "

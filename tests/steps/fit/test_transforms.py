@@ -5,6 +5,7 @@ from numpy.testing import assert_allclose
 from scipy import signal, sparse, stats
 from sklearn import preprocessing
 
+import reportgen
 from reportgen.errors import ReportError
 from reportgen.numerics.sparse import SparseBlock
 
@@ -135,3 +136,9 @@ def test_bins_are_closed_on_the_left(run):
 def test_bad_bins(run, counts, options, message):
     with pytest.raises(ReportError, match=message):
         run(counts, {"bin": {"column": "V1", **options}})["bin.groups"]
+
+
+def test_a_pca_keeps_the_pareto_scaling_by_default():
+    values = np.random.default_rng(0).normal(size=(20, 3)) * [1, 10, 100]
+    results = reportgen.run({"steps": [{"transform": "pareto"}, "pca"]}, data=values)
+    assert results.pca.variance.eigenvalue.sum() == pytest.approx(values.std(axis=0, ddof=1).sum())
