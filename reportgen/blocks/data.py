@@ -40,7 +40,7 @@ class OfVariables(Captioned):
                 raise ReportError(f"{self.kind} shows {least} to {2 * self.most} variables.")
         kept = np.array(named or range(min(total, self.most)))
         note = "" if named else part_shown(len(kept), total, "first variables")
-        return data.columns(kept).held(), note
+        return data.columns(kept), note
 
 
 def _sample(count: int, most: int) -> tuple[Integers, str]:

@@ -50,7 +50,7 @@ def _keep_freed_memory() -> None:
 
         trim_threshold, mmap_threshold = -1, -3
         if set_option := getattr(ctypes.pythonapi, "mallopt", None):
-            set_option(trim_threshold, 64 << 20)
+            set_option(trim_threshold, 40 << 20)
             set_option(mmap_threshold, 16 << 20)
 
 

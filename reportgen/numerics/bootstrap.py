@@ -7,6 +7,7 @@ import numpy as np
 
 from reportgen import progress
 from reportgen.arrays import Floats
+from reportgen.numerics.matrix import HELD_FOR_MANY_PASSES
 from reportgen.numerics.moments import ratio
 from reportgen.numerics.ordering import canonical_order
 from reportgen.numerics.pca import Fit
@@ -104,7 +105,7 @@ class _Iterated:
 
     def __init__(self, fit: Fit, count: int, wanted: int) -> None:
         self.fit, self.count, self.wanted = fit, count, wanted
-        self.parts = fit.data.z.held().parts
+        self.parts = fit.data.z.held(HELD_FOR_MANY_PASSES).parts
         self.cuts = np.cumsum([part.height for part in self.parts])[:-1]
         spare = np.random.default_rng(0).standard_normal((fit.data.z.width, count))
         self.start = np.linalg.qr(np.hstack([fit.loadings, spare])[:, :count]).Q

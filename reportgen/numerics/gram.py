@@ -132,8 +132,8 @@ def _add_sparse(product: Floats, block: SparseBlock, layout: _Layout) -> tuple[F
         product[filled:, start:stop] += thin @ dense[start:stop].T
     for start in range(filled, width, _PANEL):
         stop = min(start + _PANEL, width)
-        panel = _rows(columns, start, stop).toarray()
-        product[start:, start:stop] += _rows(columns, start, width) @ panel.T
+        panel = _rows(columns, start, stop).toarray(order="F").T
+        product[start:, start:stop] += _rows(columns, start, width) @ panel
     shift[:filled] = 0
     return shift, np.append(dense.sum(axis=1), thin @ np.ones(block.shape[0]))
 

@@ -12,7 +12,7 @@ import numpy as np
 from reportgen.arrays import Floats, Integers
 from reportgen.numerics import pca, solvers
 from reportgen.numerics.block import Block, DenseBlock
-from reportgen.numerics.matrix import BlockMatrix
+from reportgen.numerics.matrix import HELD_FOR_MANY_PASSES, BlockMatrix
 from reportgen.numerics.moments import Moments, ratio
 from reportgen.numerics.sparse import SparseBlock
 
@@ -88,7 +88,10 @@ def fit(matrix: BlockMatrix, moments: Moments, count: int) -> tuple[Model, bool]
     varying = np.flatnonzero(~moments.constant)
     model = Model.of_means(moments.mean)
     for _ in range(MOST_ROUNDS):
-        previous, model = model, _refit(matrix.apply(model.fill).held(), varying, count)
+        previous, model = (
+            model,
+            _refit(matrix.apply(model.fill).held(HELD_FOR_MANY_PASSES), varying, count),
+        )
         if not moments.missing.any() or model.distance(previous) < _TOLERANCE:
             return model, True
     return model, False
@@ -102,7 +105,7 @@ def _refit(filled: BlockMatrix, varying: Integers, count: int) -> Model:
     solver = solvers.choose(n, p, count + 1)
     if solver == "svd":
         solver = "gram" if p <= n else "dual"
-    pairs = solvers.solve(data.z.held(), count + 1, solver)
+    pairs = solvers.solve(data.z.held(HELD_FOR_MANY_PASSES), count + 1, solver)
     kept, following = pairs.values[:count] / n, pairs.values[count] / n
     left = max(p - kept.sum(), 0)
     noise = min(following, n * p / min(p, n - 1) * left / ((n - 1 - count) * (p - count)))

@@ -20,7 +20,8 @@ from reportgen.numerics.sparse import as_block
 T = TypeVar("T")
 
 VALUES_PER_BLOCK = 1_000_000
-_MOST_HELD_BYTES = 260_000_000
+HELD_FOR_MANY_PASSES = 1_000_000_000
+_USUALLY_HELD_BYTES = 90_000_000
 _LONGEST_RUN = 16
 
 
@@ -119,9 +120,9 @@ class BlockMatrix:
     def scale_rows(self, factors: Floats) -> "BlockMatrix":
         return self.apply(_scale_rows, factors)
 
-    def held(self) -> "BlockMatrix":
+    def held(self, most_bytes: int = _USUALLY_HELD_BYTES) -> "BlockMatrix":
         """The same matrix, keeping as many blocks as fit a budget, for work that makes passes."""
-        budget = _Budget()
+        budget = _Budget(most_bytes)
         parts = tuple(Part(_Held(part.load, budget), part.height) for part in self.parts)
         return BlockMatrix(parts, self.width)
 
@@ -192,8 +193,8 @@ def _transposed_times(block: Block, right: Floats) -> Floats:
 
 
 class _Budget:
-    def __init__(self) -> None:
-        self._left = _MOST_HELD_BYTES
+    def __init__(self, most_bytes: int) -> None:
+        self._left = most_bytes
         self._lock = Lock()
 
     def spend(self, size: int) -> bool:

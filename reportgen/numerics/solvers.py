@@ -10,7 +10,7 @@ import numpy as np
 from reportgen.arrays import Floats
 from reportgen.numerics.block import Block
 from reportgen.numerics.gram import gram
-from reportgen.numerics.matrix import BlockMatrix
+from reportgen.numerics.matrix import HELD_FOR_MANY_PASSES, BlockMatrix
 from reportgen.numerics.sparse import SparseBlock
 
 Solver = Literal["svd", "gram", "dual", "lanczos", "bidiagonal"]
@@ -129,7 +129,9 @@ def _dual(z: BlockMatrix, count: int) -> Eigenpairs:
 def _lanczos(z: BlockMatrix, count: int) -> Eigenpairs:
     from scipy.sparse.linalg import LinearOperator, eigsh
 
-    operator = LinearOperator((z.width, z.width), partial(gram_times, z.held()), dtype=float)
+    operator = LinearOperator(
+        (z.width, z.width), partial(gram_times, z.held(HELD_FOR_MANY_PASSES)), dtype=float
+    )
     start = np.random.default_rng(0).standard_normal(z.width)
     values, vectors = eigsh(operator, count, which="LA", v0=start, rng=0)
     return Eigenpairs(np.maximum(values[::-1], 0), vectors[:, ::-1], "lanczos")
@@ -137,7 +139,7 @@ def _lanczos(z: BlockMatrix, count: int) -> Eigenpairs:
 
 def _bidiagonal(z: BlockMatrix, count: int) -> Eigenpairs:
     """Golub and Kahan's recurrence, which works on Z itself and never squares it."""
-    z = z.held()
+    z = z.held(HELD_FOR_MANY_PASSES)
     random = np.random.default_rng(1)
     left, right = Basis(z.shape[0], random), Basis(z.width, random)
     direction, images = z.transposed_times(random.standard_normal(z.shape[0])), []

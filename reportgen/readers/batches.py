@@ -61,6 +61,7 @@ def parse(
             break
         except _NotNumbersError as error:
             plain = plain - error.columns if attempt < 2 else set()
+    pa.default_memory_pool().release_unused()
     parts = [part for values, _, _ in parsed for part in BlockMatrix.of(values).parts]
     table = pa.concat_tables([texts for _, texts, _ in parsed])
     remarks = Remarks()

@@ -31,8 +31,7 @@ def store(path: Path) -> Iterator[Any]:
             import h5py
 
             # Each read takes a long run of values once, so a cache of chunks only adds a copy.
-            # With the usual driver, a file that the caller has open must be locked just as theirs.
-            with h5py.File(path, "r", "stdio", rdcc_nbytes=0, locking=False) as file:
+            with h5py.File(path, "r", rdcc_nbytes=0) as file:
                 yield file
 
 
