@@ -45,11 +45,14 @@ class _Layout:
         return cls(order, filled, pivot)
 
     def whole(self, lower: Floats) -> Floats:
-        """The symmetric matrix, in the columns' own order."""
-        product = np.tril(lower)
-        product += np.tril(product, -1).T
+        """Make it symmetric, and put it in the columns' own order, in place."""
+        for start in range(0, len(lower), _PANEL):
+            stop = start + _PANEL
+            corner = lower[start:stop, start:stop]
+            corner[:] = np.tril(corner) + np.tril(corner, -1).T
+            lower[start:stop, stop:] = lower[stop:, start:stop].T
         places = np.argsort(self.order)
-        return product.take(places, axis=0).take(places, axis=1)
+        return lower.take(places, axis=0).take(places, axis=1, out=lower, mode="clip")
 
 
 @dataclass(eq=False)
@@ -58,6 +61,10 @@ class Scatter:
 
     moments: Moments
     products: Floats
+
+    def among(self, columns: Integers) -> Floats:
+        everything = len(columns) == len(self.products)
+        return self.products if everything else self.products[np.ix_(columns, columns)]
 
     def __iadd__(self, other: "Scatter") -> "Scatter":
         self.moments += other.moments

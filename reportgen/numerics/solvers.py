@@ -111,7 +111,7 @@ def _leading(symmetric: Floats, count: int) -> tuple[Floats, Floats]:
     else:
         from scipy.linalg import eigh
 
-        values, vectors = eigh(symmetric, subset_by_index=(size - count, size - 1))
+        values, vectors = eigh(symmetric.T, subset_by_index=(size - count, size - 1))
     return np.maximum(values[::-1], 0), vectors[:, ::-1][:, :count]
 
 

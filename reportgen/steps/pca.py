@@ -88,7 +88,7 @@ class PrincipalComponents(Step):
             weights=weights,
         )
         with located(option="orient"):
-            products = (lambda: scatter().products[active][:, active]) if one_pass else None
+            products = (lambda: scatter().among(active)) if one_pass else None
             fit = context.remember(
                 pca.fit, standardized, self.components, self.sign, None, products
             )
