@@ -40,7 +40,7 @@ def _zarr(path: Path) -> Any:
         import zarr
     except ImportError:
         raise ReportError(
-            f"{path.name} is a Zarr folder. To read it, run `pip install 'reportgen[zarr]'`."
+            f"{path.name} is a Zarr folder. To read it, run `pip install zarr`."
         ) from None
     return zarr.open_group(path, mode="r")
 
