@@ -52,7 +52,7 @@ def test_the_schema_is_one(cli):
     Draft7Validator.check_schema(printed)
     options = printed["definitions"]["step.pca"]["anyOf"][0]["properties"]
     assert options["scale"]["description"].startswith("Whether to divide each variable")
-    assert options["scale"]["default"] is True
+    assert options["divisor"]["default"] == "n-1"
 
 
 @pytest.mark.parametrize("file", sorted(shipped("analyses").glob("*.yaml")), ids=lambda f: f.name)

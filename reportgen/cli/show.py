@@ -53,7 +53,7 @@ def _print(results: api.Results, table: "Table | None", csv: bool) -> None:
 
 def _preview(table: "Table") -> str:
     """As much of a table as suits a terminal."""
-    room = shutil.get_terminal_size((160, 24)).columns
+    room = shutil.get_terminal_size().columns if sys.stdout.isatty() else 160
     part = table.take(slice(_MOST_ROWS), slice(room // 3))
     labels = [part.label_name, *part.labels]
     lines = [label.ljust(max(map(len, labels))) for label in labels]

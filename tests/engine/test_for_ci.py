@@ -17,7 +17,7 @@ import reportgen
 
 HTML = ["--format", "html", "-j", "1"]
 FAILING = ("> 50", "> 50\n  - {that: pca.variance.percent.PC2 > 90, name: 'PC2 <is> *100%*'}")
-WARNING = ("  - pca:", "  - transform: pareto\n  - pca:")
+WARNING = ("  - pca: {", "  - transform: pareto\n  - pca: {scale: true, ")
 
 
 def test_a_failed_check_shows_its_values_marks_the_report_and_exits_1(write_spec, cli):
