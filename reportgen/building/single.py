@@ -33,7 +33,7 @@ def begin(wanted: Wanted) -> Session:
         try:
             ctypes.CDLL("libpangoft2-1.0.so.0")
         except OSError:  # WeasyPrint, which is slow to load, knows its other names.
-            pdf.pdf("<p>0")
+            pdf.try_out()
     if wanted.plugins:
         registry.load_plugins(wanted.plugins)
     return Session(Cache(Store.from_environment(), code_digest()) if wanted.cache else Cache())

@@ -4,6 +4,7 @@ import contextlib
 import gc
 import io
 import logging
+import os
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
@@ -19,6 +20,7 @@ INSTALL_PANGO = (
     "  macOS: brew install pango\n"
     "  conda, on any system: conda install -c conda-forge pango"
 )
+_DATE = "SOURCE_DATE_EPOCH"
 _MISSING = b"%missing glyphs:"
 
 
@@ -92,9 +94,21 @@ def _seldom_collecting() -> Iterator[None]:
         gc.set_threshold(*usual)
 
 
+@contextlib.contextmanager
+def _timeless() -> Iterator[None]:
+    """Where HarfBuzz cannot subset fonts, fontTools does, and stamps them with this date."""
+    usual = os.environ.get(_DATE)
+    os.environ[_DATE] = "0"
+    try:
+        yield
+    finally:
+        del os.environ[_DATE]
+        os.environ.update({} if usual is None else {_DATE: usual})
+
+
 def pdf(html: str) -> bytes:
     weasyprint = _weasyprint()
-    with _logged() as log, _seldom_collecting():
+    with _logged() as log, _seldom_collecting(), _timeless():
         page = weasyprint.HTML(string=html, url_fetcher=_fetcher(weasyprint))
         asked = page.etree_element.find("head/meta[@name='pdf-variant']")
         variant = None if asked is None else "pdf/a-3u"
@@ -125,7 +139,12 @@ def _lacking(codes: Iterable[str]) -> str:
     )
 
 
+def try_out() -> None:
+    """Print a page of one letter, which fails with the install line if a library is missing."""
+    pdf("<html lang=en><title>0</title><p>0")
+
+
 def warm_up() -> None:
     """Load WeasyPrint and Pango, before there is anything to print. Their absence can wait."""
     with contextlib.suppress(ReportError):
-        pdf("<p>0")
+        try_out()

@@ -5,6 +5,7 @@ import signal
 import time
 from functools import partial
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -149,3 +150,13 @@ def test_a_killed_worker_costs_only_its_job():
     assert [type(answers[at]) for at in range(6)] == [ReportError] * 2 + [ValueError] + [int] * 3
     with Workers(dict, 2) as workers, pytest.raises(reportgen.ReportError, match="was killed"):
         workers.start([die])()
+
+
+def test_a_pdf_builds_where_pango_has_another_name(cli, folder, monkeypatch):
+    def absent(name):
+        raise OSError(name)
+
+    monkeypatch.setattr("reportgen.building.single.ctypes", SimpleNamespace(CDLL=absent))
+    (folder / "plain.yaml").write_text("report: [text: Words.]")
+    assert cli("build", "plain.yaml", "--format", "pdf").exit_code == 0
+    assert (folder / "plain.pdf").read_bytes().startswith(b"%PDF")

@@ -213,3 +213,13 @@ def test_the_bytes_depend_on_neither_clock_nor_hash_seed(folder):
         subprocess.run(command, env=os.environ | varied, check=True, capture_output=True)
     for name in ("s.pdf", "s.html"):
         assert (folder / "1" / name).read_bytes() == (folder / "2" / name).read_bytes()
+
+
+def test_the_bytes_ignore_the_clock_without_harfbuzz_too(monkeypatch):
+    from reportgen.render.pdf import pdf
+
+    monkeypatch.setattr("weasyprint.pdf.fonts.harfbuzz_subset", None)
+    monkeypatch.delenv("SOURCE_DATE_EPOCH", raising=False)
+    first = pdf("<html lang=en><title>T</title><p>Text")
+    monkeypatch.setattr("time.time", lambda: 2e9)
+    assert pdf("<html lang=en><title>T</title><p>Text") == first
