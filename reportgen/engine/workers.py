@@ -22,6 +22,9 @@ _DIED = "a worker process was killed, most likely for lack of memory. Try again 
 
 def usable_cores(wanted: int | None = None) -> int:
     """Forking is safe only on Linux, and only while no other thread could hold a lock."""
+    # Pango runs threads that Python does not count, and a fork beside them can hang.
+    if "weasyprint" in sys.modules:
+        return 1
     processes = sys.modules.get("multiprocessing")
     if sys.platform != "linux" or (processes and processes.current_process().daemon):
         return 1

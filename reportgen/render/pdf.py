@@ -146,5 +146,6 @@ def try_out() -> None:
 
 def warm_up() -> None:
     """Load WeasyPrint and Pango, before there is anything to print. Their absence can wait."""
+    # Printing would start threads in Pango, and the worker has yet to fork.
     with contextlib.suppress(ReportError):
-        try_out()
+        _weasyprint()
