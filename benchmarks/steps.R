@@ -1,20 +1,21 @@
-# Prints the best of three times, in seconds, of one R function on the tables that steps.py wrote.
+# Prints the least time, in seconds, of each call given, on the tables that steps.py wrote.
 arguments <- commandArgs(trailingOnly = TRUE)
 setwd(arguments[1])
 suppressPackageStartupMessages({ library(FactoMineR); library(missMDA); library(Seurat) })
-table <- read.csv("table.csv", stringsAsFactors = TRUE)
-gaps <- read.csv("gaps.csv")
-counts <- CreateSeuratObject(as(Matrix::t(Matrix::readMM("counts.mtx")), "CsparseMatrix"))
-fit <- PCA(table, ncp = 5, quali.sup = ncol(table), graph = FALSE)
-calls <- list(
-  "missing pca" = function() imputePCA(gaps, ncp = 2),
-  "variable_features vst" = function() FindVariableFeatures(counts, nfeatures = 10, verbose = FALSE),
-  "associations" = function() dimdesc(fit, axes = 1:5),
-  "rotate" = function() varimax(fit$var$coord, eps = 1e-10),
-  "cluster" = function() HCPC(fit, nb.clust = 3, graph = FALSE),
-  "project" = function() predict(fit, table)
-)
-for (name in names(calls)) {
-  times <- replicate(3, { start <- Sys.time(); calls[[name]](); as.numeric(Sys.time() - start, units = "secs") })
-  cat(name, min(times), sep = "\t"); cat("\n")
+delayedAssign("table", read.csv("table.csv", stringsAsFactors = TRUE))
+delayedAssign("values", table[!names(table) %in% c("kind", "weight")])
+delayedAssign("gaps", read.csv("gaps.csv"))
+delayedAssign("counts", CreateSeuratObject(as(Matrix::t(Matrix::readMM("counts.mtx")), "CsparseMatrix")))
+delayedAssign("fit", PCA(cbind(values, kind = table$kind), ncp = 5, quali.sup = ncol(values) + 1, graph = FALSE))
+for (text in arguments[-1]) {
+  call <- str2lang(text)
+  # Loading and fitting are not part of the call's time.
+  invisible(mget(all.vars(call), globalenv(), ifnotfound = list(NULL)))
+  times <- c()
+  while (length(times) < 50 && sum(times) < (if (length(times) < 2) 5 else 1)) {
+    start <- Sys.time()
+    eval(call)
+    times <- c(times, as.numeric(Sys.time() - start, units = "secs"))
+  }
+  cat(min(times), "\n")
 }

@@ -1,6 +1,7 @@
-"""Times each analysis step beside the R or Python function that does the same, once warm."""
+"""Times each analysis step beside the R and Python functions that do the same, once warm."""
 
 import argparse
+import re
 import shlex
 import subprocess
 import tempfile
@@ -8,114 +9,80 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-import numpy as np
-import pandas
-from scipy import io, signal, sparse
-from sklearn.decomposition import PCA
-from sklearn.impute import SimpleImputer
-from sklearn.preprocessing import scale
+from pandas import DataFrame
+from scipy import io
+from step_cases import Case, Inputs, cases
 
 import reportgen
 
-PCA_STEP = {"pca": 5}
+SHAPES = "100x12,4000x200,200000x30,80x20000"
+_SECONDS_FOR_EACH = 1.0
+_MOST_ROUNDS = 50
 
 
-def best(call: Callable[[], object], prepare: Callable[[], object] = lambda: None) -> float:
-    times = []
-    while len(times) < 3 and sum(times) < 5:
-        prepare()
+def best(prepare: Callable[[], Callable[[], object]]) -> float:
+    """The least time of the calls that `prepare` gives: at least two, unless one is very slow."""
+    times: list[float] = []
+    while len(times) < _MOST_ROUNDS and sum(times) < (5 if len(times) < 2 else _SECONDS_FOR_EACH):
+        call = prepare()
         start = time.perf_counter()
         call()
         times.append(time.perf_counter() - start)
     return min(times)
 
 
-def step_time(data: object, steps: list[object], table: str) -> float:
-    """The last step and one of its tables, once the steps before it have run."""
-    runs = []
+def step_time(case: Case) -> float:
+    """The last step and its table as a DataFrame, in a new run whose earlier steps are done."""
 
-    def prepare() -> None:
-        runs.append(reportgen.run({"steps": steps}, data=data))
-        runs[-1].table("pca" if PCA_STEP in steps else "data")
+    def prepare() -> Callable[[], object]:
+        spec = {"data": {"annotations": list(case.annotations)}, "steps": case.steps}
+        results = reportgen.run(spec, data=case.data)
+        for earlier in ["data", *(next(iter(step)) for step in case.steps[:-1])]:
+            results.table(earlier)
+        return lambda: results[case.table]
 
-    return best(lambda: runs[-1][table], prepare)
+    return best(prepare)
 
 
-def in_r(command: str, table: pandas.DataFrame, gaps: object, counts: object) -> dict[str, float]:
+def in_r(command: str, inputs: Inputs, calls: list[str]) -> dict[str, float]:
     with tempfile.TemporaryDirectory() as folder:
-        table.to_csv(f"{folder}/table.csv", index=False)
-        pandas.DataFrame(gaps).to_csv(f"{folder}/gaps.csv", index=False)
-        io.mmwrite(f"{folder}/counts.mtx", counts)
-        line = [*shlex.split(command), str(Path(__file__).with_suffix(".R")), folder]
+        for name in ("table", "gaps"):
+            frame: DataFrame = getattr(inputs, name)
+            frame.to_csv(f"{folder}/{name}.csv", index=False)
+        io.mmwrite(f"{folder}/counts.mtx", inputs.counts)
+        line = [*shlex.split(command), str(Path(__file__).with_suffix(".R")), folder, *calls]
         printed = subprocess.run(line, capture_output=True, text=True, check=True).stdout
-    return {name: float(took) for name, took in (row.split("\t") for row in printed.splitlines())}
+    return {call: float(took) for call, took in zip(calls, printed.split(), strict=True)}
 
 
-def compare(rows: int, columns: int, rscript: str) -> None:
-    random = np.random.default_rng(0)
-    values = random.normal(size=(rows, 4)) @ random.normal(size=(4, columns))
-    values += random.normal(size=values.shape)
-    table = pandas.DataFrame(values).add_prefix("v").assign(kind=random.choice([*"abc"], rows))
-    gaps = np.where(random.random(values.shape) < 0.05, np.nan, values)
-    counts = sparse.csr_array(
-        random.poisson(random.gamma(0.5, 1, 20 * columns), (rows, 20 * columns))
-    )
-    z = scale(values)
-    fitted = PCA(5).fit(z)
-
-    def outliers() -> object:
-        scores = fitted.transform(z)
-        residuals = z - fitted.inverse_transform(scores)
-        return (scores**2 / fitted.explained_variance_).sum(axis=1), (residuals**2).sum(axis=1)
-
-    def refits(resample: Callable[[], np.ndarray]) -> Callable[[], object]:
-        return lambda: [PCA(5).fit(scale(resample())) for _ in range(99)]
-
-    peers = in_r(rscript, table, gaps, counts)
-    in_python = {
-        "missing mean": lambda: SimpleImputer().fit_transform(gaps),
-        "transform savgol": lambda: signal.savgol_filter(values, 11, 2),
-        "transform snv": lambda: scale(values, axis=1),
-        "outliers": outliers,
-        "component_tests": refits(lambda: random.permuted(values, axis=0)),
-        "bootstrap": refits(lambda: values[random.integers(rows, size=rows)]),
-    }
-    peers |= {name: best(call) for name, call in in_python.items()}
-    ours = {
-        "missing mean": (gaps, [{"missing": "mean"}], "missing.values"),
-        "missing pca": (gaps, [{"missing": {"method": "pca", "components": 2}}], "missing.values"),
-        "variable_features vst": (
-            counts,
-            [{"variable_features": {"top": 10, "method": "vst"}}],
-            "variable_features",
-        ),
-        "transform savgol": (values, [{"transform": "savgol"}], "transform.values"),
-        "transform snv": (values, [{"transform": "snv"}], "transform.values"),
-        **{
-            kind: (table, [PCA_STEP, {kind: options}], kind)
-            for kind, options in {
-                "associations": {},
-                "rotate": {"components": 5},
-                "cluster": {"clusters": 3},
-                "project": {"rows": "data"},
-                "outliers": {"components": 5},
-                "component_tests": {"permutations": 99},
-                "bootstrap": {"resamples": 99, "components": 5},
-            }.items()
-        },
-    }
-    for name, job in ours.items():
-        took, peer = 1000 * step_time(*job), 1000 * peers[name]
-        print(f"| {name} | {rows:,} × {columns} | {took:.1f} | {peer:.1f} | {peer / took:.1f} |")
+def compare(rows: int, columns: int, rscript: str, only: str) -> None:
+    inputs = Inputs.simulated(rows, columns)
+    chosen = {name: case for name, case in cases(inputs).items() if re.search(only, name)}
+    calls = [peer for case in chosen.values() for peer in case.peers.values() if type(peer) is str]
+    r_times = in_r(rscript, inputs, calls) if rscript and calls else {}
+    for name, case in chosen.items():
+        times = {
+            label: best(lambda peer=peer: peer) if callable(peer) else r_times[peer]
+            for label, peer in case.peers.items()
+            if callable(peer) or peer in r_times
+        }
+        took, fastest = step_time(case), min(times, key=times.__getitem__, default="")
+        peer = times.get(fastest, float("nan"))
+        bare = f"{1000 * best(lambda case=case: case.bare):.2f}" if case.bare else ""
+        cells = [f"{1000 * took:.2f}", fastest, f"{1000 * peer:.2f}", f"{peer / took:.1f}", bare]
+        print(f"| {name} | {rows:,} × {columns:,} | {' | '.join(cells)} |", flush=True)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rscript", default="Rscript", help="has FactoMineR, missMDA and Seurat")
-    rscript = parser.parse_args().rscript
-    print("| step | table | reportgen, ms | peer, ms | times faster |\n" + "|---" * 5 + "|")
-    for shape in [(100, 12), (4000, 200)]:
-        compare(*shape, rscript)
+    parser.add_argument("--shapes", default=SHAPES, help="rows and columns of each table")
+    parser.add_argument("--only", default="", help="a pattern that the steps' names must match")
+    arguments = parser.parse_args()
+    print("| step | table | reportgen, ms | fastest peer | ms | times faster | bare, ms |")
+    print("|---" * 7 + "|")
+    for shape in arguments.shapes.split(","):
+        compare(*map(int, shape.split("x")), arguments.rscript, arguments.only)
 
 
 if __name__ == "__main__":

@@ -51,7 +51,7 @@ class Results(Mapping[str, "DataFrame"]):
         except ReportError as error:
             raise KeyError(str(error)) from None
         with one_blas_thread():
-            return self.table(name).to_frame()
+            return self._run.table(name).to_frame()
 
     def __getattr__(self, step: str) -> _StepResults:
         steps = [] if step.startswith("_") else [each.name for each in self._run.plan.steps]

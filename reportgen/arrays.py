@@ -1,6 +1,6 @@
 """Names for the kinds of array that the package passes around."""
 
-from typing import Any, TypeAlias
+from typing import Any, Literal, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,11 +10,22 @@ Integers: TypeAlias = NDArray[np.integer[Any]]
 Mask: TypeAlias = NDArray[np.bool_]
 Labels: TypeAlias = NDArray[np.object_]
 Column: TypeAlias = NDArray[Any]
+Order: TypeAlias = Literal["C", "F"]
+
+
+def order_of(matrix: Column) -> Order:
+    """Whether rows or columns lie together in memory, even in a slice. Keeping to that is quick."""
+    return "F" if matrix.strides[0] < matrix.strides[-1] else "C"
+
+
+def is_everything(positions: Integers, count: int) -> bool:
+    """Whether these are all `count` positions, in order."""
+    return len(positions) == count and not np.count_nonzero(positions != np.arange(count))
 
 
 def cells(matrix: Floats, rows: Integers, columns: Integers) -> Floats:
     """Whole columns are copied several times quicker than cells are picked."""
-    whole = np.array_equal(rows, np.arange(len(matrix)))
+    whole = is_everything(rows, len(matrix))
     return matrix.T[columns].T if whole else matrix[np.ix_(rows, columns)]
 
 

@@ -8,11 +8,11 @@ from typing import Any
 import numpy as np
 
 from reportgen import formatting
-from reportgen.arrays import Column, Floats, Integers, Labels, Mask, as_labels
+from reportgen.arrays import Column, Floats, Integers, Labels, Mask, as_labels, is_everything
 from reportgen.errors import ReportError, unknown
 from reportgen.numerics.block import Block
 from reportgen.numerics.matrix import BlockMatrix
-from reportgen.numerics.moments import Moments
+from reportgen.numerics.moments import Floor, Moments
 from reportgen.table import Table
 
 _ADD_MISSING = "Add the line `- missing: drop` before this step."
@@ -114,6 +114,15 @@ class Dataset:
     def moments(self) -> Moments:
         return self.matrix.moments()
 
+    @cached_property
+    def floor(self) -> Floor:
+        return self.moments.floor if "moments" in vars(self) else self.matrix.floor()
+
+    def screened(self, remember: Callable[[Callable[[], Floor]], Floor]) -> "Dataset":
+        """Itself, with `floor` from an earlier build if `remember`, a step's, has it."""
+        vars(self)["floor"] = remember(lambda: self.floor)
+        return self
+
     def measured(
         self,
         remember: Callable[[Callable[[], Moments]], Moments],
@@ -125,17 +134,17 @@ class Dataset:
 
     def derive(self, **changes: Any) -> "Dataset":
         derived = replace(self, **{"extras": {}, **changes})
-        return derived if "matrix" in changes else self._passing_on(derived, slice(None))
+        return derived if "matrix" in changes else self._passing_on(derived)
 
-    def _passing_on(self, derived: "Dataset", columns: Integers | slice) -> "Dataset":
-        """Spare a dataset with the same values a pass, if this one has made it already."""
-        if "moments" in vars(self):
-            vars(derived)["moments"] = self.moments.columns(columns)
+    def _passing_on(self, derived: "Dataset") -> "Dataset":
+        """Spare a dataset with the same values the passes that this one has made already."""
+        for measure in vars(self).keys() & {"moments", "floor"}:
+            vars(derived)[measure] = vars(self)[measure]
         return derived
 
     def held(self) -> "Dataset":
         """The same data, for work that makes several passes over them."""
-        return self._passing_on(self.derive(matrix=self.matrix.held()), slice(None))
+        return self._passing_on(self.derive(matrix=self.matrix.held()))
 
     def rows(self, kept: Mask) -> "Dataset":
         return self.derive(
@@ -145,8 +154,12 @@ class Dataset:
         )
 
     def columns(self, kept: Integers) -> "Dataset":
+        if is_everything(kept, len(self.variables)):
+            return self.derive()
         chosen = self.derive(matrix=self.matrix.columns(kept), variables=self.variables[kept])
-        return self._passing_on(chosen, kept)
+        if "moments" in vars(self):
+            vars(chosen)["moments"] = self.moments.columns(kept)
+        return chosen
 
     def apply(self, function: Callable[[Block], Block]) -> "Dataset":
         """Change each row by a function of its block, which `project` will repeat on new rows."""
@@ -198,8 +211,8 @@ class Dataset:
         return self.individuals[row], float(values[row])
 
     def require_complete(self, remedy: str = _ADD_MISSING) -> None:
-        missing = self.moments.missing
-        if missing.any():
+        if self.floor.gaps:
+            missing = self.moments.missing
             column = int(np.argmax(missing > 0))
             row, _ = self.first_cell(column, np.isnan)
             raise ReportError(

@@ -107,9 +107,10 @@ def file_problems() -> Iterator[None]:
 
 def listing(names: Iterable[object], most: int = 8) -> str:
     """`a, b and c`, or `a, b and 5 more`."""
-    texts = [str(name) for name in names]
-    if len(texts) > most:
-        texts = [*texts[:most], f"{len(texts) - most:,} more"]
+    every = list(names)
+    texts = [str(name) for name in every[:most]]
+    if len(every) > most:
+        texts.append(f"{len(every) - most:,} more")
     return " and ".join(filter(None, [", ".join(texts[:-1]), *texts[-1:]]))
 
 

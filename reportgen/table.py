@@ -14,7 +14,7 @@ from reportgen.errors import ReportError, unknown
 if TYPE_CHECKING:
     import pandas
 
-# Takes the positions of rows and of columns, and gives one array for each of those columns.
+# Takes the positions of rows and of columns, and gives a new array for each of those columns.
 Fetch = Callable[[Integers, Integers], Sequence[Column] | Column]
 
 _CELLS_PER_WRITE = 1_000_000
@@ -67,6 +67,9 @@ class Table:
 
     @cached_property
     def columns(self) -> Sequence[Column] | Column:
+        return self._whole()
+
+    def _whole(self) -> Sequence[Column] | Column:
         return self.fetch(np.arange(len(self.labels)), np.arange(len(self.names)))
 
     def column(self, name: str) -> Column:
@@ -96,12 +99,14 @@ class Table:
         )
 
     def to_frame(self) -> "pandas.DataFrame":
+        """With values of its own, which the caller may change."""
         import pandas
 
-        index = pandas.Index(self.labels, name=self.label_name or None)
-        if isinstance(self.columns, np.ndarray):
-            return pandas.DataFrame(self.columns.T, index, self.names, copy=True)
-        return pandas.DataFrame(dict(zip(self.names, self.columns, strict=True)), index)
+        index = pandas.Index(self.labels, str, name=self.label_name or None)
+        columns = self._whole()
+        if isinstance(columns, np.ndarray):
+            return pandas.DataFrame(columns.T, index, pandas.Index(self.names, str), copy=False)
+        return pandas.DataFrame(dict(zip(self.names, columns, strict=True)), index, copy=False)
 
     def write_csv(self, file: TextIO) -> None:
         """Every row at full precision, labels first, with gaps left empty."""

@@ -120,6 +120,8 @@ class Memory:
 
     def numbers(self, key: Key, compute: Callable[[], T], arguments: Sequence[object]) -> T:
         """The value may hold `arguments`, which are not stored but put back into it."""
+        if not self._cache.store:
+            return compute()
         value: T = self.recall(key, arguments)
         if value is MISS:
             started = time.perf_counter()
@@ -127,7 +129,7 @@ class Memory:
             worth = (time.perf_counter() - started) * _BYTES_KEPT_PER_SECOND
             with suppress(Unstorable):
                 pieces = Encoder(arguments).pieces(value)
-                if self._cache.store and sum(map(len, pieces)) <= max(worth, _SMALL_ENTRY):
+                if sum(map(len, pieces)) <= max(worth, _SMALL_ENTRY):
                     self._unwritten.append((key, pieces))
                     self.write()
         return value

@@ -9,6 +9,7 @@ from functools import lru_cache
 from typing import Any
 
 _VARIABLES = ("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
+_PROCESSORS = os.cpu_count() or 1
 
 # Thread limits, and matplotlib's settings, belong to the whole process: one build at a time.
 _turn = threading.RLock()
@@ -50,5 +51,5 @@ def one_blas_thread() -> Iterator[None]:
                     os.environ[name] = value
             asked = [*variables.values(), os.environ.get("OMP_NUM_THREADS")]
             counts = [int(count) for count in asked if count and count.isdecimal()]
-            if (usual := [*counts, os.cpu_count() or 1][0]) > 1 or before:
+            if (usual := [*counts, _PROCESSORS][0]) > 1 or before:
                 _set_threads(before, usual)

@@ -9,9 +9,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from reportgen.arrays import Floats, Integers, Mask
+from reportgen.arrays import Floats, Integers, Mask, Order, is_everything, order_of
 from reportgen.errors import ReportError
-from reportgen.numerics.moments import Moments, ratio
+from reportgen.numerics.moments import Floor, Moments, ratio
 
 MOST_DENSE_CELLS = 500_000_000
 _CELLS_PER_PIECE = 1_000_000
@@ -23,6 +23,15 @@ def require_room(rows: int, columns: int) -> None:
             f"this needs a dense table of {rows:,} × {columns:,} values, over the limit of "
             f"{MOST_DENSE_CELLS:,}. Keep fewer variables first, with `variable_features`."
         )
+
+
+@dataclass(frozen=True, eq=False)
+class Gaps:
+    """The row and the column of each missing value, and its place among the stored ones."""
+
+    rows: Integers
+    columns: Integers
+    places: Integers
 
 
 class Block(ABC):
@@ -70,6 +79,16 @@ class Block(ABC):
     @abstractmethod
     def row_sums(self) -> Floats: ...
 
+    @abstractmethod
+    def floor(self) -> Floor: ...
+
+    @abstractmethod
+    def gaps(self) -> Gaps: ...
+
+    @abstractmethod
+    def filled(self, gaps: Gaps, values: Floats) -> "Block":
+        """With a value in each of its own `gaps`."""
+
     def pieces(self) -> Iterator[tuple[slice, Floats]]:
         """The values as dense runs of rows, each small enough to make freely."""
         step = max(1, _CELLS_PER_PIECE // max(1, self.shape[1]))
@@ -97,7 +116,7 @@ class DenseBlock(Block):
         return DenseBlock(self.values[kept])
 
     def columns(self, kept: Integers) -> Block:
-        if np.array_equal(kept, np.arange(self.shape[1])):
+        if is_everything(kept, self.shape[1]):
             return self
         return DenseBlock(self.values[:, kept])
 
@@ -124,19 +143,41 @@ class DenseBlock(Block):
     def row_sums(self) -> Floats:
         return self.values @ np.ones(self.shape[1])
 
+    def floor(self) -> Floor:
+        return Floor.of(self.values)
+
+    def gaps(self) -> Gaps:
+        # Cells are found and set several times quicker by their place in memory than by a mask.
+        places = np.flatnonzero(np.isnan(self.values).ravel(self._order))
+        if self._order == "C":
+            rows = places // self.shape[1]
+            return Gaps(rows, places - rows * self.shape[1], places)
+        columns = places // self.shape[0]
+        return Gaps(places - columns * self.shape[0], columns, places)
+
+    def filled(self, gaps: Gaps, values: Floats) -> Block:
+        cells = self.values.flatten(self._order)
+        cells[gaps.places] = values
+        return DenseBlock(cells.reshape(self.shape, order=self._order))
+
     def moments(self, weights: Floats | None = None) -> Moments:
-        weights = np.ones(len(self.values)) if weights is None else weights
+        (height, width), even = self.shape, weights is None
+        weights = np.ones(height) if weights is None else weights
         minimum, maximum = np.fmin.reduce(self.values, axis=0), np.fmax.reduce(self.values, axis=0)
-        pivot = np.nan_to_num(np.clip(0, minimum, maximum))
-        deviations = self.values - pivot
-        weight, missing = np.full(len(pivot), float(weights.sum())), np.zeros(len(pivot), int)
-        excess = weights @ deviations
-        gaps = np.isnan(deviations) if np.isnan(excess).any() else None
-        if gaps is not None:
-            deviations[gaps] = 0
-            weight, missing, excess = weights @ ~gaps, gaps.sum(axis=0), weights @ deviations
+        pivot = np.fmax(minimum, np.fmin(maximum, 0))
+        deviations = np.subtract(self.values, pivot, order=self._order)
+        cells, excess = deviations.ravel(self._order), weights @ deviations
+        weight, missing = np.full(width, float(weights.sum())), np.zeros(width, int)
+        if (gaps := self.gaps() if np.isnan(excess).any() else None) is not None:
+            cells[gaps.places] = 0
+            missing, excess = np.bincount(gaps.columns, minlength=width), weights @ deviations
+            weight = weight - missing if even else weights @ ~np.isnan(self.values)
         deviations -= ratio(excess, weight, 0)
         if gaps is not None:
-            deviations[gaps] = 0
+            cells[gaps.places] = 0
         squares = weights @ np.square(deviations, out=deviations)
         return Moments(weight, pivot, excess, squares, minimum, maximum, missing)
+
+    @property
+    def _order(self) -> Order:
+        return order_of(self.values)

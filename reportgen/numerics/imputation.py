@@ -9,12 +9,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from reportgen.arrays import Floats, Integers
+from reportgen.arrays import Floats, Integers, Mask
 from reportgen.numerics import pca, solvers
 from reportgen.numerics.block import Block, DenseBlock
 from reportgen.numerics.matrix import HELD_FOR_MANY_PASSES, BlockMatrix
 from reportgen.numerics.moments import Moments, ratio
-from reportgen.numerics.sparse import SparseBlock
 
 MOST_ROUNDS = 1000
 _TOLERANCE = 1e-9
@@ -35,12 +34,13 @@ class Model:
         return cls(means, np.ones(len(means)), np.empty((len(means), 0)))
 
     def fill(self, block: Block) -> Block:
-        rows, columns = _gaps(block)
+        gaps = block.gaps()
+        rows, columns = gaps.rows, gaps.columns
         if not len(rows):
             return block
         values = self.center[columns]
         if count := self.axes.shape[1]:
-            z = _filled(block, values).standardize(self.center, self.scale)
+            z = block.filled(gaps, values).standardize(self.center, self.scale)
             gappy, which = np.unique(rows, return_inverse=True)
             at_gaps = self.axes[columns]
             unseen = np.empty((len(gappy), count, count))
@@ -49,7 +49,7 @@ class Model:
                 unseen[:, i, j] = unseen[:, j, i] = products
             scores = np.linalg.solve(np.eye(count) - unseen, z.times(self.axes)[gappy, :, None])
             values += self.scale[columns] * np.einsum("ij,ij->i", at_gaps, scores[which, :, 0])
-        return _filled(block, values)
+        return block.filled(gaps, values)
 
     def distance(self, other: "Model") -> float:
         """How far two models differ, whatever the units and the signs of their axes."""
@@ -59,28 +59,10 @@ class Model:
         return float(max(np.abs(fitted).max(), moved.max()))
 
 
-def gaps_per_row(block: Block) -> Integers:
-    return np.bincount(_gaps(block)[0], minlength=block.shape[0])
-
-
-def _gaps(block: Block) -> tuple[Integers, Integers]:
-    if not isinstance(block, SparseBlock):
-        rows, columns = np.nonzero(np.isnan(block.dense()))
-        return rows, columns
-    entries = np.flatnonzero(np.isnan(block.stored.data))
-    return np.searchsorted(block.stored.indptr, entries, "right") - 1, block.stored.indices[entries]
-
-
-def _filled(block: Block, values: Floats) -> Block:
-    """`values` are in the order of `_gaps`."""
-    if not isinstance(block, SparseBlock):
-        dense = block.dense().copy()
-        dense[np.isnan(dense)] = values
-        return DenseBlock(dense)
-    stored = block.stored.astype(float)
-    gaps = np.isnan(stored.data)
-    stored.data[gaps] = values + (0 if block.shift is None else block.shift[stored.indices[gaps]])
-    return SparseBlock(stored, block.shift)
+def blank_rows(block: Block) -> Mask:
+    if isinstance(block, DenseBlock):
+        return np.asarray(np.isnan(block.values).all(axis=1))
+    return np.asarray(np.bincount(block.gaps().rows, minlength=block.shape[0]) == block.shape[1])
 
 
 def fit(matrix: BlockMatrix, moments: Moments, count: int) -> tuple[Model, bool]:

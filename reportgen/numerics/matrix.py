@@ -11,10 +11,10 @@ from typing import Any, TypeVar
 import numpy as np
 
 from reportgen import progress
-from reportgen.arrays import Column, Floats, Integers, Mask
+from reportgen.arrays import Column, Floats, Integers, Mask, is_everything, order_of
 from reportgen.numerics import scheduling
 from reportgen.numerics.block import Block, require_room
-from reportgen.numerics.moments import Moments
+from reportgen.numerics.moments import Floor, Moments
 from reportgen.numerics.sparse import as_block
 
 T = TypeVar("T")
@@ -83,11 +83,11 @@ class BlockMatrix:
         return reduce(operator.iadd, progress.track(scheduling.in_order(calls), count, "part"))
 
     def stack(self, function: Callable[..., Column], *per_row: Column) -> Column:
-        """Join results that have a row for each row of the block, with contiguous columns."""
+        """Join results that have a row for each row of the block, in a new array."""
         stacked = None
         for span, rows in zip(self._spans(), self.map(function, *per_row), strict=True):
             if stacked is None:
-                stacked = np.empty((self.shape[0], *rows.shape[1:]), rows.dtype, order="F")
+                stacked = np.empty((self.shape[0], *rows.shape[1:]), rows.dtype, order_of(rows))
             stacked[span] = rows
         return np.empty((0, self.width)) if stacked is None else stacked
 
@@ -98,6 +98,14 @@ class BlockMatrix:
         calls = zip(self._calls(function, per_row), self.parts, strict=True)
         parts = tuple(Part(call, part.height) for call, part in calls)
         return BlockMatrix(parts, self.width if width is None else width)
+
+    def checked(self, check: Callable[..., None], per_row: Column) -> "BlockMatrix":
+        """The same matrix, each of whose blocks goes through `check` until it has passed once."""
+        parts = [
+            Part(_Checked(part.load, check, per_row[span]), part.height)
+            for span, part in zip(self._spans(), self.parts, strict=True)
+        ]
+        return BlockMatrix(tuple(parts), self.width)
 
     def rows(self, kept: Mask) -> "BlockMatrix":
         parts = []
@@ -110,7 +118,7 @@ class BlockMatrix:
         return BlockMatrix(tuple(parts), self.width)
 
     def columns(self, kept: Integers) -> "BlockMatrix":
-        if np.array_equal(kept, np.arange(self.width)):
+        if is_everything(kept, self.width):
             return self
         return self.apply(operator.methodcaller("columns", kept), width=len(kept))
 
@@ -129,6 +137,9 @@ class BlockMatrix:
     def moments(self, weights: Floats | None = None) -> Moments:
         return self.sum(_moments) if weights is None else self.sum(_moments, weights)
 
+    def floor(self) -> Floor:
+        return self.sum(operator.methodcaller("floor"))
+
     def times(self, right: Floats) -> Floats:
         return self.stack(operator.methodcaller("times", right))
 
@@ -141,6 +152,8 @@ class BlockMatrix:
 
     def cells(self, rows: Integers, columns: Integers) -> Floats:
         """Chosen rows and columns, in the order asked for, reading only the blocks needed."""
+        if is_everything(rows, self.shape[0]):
+            return self.columns(columns).dense()
         kept = np.zeros(self.shape[0], bool)
         kept[rows] = True
         order: Integers = np.cumsum(kept)[rows] - 1
@@ -190,6 +203,21 @@ def _moments(block: Block, weights: Floats | None = None) -> Moments:
 
 def _transposed_times(block: Block, right: Floats) -> Floats:
     return block.transposed_times(right)
+
+
+@dataclass
+class _Checked:
+    load: Callable[[], Block]
+    check: Callable[..., None]
+    per_row: Column
+    passed: bool = False
+
+    def __call__(self) -> Block:
+        block = self.load()
+        if not self.passed:
+            self.check(block, self.per_row)
+            self.passed = True
+        return block
 
 
 class _Budget:

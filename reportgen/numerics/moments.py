@@ -1,6 +1,7 @@
 """Statistics of columns that can be measured on blocks of rows and added up."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
+from functools import cached_property
 
 import numpy as np
 
@@ -11,9 +12,26 @@ EPSILON = float(np.finfo(float).eps)
 
 def ratio(top: Floats, bottom: Floats | float, otherwise: float = np.nan) -> Floats:
     """`top / bottom`, and `otherwise` where `bottom` is not positive."""
-    quotient = np.full(np.broadcast(top, bottom).shape, otherwise, float)
-    np.divide(top, bottom, out=quotient, where=np.greater(bottom, 0))
-    return quotient
+    quotient = np.empty(np.broadcast(top, bottom).shape)
+    quotient.fill(otherwise)
+    return np.divide(top, bottom, out=quotient, where=np.greater(bottom, 0))
+
+
+@dataclass(frozen=True)
+class Floor:
+    """The least value that is present, and whether any is absent: far cheaper than `Moments`."""
+
+    lowest: float
+    gaps: bool
+
+    @classmethod
+    def of(cls, values: Floats) -> "Floor":
+        if (lowest := float(values.min(initial=np.inf))) == lowest:
+            return cls(lowest, False)
+        return cls(float(np.fmin.reduce(values, axis=None, initial=np.inf)), True)
+
+    def __add__(self, other: "Floor") -> "Floor":
+        return Floor(min(self.lowest, other.lowest), self.gaps or other.gaps)
 
 
 @dataclass(frozen=True)
@@ -50,23 +68,27 @@ class Moments:
         )
 
     @property
+    def floor(self) -> Floor:
+        return Floor(Floor.of(self.minimum).lowest, bool(self.missing.any()))
+
+    @property
     def total(self) -> Floats:
         return self.pivot * self.weight + self.excess
 
-    @property
+    @cached_property
     def mean(self) -> Floats:
         return ratio(self.total, self.weight)
 
-    @property
+    @cached_property
     def variance(self) -> Floats:
         """With divisor n − 1, for unweighted rows."""
         return np.where(self.constant & (self.weight > 1), 0, ratio(self.squares, self.weight - 1))
 
-    @property
+    @cached_property
     def constant(self) -> Mask:
         """Columns whose values differ by rounding at most, whatever their units."""
         size = np.maximum(np.abs(self.minimum), np.abs(self.maximum))
         return ~(self.maximum - self.minimum > 4 * EPSILON * size)
 
     def columns(self, kept: Integers | slice) -> "Moments":
-        return Moments(*(values[kept] for values in vars(self).values()))
+        return Moments(*(getattr(self, field.name)[kept] for field in fields(self)))

@@ -24,10 +24,13 @@ def using(executor: Executor, width: int) -> Iterator[None]:
 
 
 def in_order(calls: Sequence[Callable[[], T]]) -> Iterator[T]:
-    threads = min(len(calls), parallel.cores())
     if len(calls) > 1 and (remote := _remote.get()):
-        yield from parallel.ahead(calls, *remote)
-    elif threads > 1:
-        yield from parallel.in_threads(calls, threads)
-    else:
-        yield from (call() for call in calls)
+        return parallel.ahead(calls, *remote)
+    return here(calls)
+
+
+def here(calls: Sequence[Callable[[], T]]) -> Iterator[T]:
+    """In this process's threads, for calls that share more data than is worth sending."""
+    if len(calls) > 1 and (threads := min(len(calls), parallel.cores())) > 1:
+        return parallel.in_threads(calls, threads)
+    return (call() for call in calls)

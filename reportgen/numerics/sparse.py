@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from reportgen.arrays import Floats, Integers, Mask
-from reportgen.numerics.block import Block, DenseBlock, require_room
-from reportgen.numerics.moments import Moments, ratio
+from reportgen.numerics.block import Block, DenseBlock, Gaps, require_room
+from reportgen.numerics.moments import Floor, Moments, ratio
 
 
 @dataclass(frozen=True, eq=False)
@@ -107,6 +107,22 @@ class SparseBlock(Block):
         return np.asarray(
             np.maximum(squares - 2 * (stored @ self.shift) + self.shift @ self.shift, 0)
         )
+
+    def floor(self) -> Floor:
+        if self.shift is not None:
+            return self.moments().floor
+        zeros = np.zeros(int(self.raw.nnz < self.shape[0] * self.shape[1]))
+        return Floor.of(self.stored.data) + Floor.of(zeros)
+
+    def gaps(self) -> Gaps:
+        places = np.flatnonzero(np.isnan(self.raw.data))
+        rows = np.searchsorted(self.raw.indptr, places, "right") - 1
+        return Gaps(rows, self.raw.indices[places], places)
+
+    def filled(self, gaps: Gaps, values: Floats) -> Block:
+        data = self.stored.data.copy()
+        data[gaps.places] = values + (0 if self.shift is None else self.shift[gaps.columns])
+        return SparseBlock(self._with(data), self.shift)
 
     def moments(self, weights: Floats | None = None) -> Moments:
         height, width = self.shape

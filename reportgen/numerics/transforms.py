@@ -12,6 +12,7 @@ from reportgen.numerics.moments import EPSILON
 from reportgen.numerics.sparse import SparseBlock, as_block
 
 _MOST_CELLS_MADE_DENSE = 4_000_000
+_SHORTEST_RUN = 8
 
 
 def log1p(block: Block) -> Block:
@@ -22,9 +23,14 @@ def sqrt(block: Block) -> Block:
     return block.elementwise(np.sqrt)
 
 
+def _logarithms(logarithm: np.ufunc, block: Block, offset: float) -> Floats:
+    raised = block.dense() + offset if offset else block.dense()
+    return np.asarray(logarithm(raised, out=raised if offset else None))
+
+
 def log2(block: Block, offset: float) -> Block:
     if not (isinstance(block, SparseBlock) and block.shift is None and offset > 0):
-        return DenseBlock(np.log2(block.dense() + offset))
+        return DenseBlock(_logarithms(np.log2, block, offset))
     # All the zeros go to one value, so a shift can stand for them.
     floor = np.log2(offset)
     raised = block.elementwise(lambda values: np.log2(values + offset) - floor)
@@ -33,7 +39,7 @@ def log2(block: Block, offset: float) -> Block:
 
 
 def clr(block: Block, offset: float) -> Block:
-    logs = np.log(block.dense() + offset)
+    logs = _logarithms(np.log, block, offset)
     logs -= logs.mean(axis=1, keepdims=True)
     return DenseBlock(logs)
 
@@ -53,27 +59,54 @@ def snv(block: Block) -> Block:
 
 
 def savgol_weights(window: int, order: int, derivative: int) -> Floats:
-    """Row i takes a window's values to their fitted polynomial's derivative at position i."""
-    from numpy.polynomial import legendre
+    """Row i takes a window's values to their fitted polynomial's derivative at position i.
 
-    # Powers of the positions would lose digits in a wide window; Legendre's basis does not.
-    positions = np.linspace(-1, 1, window)
-    polynomials = np.linalg.pinv(legendre.legvander(positions, order))
-    derived = legendre.legder(polynomials, derivative, scl=2 / (window - 1))
-    return np.asarray(legendre.legval(positions, derived).T)
+    Gram's polynomials are orthonormal over the window, so the fit needs no solving and loses no
+    digits. `basis[k, s]` is the s-th derivative of the one of degree k.
+    """
+    positions, times = np.arange(window) - window // 2, np.arange(1, derivative + 1)[:, None]
+    basis, step = np.zeros((order + 1, derivative + 1, window)), 0.0
+    basis[0, 0] = window**-0.5
+    for degree in range(1, order + 1):
+        raised = positions * basis[degree - 1] - step * basis[degree - 2]
+        raised[1:] += times * basis[degree - 1, :-1]
+        step = degree / 2 * ((window**2 - degree**2) / (4 * degree**2 - 1)) ** 0.5
+        basis[degree] = raised / step
+    return basis[:, derivative].T @ basis[:, 0]
 
 
 def savgol(block: Block, weights: Floats) -> Block:
-    """Each end is read off the polynomial of the nearest whole window."""
+    """Each end is read off the polynomial of the nearest whole window.
+
+    Runs of columns between the ends are products with one band matrix, which BLAS does quickly.
+    """
     values, window = block.dense(), len(weights)
-    half = window // 2
-    windows = np.lib.stride_tricks.sliding_window_view(values, window, axis=1)
-    pieces = [
-        windows[:, 0] @ weights[:half].T,
-        np.einsum("ijk,k->ij", windows, weights[half]),
-        windows[:, -1] @ weights[half + 1 :].T,
-    ]
-    return DenseBlock(np.hstack(pieces))
+    half, inner = window // 2, block.shape[1] - window + 1
+    run = min(inner, max(_SHORTEST_RUN, half))
+    band = np.zeros((run, run + window))
+    band[:, :window] = weights[half]
+    band = band.ravel()[:-run].reshape(run, -1).T
+    result = np.empty_like(values)
+    middle = result[:, half : half + inner]
+    np.matmul(_runs(values, len(band), run), band, out=_runs(middle, run, run))
+    if left := inner % run:
+        np.matmul(values[:, inner - left :], band[: left - run, :left], out=middle[:, -left:])
+    result[:, :half] = values[:, :window] @ weights[:half].T
+    result[:, -half:] = values[:, -window:] @ weights[half + 1 :].T
+    if abs(weights[half].sum()) < 0.5:
+        # The slope of a flat stretch is rounding, which a PCA would scale up to a variable.
+        sizes = np.maximum(values.max(axis=1), -values.min(axis=1))
+        noise = 8 * EPSILON * np.abs(weights).sum(axis=1).max() * sizes
+        result *= np.abs(result) > noise[:, None]
+    return DenseBlock(result)
+
+
+def _runs(values: Floats, length: int, step: int) -> Floats:
+    """A view of every whole run of `length` columns, `step` apart, one run after another."""
+    shape = ((values.shape[1] - length) // step + 1, len(values), length)
+    return np.lib.stride_tricks.as_strided(
+        values, shape, (step * values.strides[1], *values.strides)
+    )
 
 
 def in_short_blocks(matrix: BlockMatrix) -> BlockMatrix:
@@ -108,7 +141,11 @@ def differences(matrix: BlockMatrix) -> BlockMatrix:
 def _differences(load: Callable[[], Block], load_before: Callable[[], Block], row: int) -> Block:
     block, previous = load(), load_before().rows(slice(row, row + 1)).dense()
     if not isinstance(block, SparseBlock):
-        return DenseBlock(np.diff(block.dense(), axis=0, prepend=previous))
+        values = block.dense()
+        changes = np.empty_like(values)
+        changes[:1] = values[:1] - previous
+        np.subtract(values[1:], values[:-1], out=changes[1:])
+        return DenseBlock(changes)
     from scipy.sparse import csr_array, vstack
 
     # Within the block its shift cancels; the row before may have had another.

@@ -16,20 +16,19 @@ from reportgen.readers.roles import require_known
 
 
 def refusing_infinities(dataset: Dataset, source: str) -> Dataset:
-    """Each block is checked as it is read, which spares a pass over a large file."""
+    """Each block is checked when it is first read, which spares a pass over a large file."""
     check = partial(_finite, source, dataset.variables)
     for name, column in dataset.annotations.items():
         if isinstance(column, Quantities) and len(rows := np.flatnonzero(np.isinf(column.values))):
             raise _infinite(source, dataset.individuals[rows[0]], name)
-    return dataset.derive(matrix=dataset.matrix.apply(check, dataset.individuals))
+    return dataset.derive(matrix=dataset.matrix.checked(check, dataset.individuals))
 
 
-def _finite(source: str, variables: Labels, block: Block, individuals: Labels) -> Block:
+def _finite(source: str, variables: Labels, block: Block, individuals: Labels) -> None:
     if np.isinf(block.raw.data if isinstance(block, SparseBlock) else block.dense()).any():
         for span, values in block.pieces():
             for row, column in np.argwhere(np.isinf(values)):
                 raise _infinite(source, individuals[span][row], variables[column])
-    return block
 
 
 def _infinite(source: str, row: str, column: str) -> ReportError:

@@ -28,7 +28,8 @@ def replay(new: Dataset, history: Sequence[Treatment], variables: Labels, note: 
         data.require_complete(_FILL_OR_DROP)
     for treatment in pending:
         data = _with_variables(data, treatment.variables)
-        if treatment.fills and (gaps := int(data.moments.missing.sum())):
+        if treatment.fills and data.floor.gaps:
+            gaps = int(data.moments.missing.sum())
             note(f"Filled from the fitted rows, {counted(gaps, 'missing value')}.")
         data = data.treat(treatment, note)
     data = _with_variables(data, variables).held()
@@ -50,7 +51,7 @@ def _pending(new: Dataset, history: Sequence[Treatment]) -> list[Treatment]:
                 "they were before that step: the PCA's own preprocessing is then applied to them."
             )
         del pending[0]
-    if any(treatment.fills for treatment in pending) and not new.moments.missing.any():
+    if any(treatment.fills for treatment in pending) and not new.floor.gaps:
         return [treatment for treatment in pending if not treatment.fills]
     return pending
 
@@ -82,6 +83,8 @@ def _only(treatment: Treatment, variables: Labels) -> Treatment:
 
 def _positions(names: Labels, wanted: Labels) -> Integers:
     """−1 for a name that is absent."""
+    if len(names) == len(wanted) and (names == wanted).all():
+        return np.arange(len(names))
     places = {name: place for place, name in enumerate(names)}
     return np.array([places.get(name, -1) for name in wanted], int)
 

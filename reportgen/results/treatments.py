@@ -42,8 +42,8 @@ def _normalize(data: Dataset, note: Note, total: float) -> Dataset:
 
 
 def _refuse_up_to(data: Dataset, bound: float, lacks: str) -> None:
-    if (low := data.moments.minimum <= bound).any():
-        column = int(low.argmax())
+    if data.floor.lowest <= bound:
+        column = int((data.moments.minimum <= bound).argmax())
         row, value = data.first_cell(column, lambda values: values <= bound)
         raise ReportError(
             f"row '{row}', column '{data.variables[column]}' is {general(value)}, which has no "
@@ -52,9 +52,12 @@ def _refuse_up_to(data: Dataset, bound: float, lacks: str) -> None:
 
 
 def _require_logarithms(data: Dataset, offset: float) -> None:
-    negative = (data.moments.minimum < 0).any()
-    remedy = _ALREADY_LOGGED if negative else "Give this step an `offset` such as 1."
+    remedy = _ALREADY_LOGGED if data.floor.lowest < 0 else "Give this step an `offset` such as 1."
     _refuse_up_to(data, -offset, f"logarithm here. {remedy}")
+
+
+def _mapped(data: Dataset, function: Callable[[Block], Block]) -> Dataset:
+    return data.derive(matrix=data.matrix.apply(function))
 
 
 def _rowwise(data: Dataset, function: Callable[[Block], Block]) -> Dataset:
@@ -65,17 +68,17 @@ def _rowwise(data: Dataset, function: Callable[[Block], Block]) -> Dataset:
 
 def log1p(data: Dataset, note: Note) -> Dataset:
     _refuse_up_to(data, -1, f"logarithm here. {_ALREADY_LOGGED}")
-    return data.apply(transforms.log1p)
+    return _mapped(data, transforms.log1p)
 
 
 def log2(data: Dataset, note: Note, offset: float) -> Dataset:
     _require_logarithms(data, offset)
-    return data.apply(partial(transforms.log2, offset=offset))
+    return _mapped(data, partial(transforms.log2, offset=offset))
 
 
 def sqrt(data: Dataset, note: Note) -> Dataset:
     _refuse_up_to(data, np.nextafter(0, -1), f"square root. {_ALREADY_LOGGED}")
-    return data.apply(transforms.sqrt)
+    return _mapped(data, transforms.sqrt)
 
 
 def clr(data: Dataset, note: Note, offset: float) -> Dataset:
@@ -116,7 +119,7 @@ def scaling(data: Dataset, name: str, power: float) -> Treatment:
     moments = data.moments
     # A constant column becomes exactly zero, not its rounding errors blown up.
     scale = np.where(moments.constant, np.inf, np.sqrt(moments.variance) ** power)
-    fitted = {"center": np.nan_to_num(moments.mean), "scale": scale}
+    fitted = {"center": np.where(moments.weight > 0, moments.mean, 0), "scale": scale}
     return Treatment(name, data.variables, _scale, fitted, separable=True)
 
 
@@ -130,7 +133,7 @@ def mean_filling(data: Dataset) -> Treatment:
 
 
 def _fill_means(data: Dataset, note: Note, means: Floats) -> Dataset:
-    return data.apply(imputation.Model.of_means(means).fill)
+    return _mapped(data, imputation.Model.of_means(means).fill)
 
 
 @dataclass(frozen=True, eq=False)
@@ -153,4 +156,4 @@ class PcaFilling:
         return Treatment("pca", self.training.variables, self._fill, fills=True)
 
     def _fill(self, data: Dataset, note: Note) -> Dataset:
-        return data.apply(self._fitted[0].fill) if data.moments.missing.any() else data
+        return _mapped(data, self._fitted[0].fill) if data.floor.gaps else data

@@ -74,7 +74,7 @@ class Missing(Step):
 
 def _require_values(data: Dataset, context: Context) -> None:
     """A variable with no value cannot be filled. A row with none can, but tells nothing."""
-    from reportgen.numerics.imputation import gaps_per_row
+    from reportgen.numerics.imputation import blank_rows
 
     missing = data.moments.missing
     if (empty := missing == len(data.individuals)).any():
@@ -82,7 +82,7 @@ def _require_values(data: Dataset, context: Context) -> None:
             f"there is no value to fill the gaps from in {listing(data.variables[empty])}. Leave "
             "such columns out with `select: {drop: …}`."
         )
-    if missing.all() and (blank := data.matrix.stack(gaps_per_row) == len(missing)).any():
+    if missing.all() and (blank := data.matrix.stack(blank_rows)).any():
         context.warn(
             f"Filled throughout with means, for having no value at all, "
             f"{counted(int(blank.sum()), 'row')}: {listing(data.individuals[blank])}."

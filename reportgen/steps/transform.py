@@ -76,7 +76,8 @@ class Transform(Step):
         return self
 
     def run(self, source: Dataset, context: Context) -> Dataset:
-        data = source.measured(context.remember)
+        prepare = source.measured if self.method in _POWERS_OF_SD else source.screened
+        data = prepare(context.remember)
         result = data.treat(self._treatment(data), context.note)
         if self.method == "savgol" and _out_of_order(data.variables):
             context.warn(
