@@ -11,12 +11,14 @@ from scipy.cluster import hierarchy
 from sklearn.cluster import KMeans
 from sklearn.decomposition import PCA
 from sklearn.impute import SimpleImputer
+from sklearn.metrics import silhouette_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer, StandardScaler, scale
 
 _AXES = 5
 _REFITS = 99
 _MOST_WARD_ROWS = 5000
+_SILHOUETTE_ROWS = 1500
 
 
 @dataclass(frozen=True)
@@ -149,7 +151,21 @@ def _after_the_fit(inputs: Inputs) -> dict[str, Case]:
         q = ((z - fitted.inverse_transform(scores)) ** 2).sum(axis=1)
         t2_limit = (rows - 1) ** 2 / rows * stats.beta.ppf(0.95, _AXES / 2, (rows - _AXES - 1) / 2)
         q_limit = q.var() / (2 * q.mean()) * stats.chi2.ppf(0.95, 2 * q.mean() ** 2 / q.var())
-        return DataFrame({"t2": t2, "q": q, "flagged": (t2 > t2_limit) | (q > q_limit)})
+        beyond = np.array(["neither", "T²", "Q", "both"], object)[
+            (t2 > t2_limit) + 2 * (q > q_limit)
+        ]
+        ratios = {"t2_ratio": t2 / t2_limit, "q_ratio": q / q_limit}
+        flagged = (t2 > t2_limit) | (q > q_limit)
+        return DataFrame({"t2": t2, "q": q, **ratios, "flagged": flagged, "beyond": beyond})
+
+    def clusters() -> object:
+        """Cut the tree or run k-means, measure the silhouette, and find what marks each group."""
+        if rows <= _MOST_WARD_ROWS:
+            labels = hierarchy.fcluster(hierarchy.ward(scores), 3, "maxclust")
+        else:
+            labels = KMeans(3, random_state=0).fit_predict(scores)
+        width = silhouette_score(scores, labels, sample_size=_SILHOUETTE_ROWS, random_state=0)
+        return width, (values.groupby(labels).mean() - model[0].mean_) / model[0].scale_
 
     def refits(resample: Callable[[], np.ndarray]) -> dict[str, Callable[[], object]]:
         return {
@@ -158,12 +174,9 @@ def _after_the_fit(inputs: Inputs) -> dict[str, Case]:
             ]
         }
 
-    clusterers = {
-        "SciPy ward": lambda: hierarchy.fcluster(hierarchy.ward(scores), 3, "maxclust"),
-        "FactoMineR HCPC": "HCPC(fit, nb.clust = 3, graph = FALSE)",
-    }
-    if rows > _MOST_WARD_ROWS:
-        clusterers = {"scikit-learn KMeans": lambda: KMeans(3, random_state=0).fit_predict(scores)}
+    clusterers = {"SciPy and scikit-learn": clusters}
+    if rows <= _MOST_WARD_ROWS:
+        clusterers["FactoMineR HCPC"] = "HCPC(fit, nb.clust = 3, graph = FALSE)"
     steps = {
         "project": (
             {"rows": "data"},

@@ -32,8 +32,10 @@ def within(value: object, kind: type[T]) -> Iterator[T]:
     parts: Iterable[object] = ()
     if isinstance(value, kind):
         yield value
+    elif value is None or isinstance(value, str | int | float):
+        return
     elif isinstance(value, Options | Mapping):
-        parts = dict(value).values()
+        parts = (vars(value) if isinstance(value, Options) else value).values()
     elif isinstance(value, list | tuple) and not isinstance(value, Blocks):
         parts = value
     elif is_dataclass(value):

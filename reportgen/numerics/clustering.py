@@ -8,7 +8,7 @@ from reportgen.arrays import Floats, Integers
 from reportgen.numerics.associations import totals
 from reportgen.numerics.moments import ratio
 
-_CELLS_PER_PIECE = 200_000
+_CELLS_PER_PIECE = 50_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,19 +45,26 @@ def _pieces(count: int, width: int) -> list[slice]:
 
 def _first_least(costs: Floats) -> Integers:
     """In each row. Answers on a scale tie often, and rounding must not be what decides."""
-    least = costs.min(axis=1, keepdims=True)
+    least = np.minimum.reduce(costs, axis=1, keepdims=True)
     return np.asarray((costs <= least + 1e-9 * abs(least)).argmax(axis=1))
+
+
+def _lifted(points: Floats) -> tuple[Floats, Floats]:
+    """Two matrices whose product is the squared distance between each two points."""
+    left, right = np.empty((2, points.shape[1] + 2, len(points)))
+    left[2:], right[2:] = -2 * points.T, points.T
+    left[0] = right[1] = np.einsum("ij,ij->i", points, points)
+    left[1] = right[0] = 1
+    return left.T, right
 
 
 def _cheapest(centres: Floats, masses: Floats, asked: Integers) -> tuple[Integers, Floats]:
     """The partner whose merge with each of `asked` loses least, and that loss."""
-    squares, inverse = np.einsum("ij,ij->i", centres, centres), 1 / masses
+    (left, right), inverse = _lifted(centres), 1 / masses
     partners = np.empty(len(asked), int)
     for piece in _pieces(len(asked), len(centres)):
         rows = asked[piece]
-        costs = (-2 * centres[rows]) @ centres.T
-        costs += squares
-        costs += squares[rows, None]
+        costs = left[rows] @ right
         costs /= inverse[rows, None] + inverse
         costs[np.arange(len(rows)), rows] = np.inf
         partners[piece] = _first_least(costs)
@@ -75,24 +82,25 @@ def ward(points: Floats, masses: Floats) -> Tree:
     partners, costs = np.zeros(count, int), np.zeros(count)
     children, losses, made = np.empty((count - 1, 2), int), np.empty(count - 1), 0
     while len(nodes) > 1:
-        found = _cheapest(centres, masses, np.flatnonzero(stale))
+        found = _cheapest(centres, masses, stale.nonzero()[0])
         partners[stale], costs[stale] = found
         own = np.arange(len(nodes))
-        mutual = np.flatnonzero((partners[partners] == own) & (own < partners))
+        mutual = ((partners[partners] == own) & (own < partners)).nonzero()[0]
         # Among equal costs, partners can form a ring with no mutual pair.
         first = mutual if len(mutual) else _first_least(costs[None])
-        second, new = partners[first], np.arange(made, made := made + len(first))
-        children[new] = np.column_stack([nodes[first], nodes[second]])
-        losses[new] = floors[first] = np.max([costs[first], floors[first], floors[second]], axis=0)
+        second, new = partners[first], slice(made, made := made + len(first))
+        children[new, 0], children[new, 1] = nodes[first], nodes[second]
+        floor = np.maximum(floors[first], floors[second])
+        losses[new] = floors[first] = np.maximum(costs[first], floor)
         masses[first] += masses[second]
         pull = (masses[second] / masses[first])[:, None]
         centres[first] += pull * (centres[second] - centres[first])
-        nodes[first] = count + new
-        changed, kept = np.zeros((2, len(nodes)), bool)
-        changed[first] = changed[second] = True
-        kept[:], kept[second] = True, False
-        stale, partners = (changed | changed[partners])[kept], (np.cumsum(kept) - 1)[partners[kept]]
-        centres, masses, nodes = centres[kept], masses[kept], nodes[kept]
+        nodes[first] = np.arange(count + new.start, count + new.stop)
+        changed, gone = np.zeros((2, len(nodes)), bool)
+        changed[first] = changed[second] = gone[second] = True
+        kept = own[~gone]
+        stale, partners = (changed | changed[partners])[kept], kept.searchsorted(partners[kept])
+        centres, masses, nodes = centres.take(kept, axis=0), masses[kept], nodes[kept]
         floors, costs = floors[kept], costs[kept]
     order = np.argsort((losses / (losses.max(initial=0) or 1)).astype(np.float32), kind="stable")
     renamed = np.append(np.arange(count), count + np.argsort(order))
@@ -100,9 +108,13 @@ def ward(points: Floats, masses: Floats) -> Tree:
 
 
 def nearest(points: Floats, centres: Floats) -> Integers:
-    halves, labels = np.square(centres).sum(axis=1) / 2, np.empty(len(points), np.intp)
-    for piece in _pieces(len(points), len(centres) + points.shape[1]):
-        labels[piece] = (points[piece] @ centres.T - halves).argmax(axis=1)
+    """The first of the nearest centres. `argmax` is several times slower along so short an axis."""
+    halves, labels = np.square(centres).sum(axis=1)[:, None] / 2, np.empty(len(points), np.intp)
+    countdown = np.arange(len(centres), 0, -1, np.min_scalar_type(len(centres)))[:, None]
+    for piece in _pieces(len(points), len(centres)):
+        nearness = centres @ points[piece].T
+        nearness -= halves
+        labels[piece] = len(centres) - ((nearness == nearness.max(axis=0)) * countdown).max(axis=0)
     return labels
 
 
@@ -129,13 +141,16 @@ def k_means(points: Floats, masses: Floats, centres: Floats, passes: int) -> Int
 
 def silhouettes(points: Floats, partitions: list[Integers]) -> list[Floats]:
     """Rousseeuw's width of each point under each partition; 0 for a point that is alone."""
-    squares = np.square(points).sum(axis=1)
-    distances = np.sqrt(np.maximum(squares[:, None] + squares - 2 * points @ points.T, 0))
-    np.fill_diagonal(distances, 0)
-    widths = []
-    for labels in partitions:
-        members = labels[:, None] == np.unique(labels)
-        means = ratio(distances @ members.astype(float), members.sum(axis=0) - members)
+    memberships = [labels[:, None] == np.unique(labels) for labels in partitions]
+    (left, right), indicators = _lifted(points), np.hstack(memberships, dtype=float)
+    sums, widths = np.empty(indicators.shape), []
+    for piece in _pieces(len(points), len(points)):
+        squares = left[piece] @ right
+        np.fill_diagonal(squares[:, piece], 0)
+        sums[piece] = np.sqrt(np.abs(squares, out=squares), out=squares) @ indicators
+    for members in memberships:
+        own, sums = np.hsplit(sums, [members.shape[1]])
+        means = ratio(own, members.sum(axis=0) - members)
         inside, outside = means[members], np.where(members, np.inf, means).min(axis=1)
         outside = np.where(np.isinf(outside), inside, outside)
         widths.append(ratio(outside - inside, np.maximum(inside, outside), 0))

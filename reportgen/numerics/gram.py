@@ -18,6 +18,7 @@ from reportgen.numerics.sparse import SparseBlock
 _WELL_FILLED = 0.22
 # So many dense columns of a block stay in the processor's cache.
 _PANEL = 64
+_ABOVE_DIAGONAL = ~np.tri(_PANEL, dtype=bool)
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,7 +50,7 @@ class _Layout:
         for start in range(0, len(lower), _PANEL):
             stop = start + _PANEL
             corner = lower[start:stop, start:stop]
-            corner[:] = np.tril(corner) + np.tril(corner, -1).T
+            np.copyto(corner, corner.T, where=_ABOVE_DIAGONAL[: len(corner), : len(corner)])
             lower[start:stop, stop:] = lower[stop:, start:stop].T
         places = np.argsort(self.order)
         return lower.take(places, axis=0).take(places, axis=1, out=lower, mode="clip")

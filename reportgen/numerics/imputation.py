@@ -6,6 +6,7 @@ and makes filling a function of a block, which serves for new rows too.
 """
 
 from dataclasses import dataclass
+from itertools import combinations_with_replacement
 
 import numpy as np
 
@@ -14,6 +15,7 @@ from reportgen.numerics import pca, solvers
 from reportgen.numerics.block import Block, DenseBlock
 from reportgen.numerics.matrix import HELD_FOR_MANY_PASSES, BlockMatrix
 from reportgen.numerics.moments import Moments, ratio
+from reportgen.numerics.settling import settle
 
 MOST_ROUNDS = 1000
 _TOLERANCE = 1e-9
@@ -41,22 +43,16 @@ class Model:
         values = self.center[columns]
         if count := self.axes.shape[1]:
             z = block.filled(gaps, values).standardize(self.center, self.scale)
-            gappy, which = np.unique(rows, return_inverse=True)
+            has_gap = np.bincount(rows, minlength=block.shape[0]) > 0
+            gappy, which = has_gap.nonzero()[0], (has_gap.cumsum() - 1)[rows]
             at_gaps = self.axes[columns]
             unseen = np.empty((len(gappy), count, count))
-            for i, j in zip(*np.triu_indices(count), strict=True):
+            for i, j in combinations_with_replacement(range(count), 2):
                 products = np.bincount(which, at_gaps[:, i] * at_gaps[:, j])
                 unseen[:, i, j] = unseen[:, j, i] = products
             scores = np.linalg.solve(np.eye(count) - unseen, z.times(self.axes)[gappy, :, None])
             values += self.scale[columns] * np.einsum("ij,ij->i", at_gaps, scores[which, :, 0])
         return block.filled(gaps, values)
-
-    def distance(self, other: "Model") -> float:
-        """How far two models differ, whatever the units and the signs of their axes."""
-        fitted = self.axes @ (self.axes.T @ self.axes) - other.axes @ (other.axes.T @ self.axes)
-        # A mean far from zero is only known to its last digits.
-        moved = np.abs(self.center - other.center) / (self.scale + 1e-5 * np.abs(self.center))
-        return float(max(np.abs(fitted).max(), moved.max()))
 
 
 def blank_rows(block: Block) -> Mask:
@@ -68,15 +64,36 @@ def blank_rows(block: Block) -> Mask:
 def fit(matrix: BlockMatrix, moments: Moments, count: int) -> tuple[Model, bool]:
     """The model with `count` components, and whether it came to rest."""
     varying = np.flatnonzero(~moments.constant)
-    model = Model.of_means(moments.mean)
-    for _ in range(MOST_ROUNDS):
-        previous, model = (
-            model,
-            _refit(matrix.apply(model.fill).held(HELD_FOR_MANY_PASSES), varying, count),
+    matrix, width = matrix.held(HELD_FOR_MANY_PASSES), matrix.width
+
+    def refitted(model: Model) -> Model:
+        return _refit(matrix.apply(model.fill).held(HELD_FOR_MANY_PASSES), varying, count)
+
+    first = refitted(Model.of_means(moments.mean))
+    if not moments.missing.any():
+        return first, True
+    # A mean far from zero is only known to its last digits.
+    unit = first.scale + 1e-5 * np.abs(first.center)
+
+    def packed(model: Model, turn: Floats) -> Floats:
+        """As one vector without units."""
+        center, scale = (model.center - first.center) / unit, (model.scale - first.scale) / unit
+        return np.concatenate([center, scale, (model.axes @ turn).ravel()])
+
+    def unpacked(vector: Floats) -> Model:
+        center, scale = vector[: 2 * width].reshape(2, width) * unit
+        return Model(
+            first.center + center, first.scale + scale, vector[2 * width :].reshape(-1, count)
         )
-        if not moments.missing.any() or model.distance(previous) < _TOLERANCE:
-            return model, True
-    return model, False
+
+    def step(vector: Floats) -> Floats:
+        """Any turn of the axes fills alike, so they are turned to lie nearest to the last ones."""
+        model = refitted(previous := unpacked(vector))
+        left, _, right = np.linalg.svd(model.axes.T @ previous.axes)
+        return packed(model, left @ right)
+
+    rested, converged = settle(step, packed(first, np.eye(count)), _TOLERANCE, MOST_ROUNDS)
+    return unpacked(rested), converged
 
 
 def _refit(filled: BlockMatrix, varying: Integers, count: int) -> Model:

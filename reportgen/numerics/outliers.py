@@ -112,13 +112,20 @@ def q_limit(q: Floats, level: float) -> float:
     One gross value would make that distribution so skewed that its limit fell below every row.
     """
     roots = np.cbrt(q)
-    distances = roots - np.median(roots)
-    if (spread := 1.4826 * np.median(np.abs(distances))) > 0:
+    distances = roots - _median(roots)
+    if (spread := 1.4826 * _median(np.abs(distances))) > 0:
         q = q[distances <= _GROSS * spread]
-    mean, variance = q.mean(), q.var(ddof=1)
+    mean = q.sum() / len(q)
+    variance = np.square(q - mean).sum() / (len(q) - 1)
     if variance <= 1e-18 * mean**2:
         return float(mean * (1 + 1e-6))
     return float(variance / mean * special.gammaincinv(mean**2 / variance, level))
+
+
+def _median(values: Floats) -> float:
+    """With one partition, where numpy makes up to three."""
+    parted = np.partition(values, middle := len(values) // 2)
+    return float(parted[middle] + parted[: len(values) - middle].max()) / 2
 
 
 def far_too_many(flagged: int, rows: int, chance: float) -> bool:

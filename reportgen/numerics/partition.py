@@ -99,16 +99,23 @@ def partition(fit: Fit, components: int, count: int | None, exact: bool) -> Part
         labels[grown], members, sizes = cut, grown[members], np.bincount(leaf)
     else:
         labels = _k_means(scores, masses, middles, order)
-        _, members, labels = np.unique(labels, return_index=True, return_inverse=True)
-        count, sizes = len(members), np.bincount(labels)
+        labels = (np.cumsum(np.bincount(labels) > 0) - 1)[labels]
+        count = len(sizes := np.bincount(labels))
+        members = _firsts(labels, count)
         middles = centres(labels, count, scores, masses)
         tree = clustering.ward(middles, totals(labels, masses, count))
         widths[best] = clustering.silhouettes(scores[sample], [labels[sample]])[0]
-    earliest = np.full(count, len(order))
-    np.minimum.at(earliest, labels[order], np.arange(len(order)))
+    earliest = _firsts(labels[order], count)
     labels = np.argsort(np.lexsort((earliest, -np.bincount(labels))))[labels]
     tried = dict(zip(counts, means, strict=True))
     return Partition(labels, tree, labels[members], members, sizes, sample, widths[best], tried)
+
+
+def _firsts(labels: Integers, count: int) -> Integers:
+    """Where each label first comes, or past the end."""
+    firsts = np.full(count, len(labels))
+    np.minimum.at(firsts, labels, np.arange(len(labels)))
+    return firsts
 
 
 def _k_means(scores: Floats, masses: Floats, middles: Floats, order: Integers) -> Integers:

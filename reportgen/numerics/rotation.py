@@ -1,5 +1,7 @@
 """Varimax: turns axes within their span until each variable leans on few of them."""
 
+import cmath
+from functools import partial
 from itertools import combinations
 
 import numpy as np
@@ -7,9 +9,10 @@ import numpy as np
 from reportgen.arrays import Floats
 from reportgen.numerics.moments import ratio
 from reportgen.numerics.pca import signs
+from reportgen.numerics.settling import settle
 
-_MOST_SWEEPS = 2000
-_TOLERANCE = 1e-11
+_MOST_STEPS = 1000
+_TOLERANCE = 1e-10
 
 
 def varimax(coordinates: Floats, *, normalize: bool = True) -> tuple[Floats, bool]:
@@ -27,23 +30,39 @@ def varimax(coordinates: Floats, *, normalize: bool = True) -> tuple[Floats, boo
 
 
 def _turned(values: Floats) -> tuple[Floats, bool]:
-    """Kaiser's sweeps, which give each pair of axes in turn its best angle.
+    """The criterion may have several peaks, and climbing as R does finds the one that R finds.
 
-    The usual iteration by SVD stands still where it starts on a minimum, as with two variables.
+    That climb stands still where it starts on a minimum, as with two variables. Sweeps do not.
     """
-    count, width = values.shape
-    axes = np.vstack([values, np.eye(width)]).T.copy()
-    for _ in range(_MOST_SWEEPS):
-        largest = 0.0
-        for first, second in combinations(range(width), 2):
-            plane = axes[first] + 1j * axes[second]
-            squares = plane[:count] ** 2
-            pull = squares @ squares - squares.sum() ** 2 / count
-            if abs(pull) > 1e-12 * np.vdot(squares, squares).real:
-                angle = float(np.angle(pull)) / 4
-                plane *= np.exp(-1j * angle)
-                axes[first], axes[second] = plane.real, plane.imag
-                largest = max(largest, abs(angle))
-        if largest < _TOLERANCE:
-            return axes[:, count:].T, True
-    return axes[:, count:].T, False
+    start = np.eye(values.shape[1])
+    climbed, _ = settle(partial(_climb, values), start, _TOLERANCE / 10, _MOST_STEPS)
+    rested, converged = settle(partial(_sweep, values), climbed, _TOLERANCE, _MOST_STEPS)
+    return _orthogonal(rested), converged
+
+
+def _orthogonal(matrix: Floats) -> Floats:
+    """The nearest one."""
+    left, _, right = np.linalg.svd(matrix)
+    return np.asarray(left @ right)
+
+
+def _climb(values: Floats, rotation: Floats) -> Floats:
+    turned = values @ rotation
+    squares = turned * turned
+    squares -= np.add.reduce(squares) / len(values)
+    return _orthogonal(values.T @ (turned * squares))
+
+
+def _sweep(values: Floats, rotation: Floats) -> Floats:
+    """Kaiser's method: each pair of axes in turn gets its best angle."""
+    (count, width), rotation = values.shape, _orthogonal(rotation)
+    axes = np.concatenate([values @ rotation, rotation]).T.copy()
+    plane, flat = np.empty(count + width, complex), 1e-12 * np.vdot(values, values)
+    points, parts = plane[:count], plane.view(float).reshape(-1, 2).T
+    for first, second in combinations(range(width), 2):
+        parts[:] = pair = axes[first : second + 1 : second - first]
+        squares = points * points
+        if abs(pull := squares.dot(squares) - points.dot(points) ** 2 / count) > flat:
+            plane *= cmath.rect(1, -cmath.phase(pull) / 4)
+            pair[:] = parts
+    return axes[:, count:].T

@@ -76,10 +76,12 @@ class Transform(Step):
         return self
 
     def run(self, source: Dataset, context: Context) -> Dataset:
-        prepare = source.measured if self.method in _POWERS_OF_SD else source.screened
-        data = prepare(context.remember)
-        result = data.treat(self._treatment(data), context.note)
-        if self.method == "savgol" and _out_of_order(data.variables):
+        if self.method in _POWERS_OF_SD:
+            source.measured(context.remember)
+        elif self.method != "diff":
+            source.screened(context.remember)
+        result = source.treat(self._treatment(source), context.note)
+        if self.method == "savgol" and _out_of_order(source.variables):
             context.warn(
                 "The variables are named by numbers that are not in order, so savgol mixes values "
                 "that are not neighbours. Sort the columns, or filter before choosing among them."
