@@ -32,7 +32,7 @@ class Inputs:
 
     @classmethod
     def simulated(cls, rows: int, columns: int) -> "Inputs":
-        """Four factors and noise, all positive; a twentieth missing; counts of 240 genes or more."""
+        """Four factors and noise, all positive; a twentieth missing; 240 genes or more."""
         random = np.random.default_rng(0)
         numbers = random.normal(size=(rows, 4)) @ random.normal(size=(4, columns))
         numbers += random.normal(50, size=numbers.shape)
@@ -165,7 +165,9 @@ def _after_the_fit(inputs: Inputs) -> dict[str, Case]:
         else:
             labels = KMeans(3, random_state=0).fit_predict(scores)
         width = silhouette_score(scores, labels, sample_size=_SILHOUETTE_ROWS, random_state=0)
-        return width, (values.groupby(labels).mean() - model[0].mean_) / model[0].scale_
+        means = (values.groupby(labels).mean().to_numpy() - model[0].mean_) / model[0].scale_
+        marks = values.columns.to_numpy()[means.argpartition([2, -3])[:, [0, 1, 2, -3, -2, -1]]]
+        return width, DataFrame(marks)
 
     def refits(resample: Callable[[], np.ndarray]) -> dict[str, Callable[[], object]]:
         return {

@@ -12,7 +12,7 @@ for (text in arguments[-1]) {
   # Loading and fitting are not part of the call's time.
   invisible(mget(all.vars(call), globalenv(), ifnotfound = list(NULL)))
   times <- c()
-  while (length(times) < 50 && sum(times) < (if (length(times) < 2) 5 else 1)) {
+  while (length(times) < 2 || (length(times) < 50 && sum(times) < 1)) {
     start <- Sys.time()
     eval(call)
     times <- c(times, as.numeric(Sys.time() - start, units = "secs"))

@@ -12,6 +12,7 @@ from pathlib import Path
 from pandas import DataFrame
 from scipy import io
 from step_cases import Case, Inputs, cases
+from threadpoolctl import threadpool_limits
 
 import reportgen
 
@@ -21,27 +22,32 @@ _MOST_ROUNDS = 50
 
 
 def best(prepare: Callable[[], Callable[[], object]]) -> float:
-    """The least time of the calls that `prepare` gives: at least two, unless one is very slow."""
+    """The least time of the calls that `prepare` gives, which run back to back in pairs."""
     times: list[float] = []
-    while len(times) < _MOST_ROUNDS and sum(times) < (5 if len(times) < 2 else _SECONDS_FOR_EACH):
-        call = prepare()
-        start = time.perf_counter()
-        call()
-        times.append(time.perf_counter() - start)
+    while len(times) < _MOST_ROUNDS and sum(times) < _SECONDS_FOR_EACH:
+        for call in (prepare(), prepare()):
+            start = time.perf_counter()
+            call()
+            times.append(time.perf_counter() - start)
     return min(times)
 
 
-def step_time(case: Case) -> float:
-    """The last step and its table as a DataFrame, in a new run whose earlier steps are done."""
+def step_time(case: Case, framed: bool) -> float:
+    """The last step and every cell of its table, in a new run whose earlier steps are done.
+
+    Reports use that labelled table as it is. `framed` makes it a DataFrame, as Python users get.
+    """
 
     def prepare() -> Callable[[], object]:
         spec = {"data": {"annotations": list(case.annotations)}, "steps": case.steps}
         results = reportgen.run(spec, data=case.data)
         for earlier in ["data", *(next(iter(step)) for step in case.steps[:-1])]:
             results.table(earlier)
-        return lambda: results[case.table]
+        return lambda: results[case.table] if framed else results.table(case.table).columns
 
-    return best(prepare)
+    # A build holds BLAS to one thread throughout, and `table` only while the step runs.
+    with threadpool_limits(None if framed else 1, "blas"):
+        return best(prepare)
 
 
 def in_r(command: str, inputs: Inputs, calls: list[str]) -> dict[str, float]:
@@ -66,10 +72,12 @@ def compare(rows: int, columns: int, rscript: str, only: str) -> None:
             for label, peer in case.peers.items()
             if callable(peer) or peer in r_times
         }
-        took, fastest = step_time(case), min(times, key=times.__getitem__, default="")
+        took, framed = step_time(case, framed=False), step_time(case, framed=True)
+        fastest = min(times, key=times.__getitem__, default="")
         peer = times.get(fastest, float("nan"))
         bare = f"{1000 * best(lambda case=case: case.bare):.2f}" if case.bare else ""
-        cells = [f"{1000 * took:.2f}", fastest, f"{1000 * peer:.2f}", f"{peer / took:.1f}", bare]
+        cells = [f"{1000 * each:.2f}" for each in (took, framed, peer)]
+        cells += [fastest, f"{peer / took:.1f}", f"{peer / framed:.1f}", bare]
         print(f"| {name} | {rows:,} × {columns:,} | {' | '.join(cells)} |", flush=True)
 
 
@@ -79,8 +87,8 @@ def main() -> None:
     parser.add_argument("--shapes", default=SHAPES, help="rows and columns of each table")
     parser.add_argument("--only", default="", help="a pattern that the steps' names must match")
     arguments = parser.parse_args()
-    print("| step | table | reportgen, ms | fastest peer | ms | times faster | bare, ms |")
-    print("|---" * 7 + "|")
+    print("| step | table | ms | framed | peer | which | times faster | framed | bare, ms |")
+    print("|---" * 9 + "|")
     for shape in arguments.shapes.split(","):
         compare(*map(int, shape.split("x")), arguments.rscript, arguments.only)
 

@@ -172,7 +172,7 @@ class Dataset:
 
     @property
     def column_names(self) -> list[str]:
-        return [*self.annotations, *filter(None, [self.index_name]), *self.variables]
+        return [*self.annotations, *filter(None, [self.index_name]), *self.variables.tolist()]
 
     def column(self, name: str) -> Annotation:
         """An annotation, the index or a variable, by name."""

@@ -102,10 +102,11 @@ class Table:
         """With values of its own, which the caller may change."""
         import pandas
 
-        index = pandas.Index(self.labels, str, name=self.label_name or None)
+        index = pandas.Index(self.labels, dtype=str, name=self.label_name or None)
         columns = self._whole()
         if isinstance(columns, np.ndarray):
-            return pandas.DataFrame(columns.T, index, pandas.Index(self.names, str), copy=False)
+            names = pandas.Index(self.names, dtype=str)
+            return pandas.DataFrame(columns.T, index, names, copy=False)
         return pandas.DataFrame(dict(zip(self.names, columns, strict=True)), index, copy=False)
 
     def write_csv(self, file: TextIO) -> None:

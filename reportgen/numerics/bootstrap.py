@@ -1,18 +1,18 @@
 """Refits a PCA on resampled rows. A resample is a weight for each row, never a copy."""
 
-from collections.abc import Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
-from reportgen import progress
-from reportgen.arrays import Floats
-from reportgen.numerics.matrix import HELD_FOR_MANY_PASSES
+from reportgen.arrays import Floats, Integers
+from reportgen.numerics.matrix import HELD_FOR_MANY_PASSES, VALUES_PER_BLOCK
 from reportgen.numerics.moments import ratio
 from reportgen.numerics.ordering import canonical_order
 from reportgen.numerics.pca import Fit
+from reportgen.numerics.replicates import replicated
 
-_CELLS_PER_BATCH = 500_000
 _MOST_DENSE_CELLS = 25_000_000
 # Up to this many rows or columns, a whole decomposition beats iterating from the original axes.
 _WIDEST_DIRECT = 120
@@ -58,19 +58,14 @@ def interval(samples: Floats, estimates: Floats, level: float) -> Floats:
     return ends
 
 
-def _resamples(fit: Fit, count: int, size: int, seed: int) -> Iterator[Floats]:
-    """Batches of `size` resamples, each as weights that sum to 1."""
-    masses, random = fit.data.masses, np.random.default_rng(seed)
-    order = canonical_order(fit, fit.count)
-    starts = range(0, count, size)
-    for start in progress.track(starts, len(starts), "resample" if size == 1 else "batch"):
-        height = min(size, count - start)
-        drawn = random.integers(len(order), size=(height, len(order)))
-        drawn += len(order) * np.arange(height)[:, None]
-        weights = np.zeros((height, len(masses)))
-        weights[:, order] = np.bincount(drawn.ravel(), minlength=drawn.size).reshape(height, -1)
-        weights *= masses
-        yield weights / weights.sum(axis=1, keepdims=True)
+def _resamples(masses: Floats, order: Integers, count: int, random: np.random.Generator) -> Floats:
+    """Each as weights that sum to 1."""
+    drawn = random.integers(len(order), size=(count, len(order)))
+    drawn += len(order) * np.arange(count)[:, None]
+    weights = np.zeros((count, len(masses)))
+    weights[:, order] = np.bincount(drawn.ravel(), minlength=drawn.size).reshape(count, -1)
+    weights *= masses
+    return np.asarray(weights / weights.sum(axis=1, keepdims=True))
 
 
 def _rescaling(fit: Fit, variances: Floats) -> tuple[Floats, Floats]:
@@ -111,6 +106,7 @@ class _Iterated:
         self.start = np.linalg.qr(np.hstack([fit.loadings, spare])[:, :count]).Q
 
     def __call__(self, batch: Floats) -> tuple[Floats, Floats, Floats]:
+        """For one resample: it needs room for a block, which is more than a batch has."""
         pieces = list(zip(self.parts, np.split(batch[0], self.cuts), strict=True))
         first, *others = (part.load().moments(weights) for part, weights in pieces)
         moments, constant = sum(others, first), self.fit.data.factor
@@ -162,11 +158,16 @@ def resample(fit: Fit, components: int, resamples: int, seed: int) -> Replicates
     """Each resample is centred again and, if the PCA scaled, scaled again."""
     rows, columns = fit.data.z.shape
     count = min(components + _SPARE_AXES, rows, columns)
+    masses, order = fit.data.masses, canonical_order(fit, fit.count)
+    refit: Callable[[Floats], tuple[Floats, Floats, Floats]]
     if min(rows, columns) <= max(_WIDEST_DIRECT, 4 * count) and rows * columns <= _MOST_DENSE_CELLS:
-        z, size = fit.data.z.dense(), max(1, _CELLS_PER_BATCH // (rows * columns))
-        fits = (_direct(fit, z, batch, count) for batch in _resamples(fit, resamples, size, seed))
+        refit, cells = partial(_direct, fit, fit.data.z.dense(), count=count), rows * columns
     else:
-        iterate = _Iterated(fit, count, components)
-        fits = (iterate(batch) for batch in _resamples(fit, resamples, 1, seed))
-    batches = [_aligned(fit.loadings[:, :components], *each) for each in fits]
+        refit, cells = _Iterated(fit, count, components), VALUES_PER_BLOCK
+
+    def batch(height: int, random: np.random.Generator) -> list[Floats]:
+        refitted = refit(_resamples(masses, order, height, random))
+        return _aligned(fit.loadings[:, :components], *refitted)
+
+    batches = replicated(batch, resamples, cells, seed, "resample")
     return Replicates(*(np.concatenate(arrays) for arrays in zip(*batches, strict=True)))

@@ -1,14 +1,17 @@
 """Ward's method and k-means, on weighted points."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
 from reportgen.arrays import Floats, Integers
+from reportgen.numerics import scheduling
 from reportgen.numerics.associations import totals
 from reportgen.numerics.moments import ratio
 
-_CELLS_PER_PIECE = 50_000
+_CELLS_PER_PIECE = 100_000
+_PIECES_PER_RUN = 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,12 +65,18 @@ def _cheapest(centres: Floats, masses: Floats, asked: Integers) -> tuple[Integer
     """The partner whose merge with each of `asked` loses least, and that loss."""
     (left, right), inverse = _lifted(centres), 1 / masses
     partners = np.empty(len(asked), int)
-    for piece in _pieces(len(asked), len(centres)):
-        rows = asked[piece]
-        costs = left[rows] @ right
-        costs /= inverse[rows, None] + inverse
-        costs[np.arange(len(rows)), rows] = np.inf
-        partners[piece] = _first_least(costs)
+
+    def search(pieces: list[slice]) -> None:
+        for piece in pieces:
+            rows = asked[piece]
+            costs = left[rows] @ right
+            costs /= inverse[rows, None] + inverse
+            costs[np.arange(len(rows)), rows] = np.inf
+            partners[piece] = _first_least(costs)
+
+    pieces = _pieces(len(asked), len(centres))
+    runs = [pieces[at : at + _PIECES_PER_RUN] for at in range(0, len(pieces), _PIECES_PER_RUN)]
+    list(scheduling.here([partial(search, run) for run in runs]))
     distances = np.square(centres[asked] - centres[partners]).sum(axis=1)
     return partners, distances / (inverse[asked] + inverse[partners])
 
@@ -110,7 +119,7 @@ def ward(points: Floats, masses: Floats) -> Tree:
 def nearest(points: Floats, centres: Floats) -> Integers:
     """The first of the nearest centres. `argmax` is several times slower along so short an axis."""
     halves, labels = np.square(centres).sum(axis=1)[:, None] / 2, np.empty(len(points), np.intp)
-    countdown = np.arange(len(centres), 0, -1, np.min_scalar_type(len(centres)))[:, None]
+    countdown = np.arange(len(centres), 0, -1, dtype=np.min_scalar_type(len(centres)))[:, None]
     for piece in _pieces(len(points), len(centres)):
         nearness = centres @ points[piece].T
         nearness -= halves
@@ -119,9 +128,9 @@ def nearest(points: Floats, centres: Floats) -> Integers:
 
 
 def _sums(points: Floats, masses: Floats, labels: Integers, count: int) -> Floats:
-    """For each cluster, the weighted sum of its points, with its mass as a last column."""
-    columns = [totals(labels, masses * column, count) for column in points.T]
-    return np.column_stack([*columns, totals(labels, masses, count)])
+    """For each cluster: the weighted sum of its points, its mass, and how many points have any."""
+    columns = [*(masses * column for column in points.T), masses, np.sign(masses)]
+    return np.column_stack([totals(labels, column, count) for column in columns])
 
 
 def k_means(points: Floats, masses: Floats, centres: Floats, passes: int) -> Integers:
@@ -129,12 +138,12 @@ def k_means(points: Floats, masses: Floats, centres: Floats, passes: int) -> Int
     count, labels = len(centres), nearest(points, centres)
     sums = _sums(points, masses, labels, count)
     for _ in range(passes):
-        centres = np.where(sums[:, -1:] > 0, ratio(sums[:, :-1], sums[:, -1:]), centres)
+        centres = np.where(sums[:, -1:] > 0, ratio(sums[:, :-2], sums[:, -2:-1]), centres)
         moved = np.flatnonzero((new := nearest(points, centres)) != labels)
-        if not len(moved) or not totals(new, masses, count).all():
-            break
         sums += _sums(points[moved], masses[moved], new[moved], count)
         sums -= _sums(points[moved], masses[moved], labels[moved], count)
+        if not len(moved) or not sums[:, -1].all():
+            break
         labels = new
     return labels
 

@@ -3,7 +3,7 @@
 import operator
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial, reduce
+from functools import cached_property, partial, reduce
 from itertools import pairwise
 from threading import Lock
 from typing import Any, TypeVar
@@ -62,7 +62,7 @@ class BlockMatrix:
             parts = [_sparse_part(stored, a, b) for a, b in row_spans(stored.indptr)]
         return cls(tuple(parts), width)
 
-    @property
+    @cached_property
     def shape(self) -> tuple[int, int]:
         return sum(part.height for part in self.parts), self.width
 
@@ -138,7 +138,7 @@ class BlockMatrix:
         return self.sum(_moments) if weights is None else self.sum(_moments, weights)
 
     def floor(self) -> Floor:
-        return self.sum(operator.methodcaller("floor"))
+        return self.sum(_floor)
 
     def times(self, right: Floats) -> Floats:
         return self.stack(operator.methodcaller("times", right))
@@ -199,6 +199,10 @@ def _scale_rows(block: Block, factors: Floats) -> Block:
 
 def _moments(block: Block, weights: Floats | None = None) -> Moments:
     return block.moments(weights)
+
+
+def _floor(block: Block) -> Floor:
+    return block.floor()
 
 
 def _transposed_times(block: Block, right: Floats) -> Floats:

@@ -83,16 +83,15 @@ def partition(fit: Fit, components: int, count: int | None, exact: bool) -> Part
             f"the scores have only {counted(tree.leaves, 'distinct position')}. Lower `clusters`.",
             option="clusters",
         )
-    counts = (
-        [count] if count else range(2, max(min(MOST_TRIED, tree.leaves, len(grown) // 3), 2) + 1)
-    )
-    cuts = [tree.cut(each)[leaf] for each in counts]
     measured = _spread(np.arange(len(grown)), SAMPLED_ROWS // 2)
-    sample = grown[measured]
-    widths = clustering.silhouettes(scores[sample], [cut[measured] for cut in cuts])
-    means = [float(each.mean()) for each in widths]
-    best = _best(tree, np.array(counts), np.round(means, 9))
-    count, cut = counts[best], cuts[best]
+    sample, tried = grown[measured], {}
+    if not count:
+        counts = range(2, max(min(MOST_TRIED, tree.leaves, len(grown) // 3), 2) + 1)
+        cuts = [tree.cut(each)[leaf[measured]] for each in counts]
+        means = [float(each.mean()) for each in clustering.silhouettes(scores[sample], cuts)]
+        count = counts[_best(tree, np.array(counts), np.round(means, 9))]
+        tried = dict(zip(counts, means, strict=True))
+    cut = tree.cut(count)[leaf]
     middles = centres(cut, count, scores[grown], masses[grown])
     if exact:
         labels = clustering.nearest(scores, middles)
@@ -104,11 +103,11 @@ def partition(fit: Fit, components: int, count: int | None, exact: bool) -> Part
         members = _firsts(labels, count)
         middles = centres(labels, count, scores, masses)
         tree = clustering.ward(middles, totals(labels, masses, count))
-        widths[best] = clustering.silhouettes(scores[sample], [labels[sample]])[0]
+    (widths,) = clustering.silhouettes(scores[sample], [labels[sample]])
     earliest = _firsts(labels[order], count)
     labels = np.argsort(np.lexsort((earliest, -np.bincount(labels))))[labels]
-    tried = dict(zip(counts, means, strict=True))
-    return Partition(labels, tree, labels[members], members, sizes, sample, widths[best], tried)
+    tried = tried or {count: float(widths.mean())}
+    return Partition(labels, tree, labels[members], members, sizes, sample, widths, tried)
 
 
 def _firsts(labels: Integers, count: int) -> Integers:
@@ -121,6 +120,7 @@ def _firsts(labels: Integers, count: int) -> Integers:
 def _k_means(scores: Floats, masses: Floats, middles: Floats, order: Integers) -> Integers:
     """Converges on as many rows as is cheap, then makes a few passes over all."""
     rows = _spread(order, _MOST_CONVERGED_ROWS)
-    labels = clustering.k_means(scores[rows], masses[rows], middles, 300)
-    found = centres(labels, len(middles), scores[rows], masses[rows])
+    sample, weights = scores.T.take(rows, axis=1).T, masses[rows]
+    labels = clustering.k_means(sample, weights, middles, 300)
+    found = centres(labels, len(middles), sample, weights)
     return clustering.k_means(scores, masses, found[~np.isnan(found[:, 0])], 5)

@@ -154,7 +154,7 @@ class Fit:
 
 def signs(loadings: Floats, rule: Sign) -> Floats:
     """The factor, 1 or −1, that makes each column follow the rule."""
-    sizes = np.abs(loadings)
+    sizes = np.abs(loadings, order="F")
     first_largest = np.argmax(sizes >= sizes.max(axis=0) * (1 - 1e-8), axis=0)
     leading = loadings[first_largest, np.arange(loadings.shape[1])]
     if rule == "sum":
@@ -211,6 +211,6 @@ def _refined(data: Standardized, loadings: Floats, eigenvalues: Floats) -> Float
 
 def _noise(data: Standardized, largest: float, solver: solvers.Solver) -> float:
     """The eigenvalue that rounding alone can give: in the solver, and in the stored values."""
-    relative = 8 * EPSILON * np.sqrt(max(data.z.shape))
+    relative = 8 * EPSILON * max(data.z.shape) ** 0.5
     solving = largest * (relative**2 if solver in ("svd", "bidiagonal") else relative)
-    return float(solving + np.sum((8 * EPSILON * data.center / data.scale) ** 2))
+    return float(solving + (8 * EPSILON) ** 2 * np.square(data.center / data.scale).sum())

@@ -10,6 +10,8 @@ from reportgen import parallel
 
 T = TypeVar("T")
 
+_MOST_CELLS_AT_ONCE = 50_000_000
+
 _remote: ContextVar[tuple[Executor, int] | None] = ContextVar("remote", default=None)
 
 
@@ -29,8 +31,12 @@ def in_order(calls: Sequence[Callable[[], T]]) -> Iterator[T]:
     return here(calls)
 
 
-def here(calls: Sequence[Callable[[], T]]) -> Iterator[T]:
-    """In this process's threads, for calls that share more data than is worth sending."""
-    if len(calls) > 1 and (threads := min(len(calls), parallel.cores())) > 1:
+def here(calls: Sequence[Callable[[], T]], cells_each: int = 1) -> Iterator[T]:
+    """In this process's threads, for calls that share more data than is worth sending.
+
+    Calls that each need room for many cells get fewer threads.
+    """
+    most = min(len(calls), _MOST_CELLS_AT_ONCE // cells_each)
+    if most > 1 and (threads := min(most, parallel.cores())) > 1:
         return parallel.in_threads(calls, threads)
     return (call() for call in calls)

@@ -44,4 +44,4 @@ def _leap(point: Floats, move: Floats, points: Floats, moves: Floats) -> Floats:
     # Steps that all point one way would leave this singular.
     products.flat[:: len(products) + 1] *= 1 + 1e-12
     mix = np.linalg.solve(products, changes.dot(move))
-    return point - mix.dot(point.ravel() - points).reshape(point.shape)
+    return np.asarray(point - mix.dot(point.ravel() - points).reshape(point.shape))

@@ -4,14 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from reportgen import progress
 from reportgen.arrays import Floats, Integers
 from reportgen.numerics.moments import ratio
 from reportgen.numerics.pca import Fit, Standardized
+from reportgen.numerics.replicates import replicated
 
 FEWEST_FOR_A_PERCENTILE = 19
 MOST_SHUFFLED_CELLS = 50_000_000
-_CELLS_PER_BATCH = 500_000
 # The 90th and 99th percentiles of the Tracy–Widom law for real matrices.
 TRACY_WIDOM = {0.9: 0.4501, 0.99: 2.0234}
 
@@ -64,19 +63,17 @@ def _shuffled_spectra(data: Standardized, order: Integers, shuffles: int, seed: 
     counted = data.masses > 0
     masses = np.sort(data.masses[counted])
     columns = np.sort(data.z.rows(counted).dense().T[order], axis=1)
-    random, spectra = np.random.default_rng(seed), []
-    size = max(1, _CELLS_PER_BATCH // columns.size)
-    starts = range(0, shuffles, size)
-    for start in progress.track(starts, len(starts), "shuffle" if size == 1 else "batch"):
-        tables = np.tile(columns, (min(size, shuffles - start), 1, 1))
+
+    def spectra(height: int, random: np.random.Generator) -> Floats:
+        tables = np.tile(columns, (height, 1, 1))
         random.permuted(tables, axis=2, out=tables)
         if data.weights is None:
-            spectra.append(masses[0] * gram_eigenvalues(tables))
-            continue
+            return np.asarray(masses[0] * gram_eigenvalues(tables))
         tables = (tables - (tables @ masses / masses.sum())[..., None]) * np.sqrt(masses)
         factors = np.sqrt(ratio(data.variances[order], (tables**2).sum(axis=2), 0))
-        spectra.append(gram_eigenvalues(tables * factors[..., None]))
-    return np.vstack(spectra)
+        return gram_eigenvalues(tables * factors[..., None])
+
+    return np.vstack(list(replicated(spectra, shuffles, columns.size, seed, "shuffle")))
 
 
 def _lone_rows(fit: Fit) -> Floats:

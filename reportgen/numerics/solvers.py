@@ -25,6 +25,7 @@ NAMES: dict[Solver, str] = {
 
 _QUICK_SVD_WORK = 100_000_000
 _WIDEST_GRAM = 4000
+_FEWEST_ROWS_WORTH_REDUCING = 200
 _MOST_HELD_CELLS = 50_000_000
 # Squaring the data leaves an eigenvalue this far below the first with about nine good digits.
 _SMALLEST_SQUARED = 1e-7
@@ -92,7 +93,7 @@ def _triangle(block: Block) -> Floats:
 
 def _svd(z: BlockMatrix, count: int) -> Eigenpairs:
     """A tall matrix has the singular values and right vectors of its blocks' stacked R factors."""
-    if z.shape[0] <= z.width:
+    if z.shape[0] <= max(z.width, _FEWEST_ROWS_WORTH_REDUCING):
         reduced = z.dense()
     else:
         reduced = np.empty((0, z.width))

@@ -83,9 +83,9 @@ class Clusters:
 
     def markers(self, cluster: int, sign: int, most: int) -> Integers:
         """The variables that are most clearly high, or low, in a cluster."""
-        v_tests = (sign * self.v_tests[cluster]).round(9)
-        top = ranked(v_tests, most)
-        return top[: np.count_nonzero(v_tests >= _MARKS_FROM)]
+        v_tests = sign * self.v_tests[cluster]
+        marked = np.flatnonzero(v_tests >= _MARKS_FROM)
+        return marked[ranked(v_tests[marked].round(9), most)]
 
     def tables(self) -> dict[str, Callable[[], Table]]:
         pca, data, tried = self.pca, self.pca.fit.data, self.partition.tried

@@ -27,11 +27,11 @@ class Pca:
     active: Integers
     fit: Fit
 
-    @property
+    @cached_property
     def variables(self) -> Labels:
         return self.dataset.variables[self.active]
 
-    @property
+    @cached_property
     def components(self) -> Labels:
         return component_names(self.fit.count)
 

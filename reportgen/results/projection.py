@@ -4,12 +4,15 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
+import numpy as np
+
 from reportgen.arrays import Floats
 from reportgen.dataset import Dataset
 from reportgen.numerics.matrix import BlockMatrix
 from reportgen.numerics.moments import ratio
 from reportgen.numerics.pca import project
 from reportgen.results.pca import Pca
+from reportgen.results.replay import FILL_OR_DROP
 from reportgen.table import Table
 
 
@@ -30,6 +33,8 @@ class Projection:
     def of(cls, pca: Pca, dataset: Dataset) -> "Projection":
         z = dataset.matrix.standardize(pca.fit.data.center, pca.fit.data.scale)
         projected = z.stack(partial(project, loadings=pca.fit.loadings))
+        if np.isnan(projected[:, -1].sum()):
+            dataset.require_complete(FILL_OR_DROP)
         return cls(pca, dataset, z, projected[:, :-1], projected[:, -1])
 
     def tables(self) -> dict[str, Callable[[], Table]]:

@@ -14,27 +14,30 @@ from reportgen.dataset import Dataset, Note, Treatment
 from reportgen.errors import ReportError, listing
 from reportgen.formatting import counted
 
-_FILL_OR_DROP = (
+FILL_OR_DROP = (
     "Leave such rows out with a named `missing` step that takes these rows, or put `missing: pca` "
     "before the PCA to fill them."
 )
 
 
 def replay(new: Dataset, history: Sequence[Treatment], variables: Labels, note: Note) -> Dataset:
-    """`new` with exactly `variables`, after the part of `history` that it has not been through."""
+    """`new` with exactly `variables`, after the part of `history` that it has not been through.
+
+    It may still have gaps, which projecting shows without a pass of its own.
+    """
     pending, needed = _narrowed(_pending(new, history), variables)
+    if not pending:
+        return _with_variables(new, needed)
     data = _with_variables(new, needed).held()
     if not any(treatment.fills for treatment in pending):
-        data.require_complete(_FILL_OR_DROP)
+        data.require_complete(FILL_OR_DROP)
     for treatment in pending:
         data = _with_variables(data, treatment.variables)
         if treatment.fills and data.floor.gaps:
             gaps = int(data.moments.missing.sum())
             note(f"Filled from the fitted rows, {counted(gaps, 'missing value')}.")
         data = data.treat(treatment, note)
-    data = _with_variables(data, variables).held()
-    data.require_complete(_FILL_OR_DROP)
-    return data
+    return _with_variables(data, variables).held()
 
 
 def _pending(new: Dataset, history: Sequence[Treatment]) -> list[Treatment]:
@@ -83,13 +86,13 @@ def _only(treatment: Treatment, variables: Labels) -> Treatment:
 
 def _positions(names: Labels, wanted: Labels) -> Integers:
     """−1 for a name that is absent."""
-    if len(names) == len(wanted) and (names == wanted).all():
-        return np.arange(len(names))
     places = {name: place for place, name in enumerate(names)}
     return np.array([places.get(name, -1) for name in wanted], int)
 
 
 def _with_variables(data: Dataset, wanted: Labels) -> Dataset:
+    if data.variables.tolist() == wanted.tolist():
+        return data
     kept = _positions(data.variables, wanted)
     if not len(absent := wanted[kept < 0]):
         return data.columns(kept)

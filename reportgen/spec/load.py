@@ -84,7 +84,7 @@ class _Planner:
         for entry in steps:
             self._add_step(entry)
         self.plan.settings = replace(self.plan.settings, visible=len(self.plan.steps))
-        settings = self._check_options(self.plan.settings)
+        self.plan.settings, settings = self._check_options(self.plan.settings)
         self.echo_figures = _is_on(settings.get("echo"))
         self.plan.blocks = self._blocks(self._list(keys, "report"), tuple(self.files.read[:1]))
         for entry in self._list(keys, "checks"):
@@ -146,7 +146,7 @@ class _Planner:
             self.problems.found += error.problems
             self.broken = True
             return
-        item = self._link(item, self._check_options(item))
+        item = self._link(*self._check_options(item))
         given = item.options.get("name")
         name = "data" if is_data else str(given or item.model.kind)
         self._check_name(item, name, named=given is not None)
@@ -186,8 +186,7 @@ class _Planner:
                 self.links.in_solution |= name == "solution"
                 options[name] = Blocks(self._blocks(listed, within))
                 self.links.in_solution = outer
-        item = replace(item, options=options)
-        resolved = self._check_options(item)
+        item, resolved = self._check_options(replace(item, options=options))
         shown = self._expanded(self._link(item, resolved), within)
         wanted = resolved.get("echo")
         if wanted is None and issubclass(item.model, Captioned):
@@ -233,15 +232,22 @@ class _Planner:
         self._evaluate(expression)
         self.plan.checks.append(PlannedCheck(expression, name and str(name), test.where))
 
-    def _check_options(self, item: Item[D]) -> dict[str, Any]:
-        resolved = item.resolve(self._evaluate, self.problems)
-        item.validate(resolved, self.problems)
+    def _check_options(self, item: Item[D]) -> tuple[Item[D], dict[str, Any]]:
+        values: list[Any] = []
+
+        def evaluate(expression: Expression) -> Any:
+            values.append(self._evaluate(expression))
+            return values[-1]
+
+        resolved = item.resolve(evaluate, self.problems)
+        declared = item.validate(resolved, self.problems)
         self.links.add(resolved)
         for value in resolved.values():
             if isinstance(value, Prose):
                 with self.problems.gather():
                     markdown.check(value)
-        return resolved
+        waits = any(value is PENDING for value in values)
+        return item if waits else replace(item, checked=declared), resolved
 
     def _evaluate(self, expression: Expression) -> Any:
         """The value if it needs only parameters; otherwise PENDING, once its names are checked."""

@@ -38,7 +38,7 @@ class Item(Generic[Declared]):
     """A step or a block as written. Its options may hold expressions that need results.
 
     `source` is the position of the step that it takes as input, and `visible` the number of
-    steps that come before it.
+    steps that come before it. `checked` is the declaration, if planning has made it already.
     """
 
     model: type[Declared]
@@ -47,6 +47,7 @@ class Item(Generic[Declared]):
     where: Location | None
     visible: int
     source: int | None = None
+    checked: Declared | None = None
 
     def place(self, option: str | None) -> Location | None:
         key = key_of(self.options, option)
@@ -99,6 +100,8 @@ class Item(Generic[Declared]):
         return None if pending else declared
 
     def declare(self, evaluate: Evaluate) -> Declared:
+        if self.checked is not None:
+            return self.checked
         problems = Problems()
         declared = self.validate(self.resolve(evaluate, problems), problems)
         problems.raise_any()

@@ -64,12 +64,16 @@ class PrincipalComponents(Step):
         route = solvers.choose(*data.matrix.shape, self.components or pca.DEFAULT_COMPONENTS)
         one_pass = route == "gram" and self.weights is None
         scatter = cache(partial(gram.scatter, data.matrix))
-        data.measured(context.remember, (lambda: scatter().moments) if one_pass else None)
-        data.require_complete()
         with located(option="weights"):
             weights = self._weights(data)
-        counting = data if weights is None or weights.all() else data.rows(weights > 0)
-        constant = counting.moments.constant
+        if weights is None:
+            data.measured(context.remember, (lambda: scatter().moments) if one_pass else None)
+            moments = data.moments
+        else:
+            counting = data.screened(context.remember).matrix.rows(weights > 0)
+            moments = context.remember(counting.moments, weights[weights > 0])
+        data.require_complete()
+        constant = moments.constant
         active = np.flatnonzero(~constant)
         self._require_room(len(data.individuals), len(active))
         if constant.any():
@@ -77,7 +81,6 @@ class PrincipalComponents(Step):
                 f"The PCA leaves out {counted(int(constant.sum()), 'constant variable')}: "
                 f"{listing(data.variables[constant])}."
             )
-        moments = data.moments if weights is None else data.matrix.moments(weights)
         after_pareto = bool(data.history) and data.history[-1].name == "pareto"
         scale = not after_pareto if self.scale is None else self.scale
         standardized = pca.standardize(

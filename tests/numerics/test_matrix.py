@@ -6,6 +6,7 @@ from scipy.cluster.hierarchy import linkage
 from reportgen.errors import ReportError
 from reportgen.numerics import block, describe, gram, matrix
 from reportgen.numerics.matrix import BlockMatrix
+from reportgen.numerics.moments import Floor
 
 
 @pytest.fixture(autouse=True)
@@ -37,11 +38,13 @@ def test_blocks_agree_with_numpy(storage, seed):
         (moments.variance, z.var(axis=0, ddof=1)),
         (moments.minimum, z.min(axis=0)),
         (moments.maximum, z.max(axis=0)),
+        (blocks.floor().lowest, z.min()),
+        (BlockMatrix.of(storage(abs(values))).floor().lowest, abs(values).min()),
     ]:
         np.testing.assert_allclose(found, expected, atol=1e-11)
 
 
-@pytest.mark.parametrize("storage", [np.asarray, sparse.csr_array])
+@pytest.mark.parametrize("storage", [np.asarray, np.asfortranarray, sparse.csr_array])
 def test_moments_pass_over_gaps(storage):
     values = np.random.default_rng(0).normal(size=(50, 3))
     values[:30, 0] = values[7, 2] = np.nan
@@ -49,6 +52,9 @@ def test_moments_pass_over_gaps(storage):
     np.testing.assert_allclose(moments.variance, np.nanvar(values, axis=0, ddof=1))
     np.testing.assert_array_equal(moments.minimum, np.nanmin(values, axis=0))
     assert moments.missing.tolist() == [30, 0, 1]
+    assert (
+        BlockMatrix.of(storage(values)).floor() == moments.floor == Floor(np.nanmin(values), True)
+    )
 
 
 def test_constancy_does_not_depend_on_units():

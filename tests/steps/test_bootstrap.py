@@ -4,9 +4,9 @@ import pytest
 from scipy import sparse
 
 import reportgen
-from reportgen import progress
+from reportgen import parallel, progress
 from reportgen.errors import ReportError
-from reportgen.numerics import bootstrap, matrix, pca
+from reportgen.numerics import bootstrap, matrix, pca, replicates
 
 
 def population(columns, spikes):
@@ -54,8 +54,17 @@ def test_each_route_equals_a_refit_on_copied_rows(shape, widest, tolerance, scal
     values = np.maximum(drawn(1, shape[0], population(shape[1], [900, 200])) + 1, 0)
     stored = matrix.BlockMatrix.of(sparse.csr_array(values))
     fit = pca.fit(pca.standardize(stored, stored.moments(), scale=scale), 2)
+    draw, drawn_weights = bootstrap._resamples, []
+
+    def recorded(*arguments):
+        drawn_weights.extend(batch := draw(*arguments))
+        return batch
+
+    monkeypatch.setattr(bootstrap, "_resamples", recorded)
+    monkeypatch.setattr(parallel, "cores", lambda: 1)
     found = bootstrap.resample(fit, 1, 3, 0)
-    for at, weights in enumerate(next(bootstrap._resamples(fit, 3, 3, 0))):
+    assert len(drawn_weights) == 3
+    for at, weights in enumerate(drawn_weights):
         copied = values.repeat(np.rint(weights * len(values)).astype(int), axis=0)
         spectrum, vectors = np.linalg.eigh((np.corrcoef if scale else np.cov)(copied.T))
         cosine = vectors[:, -1] @ fit.loadings[:, 0]
@@ -100,3 +109,14 @@ def test_progress_is_reported():
 def test_too_few_resamples_for_the_level_are_refused():
     with pytest.raises(ReportError, match="at least 199 resamples"):
         run(drawn(0, 30, np.eye(3)), resamples=100, level=0.99)["bootstrap"]
+
+
+@pytest.mark.parametrize("step", ["bootstrap", "component_tests.thresholds"])
+def test_the_number_of_cores_changes_no_replicate(step, monkeypatch):
+    monkeypatch.setattr(replicates, "_CELLS_PER_BATCH", 2000)
+    values, tables = drawn(3, 60, population(8, [40, 10])), []
+    for cores in (1, 4):
+        monkeypatch.setattr(parallel, "cores", lambda cores=cores: cores)
+        steps = ["pca", {"bootstrap": 50}, {"component_tests": 39}]
+        tables.append(reportgen.run({"steps": steps}, data=values)[step])
+    assert tables[0].equals(tables[1])

@@ -1,4 +1,5 @@
 import pickle
+from functools import partial
 
 import numpy as np
 import pytest
@@ -14,7 +15,7 @@ def run():
     return lambda data, *steps: reportgen.run({"steps": list(steps)}, data=data)
 
 
-@pytest.fixture(params=["dense", "dense blocks", "sparse blocks"])
+@pytest.fixture(params=["dense", "dense blocks", "dense blocks by column", "sparse blocks"])
 def stored(request, monkeypatch):
     """Stores an array in each way. Every function of a block makes a trip through pickle."""
 
@@ -29,6 +30,8 @@ def stored(request, monkeypatch):
     if "blocks" in request.param:
         monkeypatch.setattr(matrix, "VALUES_PER_BLOCK", 200)
         monkeypatch.setattr(transforms, "_MOST_CELLS_MADE_DENSE", 120)
+    if "by column" in request.param:
+        return partial(np.array, order="F")
     return csr_array if "sparse" in request.param else np.array
 
 

@@ -17,6 +17,13 @@ def test_a_hidden_simple_structure_is_found_in_order_and_sign():
             assert_allclose(mixed @ matrix, simple, atol=1e-9)
 
 
+def test_among_several_peaks_it_finds_the_one_that_r_does():
+    """R 4.3.3's varimax(eps = 1e-14). Kaiser's sweeps alone end on another peak."""
+    values = np.random.default_rng(168).normal(size=(7, 3)).round(1)
+    expected = [[-0.63609, 0.63052, -0.08851], [-1.15623, 0.0513, 0.20124]]
+    assert_allclose((values @ varimax(values)[0])[:2], expected, atol=1e-5)
+
+
 def test_two_variables_leave_the_minimum_that_they_start_on(run, population):
     coordinates = run(population(0, 2, 1)(50), "pca", "rotate").rotate.coordinates.to_numpy()
     assert sorted(abs(coordinates).argmax(axis=1)) == [0, 1]

@@ -64,6 +64,46 @@ def test_differences_of_blocks_of_one_row(run, stored):
     )
 
 
+@pytest.mark.parametrize("seed", range(20))
+def test_savgol_of_any_window_and_width(run, stored, seed):
+    random = np.random.default_rng(seed)
+    window = 2 * int(random.integers(1, 20)) + 1
+    order = int(random.integers(min(window, 5)))
+    derivative = int(random.integers(order + 1))
+    values = random.normal(size=(5, window + int(random.integers(3)) ** 4 * seed))
+    options = {"method": "savgol", "window": window, "order": order, "derivative": derivative}
+    expected = signal.savgol_filter(values, window, order, derivative)
+    assert_allclose(
+        run(stored(values), {"transform": options})["transform.values"], expected, atol=1e-9
+    )
+
+
+@pytest.mark.parametrize(("window", "order"), [(11, 10), (1001, 10)])
+def test_savgol_keeps_a_polynomial_of_its_order(run, window, order):
+    places = np.linspace(-1, 1, 1100)
+    curve = np.polynomial.Polynomial(np.random.default_rng(0).normal(size=order + 1))
+    options = {"method": "savgol", "window": window, "order": order, "derivative": 1}
+    slopes = run(curve(places)[None], {"transform": options})["transform.values"].iloc[0]
+    assert_allclose(slopes / (places[1] - places[0]), curve.deriv()(places), atol=1e-8)
+
+
+def test_the_slope_of_a_flat_stretch_is_no_variable(run, stored):
+    random = np.random.default_rng(0)
+    spectra = np.hstack([random.random((30, 1)).repeat(20, axis=1), random.random((30, 20))])
+    results = run(stored(spectra), {"transform": {"method": "savgol", "derivative": 1}}, "pca")
+    assert results.pca.loadings.index[0] == "V16"
+
+
+@pytest.mark.parametrize("table", ["data.values", "data.table", "data.summary", "pca.scores"])
+def test_changing_a_frame_changes_nothing_else(run, stored, counts, table):
+    given = stored(counts)
+    results = run(given, "pca")
+    before, frame = results[table].copy(), results[table]
+    frame.iloc[:, :] = 0
+    assert results[table].equals(before)
+    assert (given == counts).all()
+
+
 def test_a_constant_column_is_standardised_to_zero(run):
     values = np.column_stack([np.full(7, 0.1), np.arange(7)])
     assert not run(values, {"transform": "standardize"})["transform.values"].V1.any()
