@@ -106,14 +106,26 @@ def _timeless() -> Iterator[None]:
         os.environ.update({} if usual is None else {_DATE: usual})
 
 
+@contextlib.contextmanager
+def _font_store(weasyprint: Any) -> Iterator[Any]:
+    """It leaves copies of the fonts on disk until it is collected, which in a worker is never."""
+    store = weasyprint.text.fonts.FontConfiguration()
+    try:
+        yield store
+    finally:
+        store.__del__()
+
+
 def pdf(html: str) -> bytes:
     weasyprint = _weasyprint()
-    with _logged() as log, _seldom_collecting(), _timeless():
+    with _logged() as log, _seldom_collecting(), _timeless(), _font_store(weasyprint) as store:
         page = weasyprint.HTML(string=html, url_fetcher=_fetcher(weasyprint))
         asked = page.etree_element.find("head/meta[@name='pdf-variant']")
         variant = None if asked is None else "pdf/a-3u"
         try:
-            content: bytes = page.write_pdf(finisher=log.record, pdf_tags=True, pdf_variant=variant)
+            content: bytes = page.write_pdf(
+                font_config=store, finisher=log.record, pdf_tags=True, pdf_variant=variant
+            )
         except weasyprint.urls.FatalURLFetchingError as error:
             log.errors.append(str(error)[:200])
     if log.errors:

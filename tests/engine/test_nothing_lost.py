@@ -160,3 +160,21 @@ def test_a_pdf_builds_where_pango_has_another_name(cli, folder, monkeypatch):
     (folder / "plain.yaml").write_text("report: [text: Words.]")
     assert cli("build", "plain.yaml", "--format", "pdf").exit_code == 0
     assert (folder / "plain.pdf").read_bytes().startswith(b"%PDF")
+
+
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_a_build_leaves_no_temporary_file(write_spec, command, folder, jobs):
+    (temporary := folder / "temporary").mkdir()
+    command("build", write_spec(), "--jobs", jobs, env={"TMPDIR": str(temporary)})
+    assert (folder / "spec.pdf").exists()
+    assert not list(temporary.iterdir())
+
+
+def test_a_process_that_has_printed_never_forks(write_spec, command):
+    """Pango's threads could hold a lock at that moment, and the child would hang."""
+    first = (
+        "import os, weasyprint\n"
+        "weasyprint.HTML(string='<p>Text').write_pdf()\n"
+        "os.fork = lambda: os._exit(9)"
+    )
+    command("build", write_spec(), "--jobs", 2, first=first)
