@@ -22,7 +22,7 @@ from reportgen.engine.run import Run
 from reportgen.engine.session import Session
 from reportgen.engine.workers import Workers
 from reportgen.errors import ReportError, file_problems
-from reportgen.render import figures, pdf
+from reportgen.render import figures, pdf, themes
 from reportgen.render.files import Runner, file_stem, render
 from reportgen.spec.plan import Plan
 
@@ -89,6 +89,8 @@ def _contents(
 
     def rendered() -> tuple[Document, list[Document], dict[str, output.Content]]:
         document = request.labelled(compose(run, request.origin(job, wanted.plugins)), job)
+        with run.plan.settings.blamed():
+            themes.require_files(document.settings)
         editions = [
             each
             for each in document.editions()

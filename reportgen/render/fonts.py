@@ -44,10 +44,10 @@ def faces(settings: "Settings") -> dict[str, Font]:
     """By `regular`, `bold`, `italic` and `code`. A face that is absent is imitated."""
     own = {"regular": settings.font, "bold": settings.bold_font, "italic": settings.italic_font}
     usual = {} if settings.font else {"regular": REGULAR, "bold": BOLD, "italic": ITALIC}
-    return usual | {face: _own(path) for face, path in own.items() if path} | {"code": CODE}
+    return usual | {face: own_font(path) for face, path in own.items() if path} | {"code": CODE}
 
 
-def _own(path: Path) -> Font:
+def own_font(path: Path) -> Font:
     font = Font(str(path), hashlib.sha256(read_bytes(path, MOST_BYTES)).hexdigest()[:16])
     _advances(font)
     return font

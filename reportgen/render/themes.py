@@ -16,9 +16,10 @@ from markupsafe import Markup
 
 from reportgen import images
 from reportgen.document import Document
-from reportgen.errors import Location, ReportError
+from reportgen.errors import Location, Problems, ReportError, located
 from reportgen.render import fonts
 from reportgen.resources import shipped
+from reportgen.settings import Settings
 
 MAIN = "main.html.j2"
 
@@ -94,11 +95,25 @@ def page(
     return opening + _shipped().get_template(f"{settings.theme}.html.j2").render(values)
 
 
-def _users(folder: Path, values: dict[str, Any]) -> str:
+def require_files(settings: Settings) -> None:
+    """Try each file of the look, so that a problem with one can name its option."""
+    problems = Problems()
+    readers = {"logo": images.embedded, "templates": _require_main}
+    for option, path in vars(settings).items():
+        if path and (read := fonts.own_font if option.endswith("font") else readers.get(option)):
+            with problems.gather(), located(option=option):
+                read(path)
+    problems.raise_any()
+
+
+def _require_main(folder: Path) -> None:
     if not (folder / MAIN).is_file():
         raise ReportError(
             f"there is no {folder / MAIN}. Write one that starts with {{% extends theme %}}."
         )
+
+
+def _users(folder: Path, values: dict[str, Any]) -> str:
     try:
         return _sandbox(folder).get_template(MAIN).render(values)
     except Exception as error:  # A template can fail in any way that an expression can.

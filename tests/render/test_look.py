@@ -55,6 +55,7 @@ def test_colours_logo_and_font(build, folder):
     ("setting", "message"),
     [
         ("font: penguins.csv", "penguins.csv as a font"),
+        ("bold_font: none.ttf", "cannot read"),
         ("logo: penguins.csv", "penguins.csv as an image"),
         ("logo: none.png", "cannot read"),
         ("templates: none", "main.html.j2. Write one"),
@@ -62,7 +63,9 @@ def test_colours_logo_and_font(build, folder):
     ],
 )
 def test_a_bad_look_is_refused(refusal, setting, message):
-    assert message in refusal(setting)
+    said = refusal(f"title: Penguins\n{setting}")
+    assert message in said
+    assert ".yaml:2: " in said
 
 
 @pytest.mark.parametrize("theme", ["report", "handout"])
