@@ -119,10 +119,10 @@ def _unusual(found: Survey, choices: Choices) -> Iterator[str]:
         return
     misfit = choices.result("outliers").misfit
     verdict = (
-        "Far more individuals pass the usual limits than chance allows, so the limits do not fit "
+        "Far more individuals exceed the usual limits than chance allows, so the limits do not fit "
         "these data and cannot single out outliers. The furthest are listed only as extremes."
         if misfit
-        else "By chance alone, about 1 in 100 passes each limit."
+        else "By chance alone, about 1 in 100 exceeds each limit."
     )
     yield prose(
         "# The most extreme individuals" if misfit else "# Unusual individuals",

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Annotated, Any
@@ -52,11 +53,23 @@ Plane = Annotated[Axes, Field(min_length=2, max_length=2)]
 Palette = Annotated[Several[str], AfterValidator(_palette)]
 
 
-class Captioned(Block):
+class Numbered(Block):
+    """A block that shows a table."""
+
     id: Identifier | None = None
     """A name for prose to refer to: `@fig-map` for `fig-map`, `@tbl-scores` for `tbl-scores`."""
     caption: Prose | None = None
     """Markdown that replaces the automatic caption."""
+
+    def table(
+        self, data: Table, caption: Words, *, digits: int | None = None, note: str = ""
+    ) -> document.Table:
+        return table_node(data, self.caption or caption, digits=digits, note=note, id=self.id)
+
+
+class Captioned(Numbered):
+    """A block that shows a figure."""
+
     width: Annotated[float, Field(ge=40, le=100)] | None = None
     """Of a figure, in percent of the text's width. Its lettering keeps its size."""
 
@@ -76,14 +89,6 @@ class Captioned(Block):
         scale = self.width / 100 * TEXT_WIDTH / width if self.width else 1
         size = (width * scale, min(height * max(scale, _LEAST_HEIGHT_SHARE), _TALLEST))
         return Figure(draw, *size, self.caption or caption, alt, note.strip(), data, self.id)
-
-    def table(
-        self, data: Table, caption: Words, *, digits: int | None = None, note: str = ""
-    ) -> document.Table:
-        if self.width:
-            with located(option="width"):
-                raise ReportError("a table is as wide as its content. Remove `width`.")
-        return table_node(data, self.caption or caption, digits=digits, note=note, id=self.id)
 
 
 def table_node(
@@ -122,6 +127,11 @@ def colouring(
 
 def coloured_by(name: str | None) -> str:
     return f", coloured by {name}" if name else ""
+
+
+def unbroken(text: str) -> str:
+    """So that no line ends inside `n − 1` or `p < 0.001`."""
+    return re.sub(r"(?<=\b\w) ([−+=<]) ", "\u00a0\\1\u00a0", text)
 
 
 def part_shown(shown: int, total: int, what: str) -> str:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Annotated
@@ -88,8 +89,11 @@ class ClusterList(Block):
         lines, values = [], []
         for at, name in enumerate(groups.labels):
             row = dict(zip(groups.names, (column[at] for column in groups.columns), strict=True))
-            size, width = counted(row["count"], "individual"), fixed(row["silhouette"], 2)
-            lines.append(f"- **{name}** ({size}, silhouette {width}). %s Most typical: %s.")
+            size, several = counted(row["count"], "individual"), row["count"] > 1
+            if several and not math.isnan(row["silhouette"]):
+                size += f", silhouette {fixed(row['silhouette'], 2).replace('-', '−')}"
+            member = "Most typical" if several else "Its member"
+            lines.append(f"- **{name}** ({size}). %s {member}: %s.")
             marks = " ".join(f"{words} {row[key]}." for key, words in phrases.items() if row[key])
             values += [
                 marks,

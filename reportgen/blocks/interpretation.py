@@ -3,7 +3,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
-from reportgen.blocks.base import Axes
+from reportgen.blocks.base import Axes, unbroken
 from reportgen.document import Node, Prose
 from reportgen.kinds import Block, Context
 from reportgen.options import Count
@@ -41,7 +41,8 @@ class Interpretation(Block):
         nodes = [Prose.of("%s", wording.overview(leading))]
         for axis in source.axes(self.axes).tolist() if self.axes else range(leading):
             share = percent(source.fit.percent[axis])
-            nodes.append(Prose.of(f"**PC{axis + 1}** ({share}) %s", wording.paragraph(axis)))
+            text = unbroken(wording.paragraph(axis))
+            nodes.append(Prose.of(f"**PC{axis + 1}** ({share}) %s", text))
         return nodes
 
 

@@ -2,6 +2,7 @@ from collections.abc import Sequence
 from itertools import groupby
 from operator import itemgetter
 
+from reportgen.blocks.base import unbroken
 from reportgen.document import Node, Prose
 from reportgen.errors import ReportError
 from reportgen.formatting import counted
@@ -32,7 +33,7 @@ class Methods(Block):
             paragraphs[-1].append(account)
         if self.software:
             paragraphs[-1].append(f"The analysis was made with reportgen {__version__}.")
-        return [Prose.of("%s", " ".join(each)) for each in paragraphs if each]
+        return [Prose.of("%s", unbroken(" ".join(each))) for each in paragraphs if each]
 
 
 def _of_data(context: Context) -> list[str]:

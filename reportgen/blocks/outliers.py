@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 from pydantic import Field
 
-from reportgen.blocks.base import Captioned, Palette, coloured_by, colouring, part_shown
+from reportgen.blocks.base import Captioned, Numbered, Palette, coloured_by, colouring, part_shown
 from reportgen.document import Node, Prose
 from reportgen.errors import listing, located
 from reportgen.formatting import counted, general, significant
@@ -120,7 +120,7 @@ class OutlierMap(Captioned):
         return colours
 
 
-class OutlierTable(Captioned):
+class OutlierTable(Numbered):
     """The flagged rows, furthest first, each with the variables that put it there."""
 
     kind = "outlier_table"

@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
-from reportgen.blocks.base import Captioned
+from reportgen.blocks.base import Captioned, Numbered
 from reportgen.document import Node
 from reportgen.errors import listing
 from reportgen.formatting import fixed
@@ -75,7 +75,7 @@ class Scree(Captioned):
         return [figure]
 
 
-class ComponentRules(Captioned):
+class ComponentRules(Numbered):
     """A table of how many components each rule keeps."""
 
     kind = "component_tests"
@@ -88,14 +88,14 @@ class ComponentRules(Captioned):
         data = source.tables()["rules"]()
         node = replace(
             self.table(data, "How many components to keep, by five rules."),
-            header=("Rule", "Keeps the eigenvalues that", "Components", "Variance (%)"),
+            header=("Rule", "Components", "Variance (%)", "Keeps the eigenvalues that"),
             columns=(
                 tuple(RULES.values()),
-                tuple(_CRITERIA[rule] for rule in RULES),
                 tuple(map(source.answer, RULES)),
                 tuple(fixed(value, 1) for value in data.column("cumulative")),
+                tuple(_CRITERIA[rule] for rule in RULES),
             ),
-            numeric=(False, False, True, True),
-            note="Only parallel analysis is a test; the mean and the elbow keep some of any noise.",
+            numeric=(False, True, True, False),
+            note="Only parallel analysis is a test. The mean and the elbow find axes in noise.",
         )
         return [node]

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from pydantic import Field
 
 from reportgen import document, formatting
-from reportgen.blocks.base import Captioned, part_shown
+from reportgen.blocks.base import Numbered, part_shown
 from reportgen.errors import ReportError, located, unknown
 from reportgen.kinds import Context
 from reportgen.options import Count, Integer, Refers, Several
@@ -23,7 +23,7 @@ _ROW_CAPS = (60, 20)
 _COLUMN_CAPS = (30, 12)
 
 
-class ResultTable(Captioned):
+class ResultTable(Numbered):
     """Any result as a table. One over 60 rows or 30 columns is cut short, and says so."""
 
     kind = "table"

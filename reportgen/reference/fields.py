@@ -16,7 +16,7 @@ from typing import Any
 from pydantic import BaseModel
 from pydantic.fields import FieldInfo
 
-from reportgen.blocks.base import Captioned
+from reportgen.blocks.base import Captioned, Numbered
 from reportgen.kinds import Block, Kind, Step
 from reportgen.prose.filters import FILTERS
 
@@ -57,7 +57,7 @@ def options_of(model: type[BaseModel]) -> list[Option]:
     for name, field in model.model_fields.items():
         owners = [base for base in model.__mro__ if name in _docstrings(base)]
         about = _docstrings(owners[0])[name] if owners else field.description or ""
-        common = bool(owners) and owners[0] in (Kind, Step, Block, Captioned)
+        common = bool(owners) and owners[0] in (Kind, Step, Block, Numbered, Captioned)
         if name != "of" or getattr(model, "needs", None) or model in (Step, Block, Captioned):
             options.append(Option(field.alias or name, about, field, common))
     main = getattr(model, "main", None)

@@ -13,19 +13,40 @@ from reportgen.results.associations import LEVEL, Associations
 from reportgen.results.bootstrap import Stability
 from reportgen.results.clusters import Clusters
 from reportgen.results.pca import Pca
+from reportgen.results.treatments import PcaFilling
 
 # A link that explains less of an axis is not worth a sentence, however small its p-value.
 _LEAST_SHARE = 0.1
 _LEVEL_FOR_A_WEAK_AXIS = 0.001
+# In equal shares of an axis: a score of about 2.6 standard deviations.
+_EXTREME_SHARES = 7
+
+
+def predicted_share(pca: Pca) -> float:
+    """The share of the values that `missing: pca` made up."""
+    for treatment in pca.dataset.history:
+        if isinstance(filling := getattr(treatment.change, "__self__", None), PcaFilling):
+            gaps = filling.training.moments.missing
+            return float(gaps.mean()) / len(filling.training.individuals)
+    return 0.0
 
 
 @dataclass(frozen=True, eq=False)
 class Evidence:
     pca: Pca
-    noise: shuffling.Noise
+    shuffled: shuffling.Noise
     associations: Associations
     stability: Stability | None = None
     clusters: Clusters | None = None
+
+    @cached_property
+    def noise(self) -> shuffling.Noise:
+        """Gaps that were filled along the first axes strengthen them, even in noise.
+
+        With a share g filled, simulated noise passed the ceiling by up to (1 − g) to the −1.3.
+        """
+        gain = (1 - predicted_share(self.pca)) ** -1.5
+        return shuffling.Noise(gain * self.shuffled.levels, gain * self.shuffled.ceiling)
 
     @cached_property
     def real(self) -> int:
@@ -104,17 +125,17 @@ class Evidence:
         return chosen[ranked(sign * link.centres[chosen, axis])]
 
     def dominant(self, axis: int) -> tuple[Integers, float]:
-        """The rows that give half of an axis, if they are very few, and their percentage."""
+        """The extreme rows of an axis, if they make much of it, and their percentage."""
         rows = len(self.pca.fit.scores)
         parts = self.pca.fit.individual_contributions(np.arange(rows), np.array([axis]))[:, 0]
-        most = max(rows // 100, 1 if rows < 40 else 2)
-        top = np.argpartition(-parts, most - 1)[:most]
-        top = top[ranked(parts[top])]
-        sums = np.cumsum(parts[top])
-        if rows < 8 or not sums[-1] >= 50:
-            return top[:0], 0.0
-        count = int(np.argmax(sums >= 50)) + 1
-        return top[:count], float(sums[count - 1])
+        extreme = np.flatnonzero(parts >= min(_EXTREME_SHARES * 100 / rows, 50))
+        share = float(parts[extreme].sum())
+        # A smaller part needs a row that is further out than normal tails would put one.
+        if rows < 8 or (share < 50 and parts.max() < np.clip(1200 / rows, 25, 50)):
+            return extreme[:0], 0.0
+        if len(extreme) > 4 and parts.max() >= 50:
+            return ranked(parts, 1), float(parts.max())
+        return extreme[ranked(parts[extreme])], share
 
     def neighbours(self, axis: int) -> list[int]:
         """The adjacent axes whose eigenvalues are within two standard errors of this one."""

@@ -10,7 +10,7 @@ from reportgen.errors import listing
 from reportgen.formatting import brief, counted, fixed, general, significant
 from reportgen.numerics.associations import Separation, Trend
 from reportgen.numerics.describe import ranked
-from reportgen.results.axes import Evidence
+from reportgen.results.axes import Evidence, predicted_share
 from reportgen.results.bootstrap import FEWEST_ROWS, Stability
 
 _MOST_NAMED_ROWS = 1000
@@ -27,7 +27,7 @@ def percent(value: float) -> str:
 
 def _p(value: float) -> str:
     text = "p < 0.001" if value < 0.001 else f"p = {significant(value, 2)}"
-    return "adjusted " + text.replace(" ", "\N{NO-BREAK SPACE}")
+    return f"adjusted {text}"
 
 
 def _span(first: int, last: int) -> str:
@@ -45,6 +45,15 @@ class Wording:
 
     def overview(self, described: int) -> str:
         """`described` is the number of leading axes that get a paragraph, or 0 if others do."""
+        text = self._verdict(described)
+        if (predicted := predicted_share(self.evidence.pca)) >= 0.01:
+            text += (
+                f" Predicting the gaps, {fixed(100 * predicted, 0)}% of the values, strengthens "
+                "axes, so they are held to a higher level than parallel analysis sets."
+            )
+        return text
+
+    def _verdict(self, described: int) -> str:
         fit, real = self.evidence.pca.fit, self.evidence.real
         if fit.data.z.width < 2 or len(fit.scores) < 4:
             return "The table is too small to tell any axis from noise."
@@ -70,8 +79,20 @@ class Wording:
         """What follows the axis's name."""
         if not self.evidence.pca.fit.eigenvalues[axis]:
             return "carries no variance, so its direction means nothing."
-        parts = [self._contrast(axis), *self._ends(axis), *self._links(axis), *self._trust(axis)]
-        return " ".join(parts)
+        rows, share = self.evidence.dominant(axis)
+        parts = [self._contrast(axis, trend=not len(rows))]
+        if len(rows):
+            parts.append(self._exceptions(rows, share))
+        parts += [*self._ends(axis), *self._links(axis), *self._trust(axis)]
+        return " ".join([*parts, self._stability(axis, fragile=0 < len(rows) < FEWEST_ROWS)])
+
+    def _exceptions(self, rows: Integers, share: float) -> str:
+        who = self._rows(rows) if len(rows) <= 4 else counted(len(rows), "individual")
+        verb, mark = ("rests", "marks") if share >= 50 else ("leans", "may mark")
+        return (
+            f"It {verb} on {who} ({fixed(share, 0)}% of its variance), so it {mark} "
+            f"{'an exception' if len(rows) == 1 else 'a small group'} more than a trend."
+        )
 
     def _nothing(self) -> str:
         evidence, fit = self.evidence, self.evidence.pca.fit
@@ -103,7 +124,8 @@ class Wording:
         lead = f"{len(chosen):,} variables led by " if len(named) < len(chosen) else ""
         return f"{lead}{names} (r = {' to '.join(ends)})"
 
-    def _contrast(self, axis: int) -> str:
+    def _contrast(self, axis: int, trend: bool) -> str:
+        """Without a `trend`, a few rows make the correlations, and the rest need not share them."""
         pca = self.evidence.pca
         high, low = (self.evidence.variables(axis, sign) for sign in (1, -1))
         if len(high) and len(low):
@@ -115,7 +137,7 @@ class Wording:
         chosen = np.concatenate([high, low]) if len(high) + len(low) else ranked(abs(loadings), 1)
         verb = "rises" if loadings[chosen[0]] > 0 else "falls"
         names = self._variables(chosen, axis)
-        if len(chosen) >= max(0.75 * len(loadings), 3):
+        if trend and len(chosen) >= max(0.75 * len(loadings), 3):
             return f"measures overall level: it {verb} with {names}, which move together."
         return f"{verb} {'mainly ' * (len(chosen) == 1)}with {names}."
 
@@ -166,10 +188,12 @@ class Wording:
                 )
         clusters = self.evidence.clusters
         if clusters and not clusters.weak and axis < clusters.components:
-            centres = clusters.centres[:, axis]
-            if np.ptp(centres) > 1.5 * np.sqrt(self.evidence.pca.fit.eigenvalues[axis]):
-                high, low = clusters.names[[centres.argmax(), centres.argmin()]]
-                yield f"Of the clusters, {high} lies highest and {low} lowest."
+            several = clusters.annotation.sizes > 1
+            centres, spread = clusters.centres[several, axis], self.evidence.pca.fit.eigenvalues
+            if several.any() and np.ptp(centres) > 1.5 * np.sqrt(spread[axis]):
+                high, low = clusters.names[several][[centres.argmax(), centres.argmin()]]
+                which = "" if several.all() else " of more than one row"
+                yield f"Of the clusters{which}, {high} lies highest and {low} lowest."
 
     def _groups(self, name: str, link: Separation, axis: int) -> str:
         levels, ends = self.evidence.associations.levels(name), []
@@ -197,28 +221,20 @@ class Wording:
                 f"The variables are not scaled, and {brief(evidence.loudest)} holds most of their "
                 "variance, so this axis may reflect little but its units."
             )
-        rows, share = evidence.dominant(axis)
-        if len(rows):
-            who = self._rows(rows) if len(rows) <= 4 else counted(len(rows), "individual")
-            yield (
-                f"It rests on {who} ({fixed(share, 0)}% of its variance), so it marks "
-                f"{'an exception' if len(rows) == 1 else 'a small group'} more than a trend."
-            )
-        yield self._stability(axis)
 
-    def _stability(self, axis: int) -> str:
+    def _stability(self, axis: int, fragile: bool) -> str:
         resampled, rows = self.evidence.stability, len(self.evidence.pca.fit.scores)
         if resampled is not None and axis < resampled.count:
             return _resampled(resampled, axis)
         if close := self.evidence.neighbours(axis):
             return (
-                f"With {counted(rows, 'individual')}, it is too close in variance to "
-                f"{listing(f'PC{other + 1}' for other in close)} for its direction to be sure: "
-                "another sample could mix them."
+                f"It is too close in variance to {listing(f'PC{other + 1}' for other in close)} "
+                f"for {counted(rows, 'individual')} to settle its direction: another sample could "
+                "mix them."
             )
         if rows < FEWEST_ROWS:
             return f"With only {rows} individuals, another sample could give another direction."
-        if len(self.evidence.dominant(axis)[0]):
+        if fragile:
             return "Another sample could give another direction."
         return "No other axis is close enough in variance to be mixed up with it."
 
@@ -226,7 +242,7 @@ class Wording:
 def _resampled(stability: Stability, axis: int) -> str:
     angle = f"{max(np.ceil(stability.angles[axis]), 1):.0f}°"
     if not stability.stable[axis]:
-        text = f"It is unstable: resampling the rows turns it by up to {angle}"
+        text = f"It is unstable: one resample in twenty turns it by about {angle} or more"
         if len(span := stability.stable_span(axis)) > 1:
             return f"{text}, though {_span(span[0] + 1, span[-1] + 1)} are stable taken together."
         return f"{text}, so read the details with caution."

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from reportgen.blocks import layout, writing
-from reportgen.blocks.base import Captioned
+from reportgen.blocks.base import Numbered
 from reportgen.document import Prose
 from reportgen.errors import Location, Problems, ReportError, listing, located, unknown
 from reportgen.kinds import Block, Blocks, Kind, Step
@@ -189,7 +189,7 @@ class _Planner:
         item, resolved = self._check_options(replace(item, options=options))
         shown = self._expanded(self._link(item, resolved), within)
         wanted = resolved.get("echo")
-        if wanted is None and issubclass(item.model, Captioned):
+        if wanted is None and issubclass(item.model, Numbered):
             wanted = self.echo_figures
         if wanted != "beside" and not _is_on(wanted):
             return shown

@@ -48,8 +48,8 @@ ORIENTED = {"pca": {"orient": "a"}}
 def test_a_planted_contrast_its_batch_and_its_ends_are_named():
     overview, axis = paragraphs(contrast(), [ORIENTED])
     assert overview.startswith("One axis stands out from noise: PC1")
-    assert "contrasts a and b (r = 0.9" in axis
-    assert "at its high end, with c (r = −0.9" in axis
+    assert "contrasts a and b (r\xa0=\xa00.9" in axis
+    assert "at its high end, with c (r\xa0=\xa0−0.9" in axis
     assert "individuals, s0, " in axis
     assert "highest, and s1, " in axis
     assert "Grouping by batch" in axis
@@ -59,7 +59,7 @@ def test_a_planted_contrast_its_batch_and_its_ends_are_named():
 
 def test_turning_the_axis_swaps_the_ends():
     axis = paragraphs(contrast(), [{"pca": {"orient": "c"}}])[1]
-    assert "contrasts c (r = 0.9" in axis
+    assert "contrasts c (r\xa0=\xa00.9" in axis
     assert "early at the high end, and late at the low end" in axis
 
 
@@ -106,10 +106,53 @@ def test_an_axis_that_is_asked_for_comes_with_its_doubts():
     assert "may be chance" in axis
 
 
-def test_an_axis_made_by_one_row_says_so():
-    values = np.random.default_rng(2).standard_normal((50, 8))
-    values[6] += 12
-    assert "It rests on row 7 " in paragraphs(values)[1]
+@pytest.mark.parametrize(
+    ("shifts", "said"),
+    [
+        ([12], "It rests on row 1 ("),
+        ([3], "It leans on row 1 ("),
+        ([9, 8, 7], "It rests on rows 1, 2 and 3 ("),
+        ([6] * 6, "It rests on 6 individuals ("),
+    ],
+)
+def test_an_axis_made_by_outliers_names_them_all_and_no_others(shifts, said):
+    values = np.random.default_rng(2).standard_normal((100, 8))
+    values[: len(shifts)] += np.array(shifts)[:, None]
+    axis = paragraphs(values, axes=1)[1]
+    assert said in axis
+    assert "move together" not in axis
+
+
+@pytest.mark.parametrize("rows", [30, 100, 2000])
+def test_a_trend_in_normal_rows_rests_on_none(rows):
+    random = np.random.default_rng(0)
+    for _ in range(10):
+        values = random.standard_normal((rows, 4)) + 2 * random.standard_normal((rows, 1))
+        assert "more than a trend" not in paragraphs(values)[1]
+
+
+@pytest.mark.parametrize("shape", [(150, 8), (30, 60)])
+def test_filling_gaps_makes_no_axis_in_noise_and_hides_no_real_one(shape):
+    random, steps = np.random.default_rng(0), [{"missing": "pca"}, "pca"]
+    for _ in range(3):
+        values = random.standard_normal(shape)
+        values[random.random(shape) < 0.3] = np.nan
+        (only,) = paragraphs(values, steps)
+        assert f"Predicting the gaps, {np.isnan(values).mean():.0%} of the values" in only
+        planted = values + random.standard_normal((len(values), 1))
+        assert paragraphs(planted, steps)[0].startswith("One axis stands out")
+
+
+def test_a_cluster_of_one_row_has_no_silhouette_and_is_no_end_of_an_axis():
+    frame = contrast().drop(columns=["batch", "site"])
+    frame.iloc[:, :3] += np.outer(np.tile([6, -6], 40), [1, 1, -1])
+    frame.iloc[0, :3] = 60, 60, -60
+    steps = [{"pca": {"scale": False}}, {"cluster": 3}]
+    assert "clusters of more than one row, C2 lies highest" in paragraphs(frame, steps)[1]
+    listed = compose(Run(plan_for({"steps": steps, "report": ["clusters"]}, frame, None))).nodes[0]
+    last = listed.filled(listed.source).splitlines()[-1]
+    assert last.startswith("- **C3** (1 individual). ")
+    assert last.endswith("Its member: s0.")
 
 
 def test_an_axis_made_by_units_says_so():
@@ -131,7 +174,7 @@ def test_the_budgets_axes_read_as_in_the_textbook(shared):
     assert "contrasts Welfare, Business, Agriculture, Education and Housing" in first
     assert "with Debt, Defence and Others" in first
     assert "The score rises as Year increases" in first
-    assert "with Veterans (r = −0.81), at its low end" in second
+    assert "with Veterans (r\xa0=\xa0−0.81), at its low end" in second
     assert "take it as a hint" in second
 
 

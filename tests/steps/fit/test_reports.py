@@ -45,7 +45,7 @@ def test_methods_tell_the_steps_in_order_with_their_counts(counts):
         "left out (1 of 40 rows)",
         "a total of 100, after leaving out 1 row",
         "Of 24 variables, the analysis kept the 10 with the highest variance.",
-        "logarithm of x + 0.5.",
+        "logarithm of x\xa0+\xa00.5.",
         "38 individuals and 10 variables, centred but not scaled",
         "divisor n for",
         "positive sum",
