@@ -44,9 +44,8 @@ class AxisStability(Captioned):
 
         names, level = source.pca.components[: source.count], general(100 * source.level)
         percent = source.pca.fit.percent[: source.count]
-        variance = intervals.Estimates(
-            f"Share, with {level}% interval", names.tolist(), percent, source.percent
-        )
+        heading = "Share" + f", with {level}% interval" * (not all(source.withheld))
+        variance = intervals.Estimates(heading, names.tolist(), percent, source.percent)
         draw = partial(
             intervals.stability, variance=variance, angles=source.angles, limit=STABLE_WITHIN
         )

@@ -2,9 +2,9 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import partial
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from reportgen.blocks.base import Captioned, Palette, part_shown
 from reportgen.document import Node
@@ -21,6 +21,15 @@ if TYPE_CHECKING:
 _MOST_SERIES = 12
 _MOST_BARS = 40
 _MOST_CELLS_ON_A_SIDE = 400
+_MOST_NAMED_POINTS = 30
+_ONLY_FOR = {
+    "y": ("scatter", "line", "bar", "heatmap"),
+    "color": ("scatter", "line", "histogram"),
+    "palette": ("scatter",),
+    "bins": ("histogram",),
+    "log": ("line",),
+    "x_label": ("scatter", "line", "histogram"),
+}
 
 # The drawing, its height, and what the caption must add.
 Drawn = tuple[partial[None], float, str]
@@ -56,6 +65,17 @@ class Chart(Captioned):
     """The title of the side that `x` runs along."""
     y_label: str | None = None
     """The title of the other side."""
+
+    @model_validator(mode="after")
+    def _all_used(self) -> Self:
+        for option, types in _ONLY_FOR.items():
+            if (
+                self.type not in types
+                and getattr(self, option) != Chart.model_fields[option].default
+            ):
+                remedy = "Name its column with `x`." if option == "y" else "Remove it."
+                raise ValueError(f"a {self.type} chart has no `{option}`. {remedy}")
+        return self
 
     def show(self, source: None, context: Context) -> Sequence[Node]:
         table = context.table(self.result)
@@ -106,7 +126,7 @@ class Chart(Captioned):
                 rows = [place[label] for label in table.labels]
                 return Colouring(self.color, known.rows(rows), self.palette)
         with located(option="color"):
-            values = table.column(self.color)
+            values = _column(table, self.color)
         if values.dtype.kind in "fiu" and self.type == "scatter":
             return Colouring(self.color, Quantities(values.astype(float)), self.palette)
         groups = Categories.of(None if value is None else cell(value) for value in values.tolist())
@@ -125,7 +145,8 @@ class Chart(Captioned):
         cloud = Points(across[kept], up[kept], table.labels[kept], colours.rows(kept))
         titles = (self.x_label or str(x), self.y_label or y[0])
         note = "" if kept.all() else f"Left out for gaps: {counted(int((~kept).sum()), 'row')}."
-        return partial(charts.scatter, cloud=cloud, titles=titles), 250, note
+        named = len(cloud.x) <= _MOST_NAMED_POINTS
+        return partial(charts.scatter, cloud=cloud, titles=titles, named=named), 250, note
 
     def _line(self, table: Table, x: str | None, y: list[str], colours: Colouring) -> Drawn:
         import numpy as np
@@ -133,7 +154,7 @@ class Chart(Captioned):
         from reportgen.plots import curves
 
         names: tuple[str, ...] = ()
-        across = _numbers(table, x, "x") if x else table.label_numbers()
+        across = _numbers(table, x, "x") if x and not _is_index(table, x) else table.label_numbers()
         if across is None:
             across, names = np.arange(len(table.labels), dtype=float), tuple(table.labels)
         lines = []
@@ -198,13 +219,14 @@ class Chart(Captioned):
         head, shown = table.take(slice(_MOST_CELLS_ON_A_SIDE)), y[:_MOST_CELLS_ON_A_SIDE]
         values = np.column_stack([_numbers(head, name, "y") for name in shown])
         reach = float(np.nanmax(np.abs(values))) or 1.0
+        least = float(np.nanmin(values))
         draw = partial(
             matrices.heat_map,
             values=values,
             rows=self._row_names(head),
             columns=shown,
             title=self.y_label or "",
-            limits=(-reach if np.nanmin(values) < 0 else 0, reach),
+            limits=(-reach if least < 0 else least if reach / 2 < least < reach else 0, reach),
             printed=0.1 <= reach < 100,
         )
         note = part_shown(len(values), len(table.labels), "first rows")
@@ -212,19 +234,29 @@ class Chart(Captioned):
         return draw, float(np.clip(70 + 15 * len(values), 130, 400)), note
 
     def _row_names(self, table: Table) -> list[str]:
-        if self.color:
-            raise ReportError(f"a {self.type} chart has no `color`. Remove it.", option="color")
         with located(option="x"):
-            names = table.column(self.x) if self.x else table.labels
+            names = _column(table, self.x) if self.x else table.labels
         return [cell(name) for name in names.tolist()]
 
 
+def _is_index(table: Table, name: str) -> bool:
+    return name == table.label_name and name not in table.names
+
+
+def _column(table: Table, name: str) -> Any:
+    if not _is_index(table, name):
+        return table.column(name)
+    return table.labels if (numbers := table.label_numbers()) is None else numbers
+
+
 def _numbers(table: Table, name: str, option: str) -> Floats:
+    import numpy as np
+
     with located(option=option):
-        values = table.column(name)
+        values = _column(table, name)
         if values.dtype.kind not in "fiu" or not (values == values).any():
             raise ReportError(f"'{name}' holds no numbers. Choose another column.")
-    return values.astype(float)
+    return np.asarray(values, dtype=float)
 
 
 def _groups(colours: Colouring, count: int) -> list[tuple[int, str, Integers]]:

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 MOST_LABELS = 200
 MEASURES = {"cos2": "cos²", "contribution": "contribution (%)"}
 _MOST_GROUPS = 40
+_FEW_FOR_AN_ELLIPSE = 8
 
 
 def _label_count(value: Any) -> Any:
@@ -129,6 +130,8 @@ class MapOfIndividuals(Captioned):
         holds = "a new row of its group" if self.ellipses == "data" else "its group's true mean"
         note = f"Ellipses of the {self.ellipses}: each holds {holds} with probability "
         note += f"{general(100 * self.level)}%. "
+        if any(len(members[name]) < _FEW_FOR_AN_ELLIPSE for name in outlines):
+            note += "That of a small group is wide, and may run off the map. "
         if few := [name for name, rows in members.items() if len(rows) and name not in outlines]:
             note += f"Too few rows for one: {listing(few)}. "
         return outlines, note

@@ -9,17 +9,21 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from reportgen.arrays import Floats, Integers
-from reportgen.plots import legend, page, points, scales, style
+from reportgen.plots import labels, legend, page, points, scales, style
 from reportgen.plots.bars import rectangles
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 
-def scatter(figure: Figure, cloud: points.Points, titles: tuple[str, str]) -> None:
+def scatter(figure: Figure, cloud: points.Points, titles: tuple[str, str], named: bool) -> None:
     free = legend.draw(figure, cloud.colouring.keys())
     x, y = scales.linear(cloud.x, titles[0]), scales.linear(cloud.y, titles[1])
-    points.draw(page.panel(figure, x, y, free), cloud)
+    axes = page.panel(figure, x, y, free)
+    points.draw(axes, cloud)
+    if named:
+        every = labels.of_points(cloud, range(len(cloud.x)))
+        labels.place(axes, every, np.column_stack([cloud.x, cloud.y]))
 
 
 def histogram(

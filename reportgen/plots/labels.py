@@ -69,6 +69,8 @@ def place(axes: Axes, labels: Sequence[Label], obstacles: Floats) -> None:
         centres = touches + half * np.clip(1.6 * _DIRECTIONS, -1, 1)
         free = ((centres - half > lowest) & (centres + half < highest)).all(axis=1)
         free &= ~_overlaps(centres, half, taken[:, :2], taken[:, 2:]).any(axis=1)
+        # The nearest places would put a label's ground over its own marker.
+        free &= (_DISTANCES[0] < _DISTANCES) | (not label.boxed)
         if not free.any():
             left_out += 1
             continue

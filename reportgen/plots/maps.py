@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
@@ -20,6 +20,8 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 _MOST_LABELLED_NEW_ROWS = 20
+# How far beyond the points a map stretches to hold an ellipse, as a share of their range.
+_ELLIPSE_REACH = 0.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,7 +102,15 @@ def individuals(
 def _draw_map(figure: Figure, plane: Map, cell: page.Box, shrink: float) -> None:
     cloud, new = plane.cloud, plane.projected
     extent = [[(cloud.x.min(), cloud.y.min()), (cloud.x.max(), cloud.y.max())]]
-    extent += [*map(list, plane.ellipses.values())]
+    # The ellipse of three or four rows can be so large that the points would shrink to a blot.
+    low, high = np.array(extent[0])
+    reach = _ELLIPSE_REACH * (high - low).max()
+    held = {
+        name: list(outline)
+        for name, outline in plane.ellipses.items()
+        if ((low - reach <= outline) & (outline <= high + reach)).all()
+    }
+    extent += held.values()
     extent += [list(1.1 * plane.arrows.tips)] if plane.arrows else []
     extent += [[(new.x.min(), new.y.min()), (new.x.max(), new.y.max())]] if new else []
     pad = 0.08 if len(plane.labelled) or plane.arrows else 0.04
@@ -109,9 +119,9 @@ def _draw_map(figure: Figure, plane: Map, cell: page.Box, shrink: float) -> None
     page.cross(axes)
     area = points.usual_area(len(cloud.x)) * shrink**0.7
     points.draw(axes, cloud, area)
-    named = _draw_groups(axes, plane)
+    named = _draw_groups(axes, plane, held)
     sample = slice(None, None, 1 + len(cloud.x) // 700)
-    obstacles = [np.column_stack([cloud.x[sample], cloud.y[sample]])]
+    obstacles = [np.column_stack([cloud.x[sample], cloud.y[sample]]), *plane.centres.values()]
     if plane.arrows is not None:
         named += _draw_arrows(axes, plane.arrows, style.INK)
         obstacles.append(_along(plane.arrows))
@@ -124,7 +134,7 @@ def _draw_map(figure: Figure, plane: Map, cell: page.Box, shrink: float) -> None
     labels.place(axes, named + labels.of_points(cloud, plane.labelled, shade), np.vstack(obstacles))
 
 
-def _draw_groups(axes: Axes, plane: Map) -> list[Label]:
+def _draw_groups(axes: Axes, plane: Map, filled: Container[str]) -> list[Label]:
     """Ellipses and centres, in their groups' colours. Gives the centres' labels."""
     if not plane.ellipses and not plane.centres:
         return []
@@ -133,7 +143,8 @@ def _draw_groups(axes: Axes, plane: Map) -> list[Label]:
     shades: dict[str, Any] = {name: shade for name, _, shade, _ in groups}
     for name, outline in plane.ellipses.items():
         shade = shades.get(name, style.MUTED)
-        axes.fill(*outline.T, facecolor=(shade, 0.1), edgecolor=shade, linewidth=0.8, zorder=1)
+        fill = (shade, 0.1 * (name in filled))
+        axes.fill(*outline.T, facecolor=fill, edgecolor=shade, linewidth=0.8, zorder=1)
     if plane.centres:
         fills = [shades.get(name, "white") for name in plane.centres]
         x, y = np.array(list(plane.centres.values())).T

@@ -116,7 +116,7 @@ def panel(
     `tight`, the box shrinks to fit the ranges.
     """
     outer = box or Box.of(figure)
-    longest = min(_LONGEST_NAME, outer.width / 3)
+    longest = min(_LONGEST_NAME, outer.width / 2)
     y_labels = [
         label for _, label in _shortened(y.ticks(outer.height, 8.5 if y.names else 10), longest)
     ]

@@ -113,19 +113,20 @@ def draw(
     count = len(points.x)
     area = area or usual_area(count)
     groups = points.colouring.groups()
+    # The fewer a group's points, the larger its dots: a handful would otherwise be specks.
+    sizes = np.array([len(points.x[rows]) for _, rows, _, _ in groups])
+    areas = np.minimum(area * (sizes.max(initial=0) / np.maximum(sizes, 1)) ** 0.4, max(area, 7))
     if count > _MOST_MARKERS and not hollow:
-        # The fewer a group's points, the larger its dots: a handful would otherwise be specks.
-        sizes = np.array([len(points.x[rows]) for _, rows, _, _ in groups])
-        areas = np.minimum(area * (sizes.max() / sizes) ** 0.4, 7)
         dots = [(group[1], group[2], own) for group, own in zip(groups, areas, strict=True)]
         crowds.paint(axes, points.x, points.y, dots)
         return
     # The smallest groups go on top, where they cannot be hidden.
-    for _, rows, shade, marker in sorted(groups, key=lambda group: -len(points.x[group[1]])):
+    for at in np.argsort(-sizes, kind="stable"):
+        _, rows, shade, marker = groups[at]
         axes.scatter(
             points.x[rows],
             points.y[rows],
-            area if points.sizes is None else scaled_area(points.sizes[rows], count),
+            areas[at] if points.sizes is None else scaled_area(points.sizes[rows], count),
             facecolors="none" if hollow else shade,
             edgecolors=shade if hollow else "none",
             marker=marker,

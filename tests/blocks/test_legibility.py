@@ -1,9 +1,11 @@
 import numpy as np
+import pandas as pd
 import pytest
 from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure
 
 from reportgen import ReportError
+from reportgen.inputs import plan_for
 from reportgen.plots import matrices, names, page, scales, style
 
 
@@ -53,8 +55,87 @@ def test_width_is_a_share_of_the_text(nodes):
     assert (smaller.height, least.height) == pytest.approx(
         (0.8 * usual.height, 0.75 * usual.height)
     )
-    with pytest.raises(ReportError, match="a table is as wide as its content"):
-        nodes({"table": {"result": "pca.variance", "width": 50}})
+
+
+@pytest.mark.parametrize(
+    ("kind", "options", "refused"),
+    [
+        ("table", {"result": "pca.variance", "width": 50}, "width"),
+        ("component_tests", {"width": 50}, "width"),
+        ("outlier_table", {"width": 50}, "width"),
+        ("chart", {"result": "data", "type": "histogram", "y": "year"}, "Name its column with `x`"),
+        ("chart", {"result": "data", "log": True}, "scatter chart has no `log`"),
+        ("chart", {"result": "data", "type": "bar", "color": "sex"}, "bar chart has no `color`"),
+    ],
+)
+def test_an_option_that_would_do_nothing_is_refused_without_data(folder, kind, options, refused):
+    spec = {"steps": ["pca", "component_tests", "outliers"], "report": [{kind: options}]}
+    with pytest.raises(ReportError, match=refused):
+        plan_for(spec, "penguins.csv", None)
+
+
+def groups_of(folder, sizes):
+    values = np.random.default_rng(0).normal(size=(sum(sizes), 3))
+    frame = pd.DataFrame(values, columns=list("abc")).assign(arm=np.repeat(["p", "q"], sizes))
+    frame.to_csv(folder / "a.csv", index=False)
+    return {"steps": ["pca"], "data": "a.csv"}
+
+
+def test_the_ellipse_of_three_rows_leaves_the_points_their_room(drawn, folder):
+    data = groups_of(folder, [40, 3])
+    plain, ringed = (
+        drawn({"individuals": {"color": "arm", **more}}, **data).axes[0]
+        for more in ({}, {"ellipses": "data"})
+    )
+    bottom, top = ringed.get_ylim()
+    large, small = (patch.get_xy() for patch in ringed.patches)
+    assert top - bottom < 2 * np.ptp(plain.get_ylim()) < np.ptp(small, axis=0).max()
+    assert bottom < large[:, 1].min() < large[:, 1].max() < top
+
+
+def test_a_few_points_among_thousands_are_no_specks(drawn, folder):
+    (axes,) = drawn(
+        {"planes": {"axes": [1, 2], "color": "arm"}}, **groups_of(folder, [4000, 2])
+    ).axes
+    many, few = (each.get_sizes()[0] for each in axes.collections[-2:])
+    assert many < few == 7
+
+
+def test_the_name_of_a_centre_does_not_cover_its_cross(drawn, folder):
+    figure = drawn({"individuals": {"centres": "arm", "labels": 0}}, **groups_of(folder, [4, 4]))
+    (axes,) = figure.axes
+    crosses = axes.transData.transform(
+        next(c for c in axes.collections if c.zorder == 4).get_offsets()
+    )
+    boxes = [text.get_window_extent() for text in figure.texts if text.get_text() in ("p", "q")]
+    assert len(boxes) == 2
+    assert not any(box.padded(6 * figure.dpi / 72).count_contains(crosses) for box in boxes)
+
+
+def test_gene_identifiers_are_whole_beside_three_panels(drawn, folder):
+    genes = [f"ENSG{number:08}" for number in range(100_000, 100_012)]
+    values = np.random.default_rng(0).normal(size=(20, len(genes)))
+    np.savetxt(folder / "a.csv", values, delimiter=",", header=",".join(genes), comments="")
+    texts = drawn("top_variables", steps=["pca"], data="a.csv").texts
+    assert {text.get_text() for text in texts} >= set(genes)
+
+
+def test_a_chart_takes_the_index_and_names_a_few_points(drawn, folder):
+    (folder / "a.csv").write_text("Year,a,b\n1990,51,54\n1995,52,53\n2020,55,51\n")
+    data = {"steps": [], "data": "a.csv"}
+    for kind in ("line", "scatter"):
+        figure = drawn({"chart": {"result": "data", "type": kind, "x": "Year", "y": "a"}}, **data)
+        assert figure.axes[0].get_xlim() == pytest.approx((1990, 2020), abs=2)
+    (folder / "a.csv").write_text("Day,a,b\nMon,51,54\nTue,52,53\nWed,55,51\n")
+    for options in ({"type": "line", "x": "Day"}, {"type": "bar", "x": "Day"}, {}):
+        texts = drawn({"chart": {"result": "data", **options}}, **data).texts
+        assert {text.get_text() for text in texts} >= {"Mon", "Tue", "Wed"}
+
+
+def test_a_heat_map_far_from_zero_uses_its_whole_range_of_colour(nodes, folder):
+    (folder / "a.csv").write_text("Day,a,b\nMon,51,54\nTue,52,53\nWed,55,51\n")
+    (figure,) = nodes({"chart": {"result": "data", "type": "heatmap"}}, [], "a.csv")
+    assert figure.draw.keywords["limits"] == (51, 55)
 
 
 def test_a_table_takes_new_headings(nodes):

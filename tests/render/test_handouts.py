@@ -71,6 +71,13 @@ def test_the_provenance_is_not_under_the_head_of_a_section(build):
     assert (page.count("Provenance"), page.count("Last")) == (1, 0)
 
 
+def test_the_provenance_is_not_alone_on_the_last_page(build):
+    lines = "".join(f"    Line{n}.\n\n" for n in range(29))
+    first, last = build(f"data: penguins.csv\nreport:\n- text: |\n{lines}", "pdf").pages
+    assert "Line0." in first
+    assert last.count("Line") == 1
+
+
 def test_a_footnote_is_on_the_page_of_its_mark(build):
     notes = "".join(f"    Mark{n}.^[Note{n} {'and so on ' * 25}]\n\n" for n in range(40))
     pages = build(f"report:\n- text: |\n{notes}", "pdf").pages
