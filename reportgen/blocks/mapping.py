@@ -61,7 +61,7 @@ class MapOfIndividuals(Captioned):
         """One map, the key to its sizes, and what its caption must add."""
         import numpy as np
 
-        from reportgen.dataset import Quantities
+        from reportgen.dataset import Categories, Quantities
         from reportgen.numerics.describe import ranked
         from reportgen.plots import maps, points
 
@@ -80,6 +80,9 @@ class MapOfIndividuals(Captioned):
             centres = self._centres(pca, scores, context)
         with located(option="projected"):
             projected = self._projected(pca, axes, colours, context)
+        if projected and isinstance(projected.colouring.by, Categories):
+            # A colour map is shared out among all the groups, new ones included.
+            colours = projected.colouring.applied_to(colours.by)
         usual = len(names) if len(names) <= 50 and named else 0
         wanted = usual if self.labels is None else self.labels
         labelled = ranked(np.hypot(*scores.T), wanted).tolist() if wanted else []

@@ -58,6 +58,7 @@ class Scree(Captioned):
                 for rule, name in RULES.items()
             ]
             note = "A rule keeps the leading bars that top its line; the key gives their number."
+            note += " Parallel analysis drops the pale bars." * (rules[0].count < len(percent))
             top = scree.ceiling(percent, rules) * (1 + 1e-9)
             if above := [RULES[rule] for rule, at in levels.items() if at.min() > top]:
                 note += f" Above the scale: {listing(above)}."

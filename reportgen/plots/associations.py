@@ -28,7 +28,8 @@ def shares(
     rectangles(axes, *sides, facecolors=shades, edgecolors="white", linewidths=0.5, zorder=0.55)
     for row, column in zip(*np.nonzero(~np.isnan(values)), strict=True):
         value, marked = values[row, column], significant[row, column]
-        ink = "white" if value > 0.65 else style.INK if marked else style.MUTED
+        faint = value < 0.1 and not marked
+        ink = style.MUTED if faint else style.ink_on(shades[row * len(columns) + column])
         text = fixed(value, 2) + "*" * int(marked)
         look = {"size": style.SMALL, "color": ink, "weight": "bold" if marked else "normal"}
         axes.text(float(column), float(row), text, look, ha="center", va="center_baseline")

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Container, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -90,8 +90,13 @@ def circle(
 def individuals(
     figure: Figure, maps: Sequence[Map], size_key: legend.Samples | None = None, columns: int = 1
 ) -> None:
-    keys = [*maps[0].cloud.colouring.keys(), *filter(None, [size_key])]
-    if maps[0].projected is not None:
+    colouring, new = maps[0].cloud.colouring, maps[0].projected
+    own, more = colouring.by, new and new.colouring.by
+    if isinstance(own, Categories) and isinstance(more, Categories):
+        # Projected rows may belong to groups that no fitted row does.
+        colouring = replace(colouring, by=Categories(np.append(own.codes, more.codes), more.levels))
+    keys = [*colouring.keys(), *filter(None, [size_key])]
+    if new is not None:
         hollow = {"marker": "o", "markersize": 5, "color": style.INK, "markerfacecolor": "none"}
         keys.append(legend.Samples("", [("projected", hollow)]))
     cells = legend.draw(figure, keys).grid(len(maps), columns)

@@ -58,17 +58,9 @@ def heat_map(
     rectangles(axes, *sides, facecolors=ramp(flat), edgecolors="white", linewidths=0.5)
     if printed and values.size <= _MOST_PRINTED_CELLS and box.width / len(columns) > 20:
         for column, row, value in zip(across, down, flat, strict=True):
-            ink = _ink_on(ramp(value))
+            ink = style.ink_on(ramp(value))
             text = fixed(value, 2).replace("-", "−")
             axes.text(column, row, text, ha="center", va="center_baseline", size=7.5, color=ink)
-
-
-def _ink_on(shade: Sequence[float]) -> str:
-    """White or black, whichever has more contrast by WCAG's measure: never under 4.5 to 1."""
-    rgb = np.array(shade[:3])
-    linear = np.where(rgb <= 0.04045, rgb / 12.92, ((rgb + 0.055) / 1.055) ** 2.4)
-    luminance = linear @ (0.2126, 0.7152, 0.0722)
-    return "white" if 1.05 / (luminance + 0.05) > (luminance + 0.05) / 0.05 else "black"
 
 
 @dataclass(frozen=True, eq=False)

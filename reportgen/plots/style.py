@@ -1,5 +1,6 @@
 """The look that all figures share. Lengths are in points."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -59,6 +60,15 @@ def colour_map(palette: tuple[str, ...] = (), *, diverging: bool = False) -> Any
     stops = palette or (around_zero if diverging else sequential)
     stops = stops if len(stops) > 1 else ("#ffffff", *stops)
     return LinearSegmentedColormap.from_list("", stops).with_extremes(bad=GAP)
+
+
+def ink_on(shade: Sequence[float]) -> str:
+    """White or black, whichever has more contrast by WCAG's measure: never under 4.5 to 1."""
+    red, green, blue = (
+        part / 12.92 if part <= 0.04045 else ((part + 0.055) / 1.055) ** 2.4 for part in shade[:3]
+    )
+    luminance = 0.2126 * red + 0.7152 * green + 0.0722 * blue
+    return "white" if 1.05 / (luminance + 0.05) > (luminance + 0.05) / 0.05 else "black"
 
 
 def width(text: str, size: float = SMALL) -> float:

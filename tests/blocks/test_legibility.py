@@ -6,7 +6,7 @@ from matplotlib.figure import Figure
 
 from reportgen import ReportError
 from reportgen.inputs import plan_for
-from reportgen.plots import matrices, names, page, scales, style
+from reportgen.plots import associations, matrices, names, page, scales, style
 
 
 def luminance(colour):
@@ -23,6 +23,28 @@ def test_every_number_of_a_heat_map_stands_out_from_its_cell(limits):
     for text, cell in zip(axes.texts, axes.collections[-1].get_facecolors(), strict=True):
         dark, light = sorted(map(luminance, (text.get_color(), cell)))
         assert (light + 0.05) / (dark + 0.05) >= 4.5
+
+
+def test_every_share_of_an_annotation_stands_out_from_its_cell():
+    figure, labels = Figure((6, 4), dpi=72), list("abcdefghij")
+    values = np.linspace(0, 1, 100).reshape(10, 10)
+    associations.shares(figure, values, values > 0.9, labels, labels)
+    (axes,) = figure.axes
+    for text, cell in zip(axes.texts, axes.collections[-1].get_facecolors(), strict=True):
+        dark, light = sorted(map(luminance, (text.get_color(), cell)))
+        assert (light + 0.05) / (dark + 0.05) >= 4.5
+
+
+def test_a_group_that_is_only_projected_is_in_the_key(drawn):
+    steps = [
+        "missing",
+        {"select": {"name": "new", "where": {"species": "Gentoo"}}},
+        {"select": {"where": {"species": {"exclude": "Gentoo"}}}},
+        "pca",
+        {"project": "new"},
+    ]
+    texts = drawn({"individuals": {"color": "species"}}, steps=steps).texts
+    assert {text.get_text() for text in texts} >= {"Adelie", "Chinstrap", "Gentoo", "projected"}
 
 
 LONG = [
