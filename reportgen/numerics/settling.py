@@ -44,4 +44,6 @@ def _leap(point: Floats, move: Floats, points: Floats, moves: Floats) -> Floats:
     # Steps that all point one way would leave this singular.
     products.flat[:: len(products) + 1] *= 1 + 1e-12
     mix = np.linalg.solve(products, changes.dot(move))
-    return np.asarray(point - mix.dot(point.ravel() - points).reshape(point.shape))
+    back = mix.dot(point.ravel() - points)
+    # A leap against the steps' direction leads to a point that they flee, such as a saddle.
+    return point if back.dot(move) > 0 else np.asarray(point - back.reshape(point.shape))

@@ -24,6 +24,20 @@ def test_among_several_peaks_it_finds_the_one_that_r_does():
     assert_allclose((values @ varimax(values)[0])[:2], expected, atol=1e-5)
 
 
+@pytest.mark.parametrize(
+    ("seed", "expected"),
+    [
+        (232, [-0.62706, -0.41673, -0.35912, 2.20822, 0.75361]),
+        (364, [0.19399, 1.71384, -1.00337, 0.3493, -0.12794]),
+        (366, [-1.62721, -0.31993, 0.21893, 0.02478, 0.30214]),
+    ],
+)
+def test_a_climb_that_passes_a_saddle_ends_where_that_of_r_does(seed, expected):
+    """R's varimax(eps = 1e-15). A leap onto the saddle would lead to another peak."""
+    values = np.random.default_rng(seed).normal(size=(12, 5)).round(1)
+    assert_allclose((values @ varimax(values)[0])[0], expected, atol=1e-5)
+
+
 def test_two_variables_leave_the_minimum_that_they_start_on(run, population):
     coordinates = run(population(0, 2, 1)(50), "pca", "rotate").rotate.coordinates.to_numpy()
     assert sorted(abs(coordinates).argmax(axis=1)) == [0, 1]
