@@ -16,6 +16,8 @@ from reportgen.numerics.moments import Floor, Moments
 from reportgen.table import Table
 
 _ADD_MISSING = "Add the line `- missing: drop` before this step."
+# Beyond this, or below its inverse, sums of squares leave the range of float64.
+_WIDEST_SPREAD = 1e140
 
 
 @dataclass(frozen=True, eq=False)
@@ -218,6 +220,19 @@ class Dataset:
             raise ReportError(
                 f"the data have {formatting.counted(int(missing.sum()), 'missing value')}, such "
                 f"as row '{row}', column '{self.variables[column]}'. {remedy}"
+            )
+
+    def require_variances(self, moments: Moments) -> None:
+        """Solvers can loop for ever on the infinities that lost variances lead to."""
+        spread = moments.maximum - moments.minimum
+        lost = ((spread > _WIDEST_SPREAD) | (spread < 1 / _WIDEST_SPREAD)) & ~moments.constant
+        if lost.any():
+            at = int(lost.argmax())
+            raise ReportError(
+                f"column '{self.variables[at]}' runs from {moments.minimum[at]:.3g} to "
+                f"{moments.maximum[at]:.3g}, too {'wide' if spread[at] > 1 else 'narrow'} a range "
+                "for its variance to be computed. Change its units or take its logarithm, or empty "
+                "the cells where such a number stands for a gap."
             )
 
     def tables(self) -> dict[str, Callable[[], Table]]:

@@ -116,7 +116,7 @@ def diff(data: Dataset, note: Note) -> Dataset:
 
 def scaling(data: Dataset, name: str, power: float) -> Treatment:
     """Centres each variable, and divides it by its standard deviation to the `power`."""
-    moments = data.moments
+    data.require_variances(moments := data.moments)
     # A constant column becomes exactly zero, not its rounding errors blown up.
     scale = np.where(moments.constant, np.inf, np.sqrt(moments.variance) ** power)
     fitted = {"center": np.where(moments.weight > 0, moments.mean, 0), "scale": scale}
@@ -145,6 +145,7 @@ class PcaFilling:
 
     @cached_property
     def _fitted(self) -> tuple[imputation.Model, bool]:
+        self.training.require_variances(self.training.moments)
         return imputation.fit(self.training.matrix, self.training.moments, self.components)
 
     @property

@@ -73,6 +73,7 @@ class PrincipalComponents(Step):
             counting = data.screened(context.remember).matrix.rows(weights > 0)
             moments = context.remember(counting.moments, weights[weights > 0])
         data.require_complete()
+        data.require_variances(moments)
         constant = moments.constant
         active = np.flatnonzero(~constant)
         self._require_room(len(data.individuals), len(active))

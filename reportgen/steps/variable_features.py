@@ -48,7 +48,7 @@ class VariableFeatures(Step):
         from reportgen.table import Table
 
         source.measured(context.remember).require_complete()
-        moments = source.moments
+        source.require_variances(moments := source.moments)
         varying = np.flatnonzero(~moments.constant)
         if not len(varying):
             raise ReportError("no variable varies, so none can be chosen. Check the data.")

@@ -92,3 +92,22 @@ def test_orient_flips_only_the_axes_named_and_all_that_follows(run, counts):
 def test_bad_orientations(run, counts, orient, message):
     with pytest.raises(ReportError, match=message):
         run(counts, {"pca": {"components": 3, "orient": orient}})["pca.loadings"]
+
+
+@pytest.mark.filterwarnings("ignore:overflow", "ignore:invalid value")
+@pytest.mark.parametrize("unit", [1e-170, 1e-158, 1e170])
+@pytest.mark.parametrize(
+    "step", ["pca", {"transform": "pareto"}, {"missing": "pca"}, {"variable_features": 3}]
+)
+def test_a_variance_beyond_floating_point_is_refused_by_name(run, counts, stored, unit, step):
+    counts[:, 2] *= unit
+    counts[0, 0] = np.nan if "missing" in step else 0
+    with pytest.raises(ReportError, match=r"column 'V3' runs from .* Change its units"):
+        run(stored(counts), *([] if step == "pca" else [step]), "pca")["pca.variance"]
+
+
+@pytest.mark.parametrize("unit", [1e-135, 1e135])
+def test_units_within_floating_point_change_nothing(run, counts, unit):
+    expected = np.linalg.eigvalsh(np.corrcoef(counts.T))[::-1][:20]
+    counts[:, 2] *= unit
+    assert_allclose(run(counts, "pca").pca.variance.eigenvalue, expected)
