@@ -4,7 +4,7 @@ docs/quality-control.md defines each quantity.
 """
 
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 
 import numpy as np
 from scipy import special
@@ -32,6 +32,16 @@ class Model:
     fit: pca.Fit
     count: int
 
+    @cached_property
+    def counted(self) -> Integers | slice:
+        """The rows that set the limits: one of no weight took no part in the fit."""
+        weights = self.fit.data.weights
+        return slice(None) if weights is None else np.flatnonzero(weights)
+
+    @property
+    def rows(self) -> int:
+        return len(self.fit.row_squares[self.counted])
+
     @property
     def loadings(self) -> Floats:
         return self.fit.loadings[:, : self.count]
@@ -39,7 +49,7 @@ class Model:
     @property
     def variances(self) -> Floats:
         """The eigenvalues with divisor n − 1, whichever the fit used."""
-        rows = len(self.fit.scores)
+        rows = self.rows
         return self.fit.eigenvalues[: self.count] * (rows / (rows - 1) / self.fit.data.factor)
 
     @property
@@ -65,7 +75,7 @@ class Model:
         return _residuals(z, self.loadings)
 
     def t2_limit(self, level: float, *, new: bool) -> float:
-        n, k = len(self.fit.scores), self.count
+        n, k = self.rows, self.count
         if new:
             return float(k * (n**2 - 1) / (n * (n - k)) * special.fdtri(k, n - k, level))
         return float((n - 1) ** 2 / n * special.betaincinv(k / 2, (n - k - 1) / 2, level))
@@ -78,16 +88,17 @@ class Model:
         """
         if self.exact:
             return 0.0
-        rows, columns = self.fit.data.z.shape
+        rows, columns = self.rows, self.fit.data.z.width
         folds = rows if rows <= _MOST_LEFT_OUT_SINGLY else _FOLDS
-        fold = np.argsort(np.argsort(fitted_q, kind="stable")) % folds
+        fold = np.full(len(fitted_q), folds)
+        fold[self.counted] = np.argsort(np.argsort(fitted_q[self.counted], kind="stable")) % folds
         affordable = int(_MOST_REFITTING_WORK / (rows * columns * min(rows, columns)))
         tried = min(folds, max(1, affordable))
         held_out = np.concatenate([self._held_out_q(fold == each) for each in range(tried)])
         widening = ratio(
             np.array(q_limit(held_out, level)), q_limit(fitted_q[fold < tried], level), 1
         )
-        return q_limit(fitted_q, level) * float(widening)
+        return q_limit(fitted_q[self.counted], level) * float(widening)
 
     def _held_out_q(self, left_out: Mask) -> Floats:
         data = self.fit.data
@@ -107,14 +118,19 @@ class Model:
 
 
 def q_limit(q: Floats, level: float) -> float:
-    """Box's limit: a multiple of chi-square with the mean and the variance of `q`.
+    return box_limit(without_gross(q), level)
 
-    One gross value would make that distribution so skewed that its limit fell below every row.
-    """
+
+def without_gross(q: Floats) -> Floats:
+    """One gross value would make Box's distribution so skewed that its limit fell below all."""
     roots = np.cbrt(q)
     distances = roots - _median(roots)
-    if (spread := 1.4826 * _median(np.abs(distances))) > 0:
-        q = q[distances <= _GROSS * spread]
+    spread = 1.4826 * _median(np.abs(distances))
+    return q[distances <= _GROSS * spread] if spread > 0 else q
+
+
+def box_limit(q: Floats, level: float) -> float:
+    """A multiple of chi-square with the mean and the variance of `q`."""
     mean = q.sum() / len(q)
     variance = np.square(q - mean).sum() / (len(q) - 1)
     if variance <= 1e-18 * mean**2:

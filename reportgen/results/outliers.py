@@ -65,25 +65,33 @@ class Distances:
 
 @dataclass(frozen=True, eq=False)
 class Outliers:
-    """`sets` holds the fitted rows, then any new ones. Positions count through both."""
+    """`sets` holds the fitted rows, then any new ones. Positions count through both.
+
+    `gross` is the number of fitted rows that lie too far out to count towards the limit of Q.
+    """
 
     pca: Pca
     model: outliers.Model
     level: float
     sets: tuple[Distances, ...]
+    gross: int
 
     @classmethod
     def of(cls, pca: Pca, count: int, level: float, new: Projection | None) -> "Outliers":
         fit, model = pca.fit, outliers.Model(pca.fit, count)
         t2 = model.t2(fit.scores)
-        q = np.zeros(len(t2)) if model.exact else model.q(fit.data.z, fit.scores, fit.row_squares)
-        limits = model.t2_limit(level, new=False), outliers.q_limit(q, level)
+        if model.exact and model.rows == len(t2):
+            q = np.zeros(len(t2))
+        else:
+            q = model.q(fit.data.z, fit.scores, fit.row_squares)
+        usual = outliers.without_gross(q[model.counted])
+        limits = model.t2_limit(level, new=False), outliers.box_limit(usual, level)
         sets = [Distances("fitted", pca.dataset, fit.data.z, t2, q, *limits)]
         if new is not None:
             limits = model.t2_limit(level, new=True), model.new_q_limit(q, level)
             t2, q = model.t2(new.scores), model.q(new.z, new.scores, new.row_squares)
             sets.append(Distances("new", new.dataset, new.z, t2, q, *limits))
-        return cls(pca, model, level, tuple(sets))
+        return cls(pca, model, level, tuple(sets), model.rows - len(usual))
 
     @property
     def chance(self) -> float:

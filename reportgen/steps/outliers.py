@@ -70,7 +70,7 @@ class FindOutliers(Step):
     def _count(self, pca: Pca) -> int:
         from reportgen.numerics.defaults import above_mean
 
-        fit, rows = pca.fit, len(pca.dataset.individuals)
+        fit, rows = pca.fit, int((pca.fit.data.masses > 0).sum())
         if rows < 3:
             raise ReportError("limits need at least three rows. Remove this step.")
         rank = int((fit.spectrum > 0).sum())
@@ -104,12 +104,18 @@ class FindOutliers(Step):
             for each in result.sets
         )
         for_new = (
-            "; for new rows, from the F distribution and from the Q of rows held out of the fit"
+            "; for new rows, from the F distribution and from that limit of Q, widened by as much "
+            "as Q rose for rows held out of the fit"
+        )
+        gross = (
+            f", leaving out {counted(result.gross, 'row')} whose cube root of Q lay over six "
+            "robust standard deviations above the median"
         )
         return (
             "Hotelling's T² and the squared residual Q were computed on "
             f"{counted(result.model.count, 'component')}, with {general(100 * self.level)}% limits "
             "from the beta distribution and from a chi-square matched to the mean and variance of "
-            f"Q{for_new * (len(result.sets) > 1)}. In all, {counts} lay beyond a limit; this test "
+            f"Q{gross * bool(result.gross)}{for_new * (len(result.sets) > 1)}. In all, {counts} "
+            "lay beyond a limit; this test "
             f"removed none{', and its limits did not fit the data' * bool(result.misfit)}."
         )

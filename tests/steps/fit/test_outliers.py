@@ -2,8 +2,10 @@ import numpy as np
 import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
+from scipy import stats
 from sklearn.decomposition import PCA
 
+import reportgen
 from reportgen.errors import ReportError
 
 
@@ -78,6 +80,38 @@ def test_one_gross_row_does_not_move_the_limit_for_the_others(run, population):
     table = run(values, "pca", {"outliers": 2}).outliers.individuals
     assert table.q_ratio.idxmax() == "1"
     assert (table.q_ratio > 1).mean() == pytest.approx(0.05, abs=0.01)
+
+
+@pytest.mark.parametrize("gross", [0, 2])
+def test_the_limit_of_q_follows_from_the_methods_text(population, gross, tmp_path):
+    values = population(0, 10, 2)(2000)
+    values[:gross, 3] = 40
+    spec = {"steps": ["pca", {"outliers": 2}], "report": ["methods"]}
+    report = reportgen.build(spec, data=values, output=tmp_path, formats="html", cache=False)
+    q = report.results.outliers.individuals.q[gross:]
+    box = q.var() / (2 * q.mean()) * stats.chi2.ppf(0.95, 2 * q.mean() ** 2 / q.var())
+    assert report.results.outliers.limits.q.fitted == pytest.approx(box)
+    assert ("leaving out 2 rows whose" in (tmp_path / "report.html").read_text()) == bool(gross)
+
+
+@pytest.mark.parametrize("rank", [2, 8])
+def test_rows_of_no_weight_move_no_limit_and_keep_their_residual(population, rank):
+    values = population(0, 8, 2)(70)
+    values[:50] = values[:50, :rank] @ np.random.default_rng(1).normal(size=(rank, 8))
+    frame = pd.DataFrame(values).add_prefix("x").assign(w=[1] * 50 + [0] * 20)
+
+    def screened(rows, **pca):
+        steps = [{"pca": {"divisor": "n", **pca}}, {"project": "data"}, {"outliers": 2}]
+        return reportgen.run({"data": {"annotations": "w"}, "steps": steps}, data=rows).outliers
+
+    weighted, plain = screened(frame, weights="w"), screened(frame[:50])
+    assert_allclose(weighted.limits[["t2", "q"]], plain.limits[["t2", "q"]])
+    z = (values - values[:50].mean(axis=0)) / values[:50].std(axis=0)
+    model = PCA(2).fit(z[:50])
+    scores = model.transform(z)
+    assert_allclose(weighted.individuals.t2, (scores**2 / model.explained_variance_).sum(axis=1))
+    q = ((z - model.inverse_transform(scores)) ** 2).sum(axis=1)
+    assert_allclose(weighted.individuals.q, q, atol=1e-9)
 
 
 def test_a_residual_keeps_its_digits_beside_a_huge_variable(run, stored):
