@@ -12,6 +12,7 @@ from reportgen.dataset import Annotation, Categories, Dataset, Quantities
 from reportgen.numerics import associations as measure
 from reportgen.numerics.associations import Link, Separation, Trend
 from reportgen.numerics.describe import ranked
+from reportgen.results import dates
 from reportgen.results.clusters import found_in
 from reportgen.results.pca import Pca
 from reportgen.table import Table
@@ -28,12 +29,15 @@ def annotated(pca: Pca, latest: Dataset | None) -> Dataset:
 
 
 def usual_annotations(data: Dataset) -> dict[str, Annotation]:
-    """All but clusters, and an index of numbers, such as years, that does more than count rows."""
+    """All but clusters, and an index of dates, or of numbers that do more than count rows."""
     columns = {name: each for name, each in data.annotations.items() if name not in found_in(data)}
     if data.index_name and data.index_name not in columns:
         try:
             index = data.individuals.astype(float)
         except ValueError:
+            if dates.readings([data.individuals[0]]):
+                labels = Categories(np.arange(len(data.individuals)), tuple(data.individuals))
+                columns[data.index_name] = labels
             return columns
         if not (index.min() in (0, 1) and index.max() - index.min() < len(index)):
             columns[data.index_name] = Quantities(index)
@@ -80,6 +84,14 @@ def _between(first: Annotation, second: Annotation) -> tuple[str, Link]:
     return ("η" if isinstance(first, Categories) else "|r|"), _link(first, column, None)
 
 
+def _times(annotation: Annotation) -> list[Quantities]:
+    """An annotation of dates as numbers, in each way that they can be read."""
+    if isinstance(annotation, Quantities):
+        return []
+    found = dates.readings(annotation.levels)
+    return [Quantities(np.append(seconds, np.nan)[annotation.codes]) for seconds in found]
+
+
 def _link(annotation: Annotation, scores: Floats, weights: Floats | None) -> Link:
     if isinstance(annotation, Quantities):
         return measure.trend(annotation.values, scores, weights)
@@ -88,21 +100,40 @@ def _link(annotation: Annotation, scores: Floats, weights: Floats | None) -> Lin
 
 @dataclass(frozen=True, eq=False)
 class Associations:
-    """`untested` gives the reason for each annotation that was left out."""
+    """`untested` gives the reason for each annotation that was left out.
+
+    `times` has the dates that were tested for a trend, as numbers. One that was tested as groups
+    too is there as `NAME (trend)`, and listed in `second`. `ambiguous` dates had no such test.
+    """
 
     pca: Pca
     annotations: Mapping[str, Annotation]
     links: Mapping[str, Link]
     untested: Mapping[str, str]
+    times: Mapping[str, Quantities]
+    second: tuple[str, ...]
+    ambiguous: tuple[str, ...]
 
     @classmethod
     def of(cls, pca: Pca, annotations: Mapping[str, Annotation]) -> "Associations":
         weights = pca.fit.data.weights
-        reasons = {name: obstacle(each, weights) for name, each in annotations.items()}
-        tested = {name: each for name, each in annotations.items() if not reasons[name]}
+        tested, untested, times, second, ambiguous = {}, {}, {}, [], []
+        for name, each in annotations.items():
+            if not (reason := obstacle(each, weights)):
+                tested[name] = each
+            if len(found := _times(each)) > 1:
+                ambiguous.append(name)
+            elif found and not obstacle(time := found[0], weights):
+                if reason:
+                    tested[name], times[name], reason = each, time, ""
+                elif len(np.unique(time.values[~time.gaps])) > 2:
+                    second.append(trend := f"{name} (trend)")
+                    tested[trend], times[trend] = each, time
+            if reason:
+                untested[name] = reason
         scores = np.asfortranarray(pca.fit.scores) if tested else pca.fit.scores
-        links = {name: _link(each, scores, weights) for name, each in tested.items()}
-        return cls(pca, tested, links, {name: why for name, why in reasons.items() if why})
+        links = {name: _link(each, scores, weights) for name, each in {**tested, **times}.items()}
+        return cls(pca, tested, links, untested, times, tuple(second), tuple(ambiguous))
 
     def _stacked(self, rows: list[Floats]) -> Floats:
         return np.vstack([np.empty((0, self.pca.fit.count)), *rows])
@@ -128,8 +159,10 @@ class Associations:
     def pairs(self) -> list[Pair]:
         """Among the annotations that explain most, strongest first."""
         names, found = list(self.links), []
-        for a, b in combinations(np.sort(ranked(self.explained, MOST_COMPARED)), 2):
-            kind, link = _between(self.annotations[names[a]], self.annotations[names[b]])
+        columns = {**self.annotations, **self.times}
+        best = np.sort(ranked(self.explained, MOST_COMPARED))
+        for a, b in combinations((at for at in best if names[at] not in self.second), 2):
+            kind, link = _between(columns[names[a]], columns[names[b]])
             strength, p_value = float(np.sqrt(link.share[0])), float(link.p_values[0])
             found.append(Pair(names[a], names[b], kind, strength, p_value))
         return [found[at] for at in ranked(np.array([pair.strength for pair in found]))]
@@ -170,7 +203,10 @@ class Associations:
         best = np.nan_to_num(self.shares).argmax(axis=1)
         rows = np.arange(len(best))
         columns = {
-            "type": ["category" if self.levels(name) else "number" for name in self.links],
+            "type": [
+                "date" if name in self.times else "category" if self.levels(name) else "number"
+                for name in self.links
+            ],
             "rows": [int((~each.gaps).sum()) for each in self.annotations.values()],
             "percent": self.explained,
             "component": self.pca.components[best],

@@ -11,6 +11,11 @@ if TYPE_CHECKING:
     from reportgen.results.associations import Associations
     from reportgen.results.pca import Pca
 
+_AMBIGUOUS = (
+    "The dates of {} cannot be tested for a drift in time, since day and month could be either way "
+    "round. Write them as 2021-03-04."
+)
+
 
 class Associate(Step):
     """Tests every annotation against every component, and warns of confounded annotations."""
@@ -25,7 +30,8 @@ class Associate(Step):
         "all variance that it explains on the kept axes, and the `component` that it explains "
         "best, with that `share` and its adjusted `p_value`.",
         "shares": "The share of each component's variance that each annotation explains: r² or η².",
-        "correlations": "Pearson's r between each numeric annotation and each component.",
+        "correlations": "Pearson's r between each annotation of numbers or dates and each "
+        "component.",
         "eta2": "For each categorical annotation, the between-group share of each component.",
         "p_values": "From t and F tests, adjusted over the whole table by Benjamini–Hochberg.",
         "raw_p_values": "The same before adjustment.",
@@ -36,7 +42,8 @@ class Associate(Step):
     }
 
     annotations: Several[str] | None = None
-    """The columns to test. By default every annotation but clusters, and an index of numbers."""
+    """The columns to test. By default every annotation but clusters, and an index of numbers or
+    dates. Dates are tested as groups and, in a row such as `day (trend)`, for a drift in time."""
 
     def run(self, source: Pca, context: Context) -> Associations:
         from reportgen.results.associations import Associations, annotated, usual_annotations
@@ -49,6 +56,8 @@ class Associate(Step):
             with located(option="annotations"):
                 result = Associations.of(source, {n: data.column(n) for n in self.annotations})
                 for name, reason in result.untested.items():
+                    if name in result.ambiguous:
+                        raise ReportError(_AMBIGUOUS.format(name))
                     raise ReportError(f"'{name}' has {reason}, so it cannot be tested. Remove it.")
             if circular := [name for name in self.annotations if name in found_in(data)]:
                 context.warn(
@@ -58,12 +67,15 @@ class Associate(Step):
         for reason in dict.fromkeys(result.untested.values()):
             names = listing(name for name, why in result.untested.items() if why == reason)
             context.note(f"Not tested against the components, for having {reason}: {names}.")
+        if result.ambiguous:
+            context.note(_AMBIGUOUS.format(listing(result.ambiguous)))
         _warn_of_confounding(result, context)
         if result.links:
             context.describe(
                 "Annotations were tested against each component, numeric ones by Pearson's "
                 "correlation (t test) and categorical ones by the between-group share of variance "
-                "η² (F test), leaving out rows where the annotation was missing; the "
+                "η² (F test), leaving out rows where the annotation was missing; "
+                f"{'dates were correlated as elapsed time; ' * bool(result.times)}the "
                 f"{result.p_values.size:,} p-values were adjusted together by the "
                 "Benjamini–Hochberg method."
             )

@@ -69,7 +69,7 @@ class Bootstrap(Step):
             f"the rows (seed {self.seed}); an axis was called stable if 95% of refits left it "
             f"within {STABLE_WITHIN:.0f}° of its direction, and {general(100 * self.level)}% "
             "percentile intervals were taken for the leading stable axes, after matching each "
-            "refit's order and signs to the original, and rescaled to remove the bias that "
-            "resampling showed."
+            "refit's order and signs to the original, and corrected for bias by dividing them by "
+            "the squared ratio of the resamples' mean to the estimate."
         )
         return Stability.of(source, replicates, self.level)

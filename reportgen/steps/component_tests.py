@@ -54,7 +54,10 @@ class ComponentTests(Step):
             basis = f"95th percentile of {shuffled}"
         else:
             basis = "99th percentile of the Tracy–Widom law for independent variables"
-            basis += f", checked against {shuffled}" * (shuffles > 1)
+            if shuffles > 1:
+                basis += f", raised where needed to allow for {shuffled}"
+            else:
+                basis += ", raised for unusually long rows, in place of permutations"
         context.describe(
             f"The number of components was assessed by parallel analysis ({basis}), the broken "
             "stick, the mean eigenvalue, the elbow of the scree plot, and Gavish and Donoho's "
