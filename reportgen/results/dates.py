@@ -1,10 +1,9 @@
 """Dates that were read as text, as positions in time."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
-from datetime import UTC, datetime
-from functools import partial
+from datetime import datetime
 
 # A quick look, which spares other texts all parsing.
 _LIKE_A_DATE = re.compile(r"(19|20)\d\d[-/.]\d|\d\d?[-/. ]\w{1,3}[-/. ]\d\d")
@@ -12,6 +11,8 @@ _DAYS = (
     *("%Y-%m", "%Y-%m-%d", "%Y/%m/%d", "%Y.%m.%d", "%d.%m.%Y", "%d %b %Y", "%d-%b-%Y", "%d-%b-%y"),
     *("%d/%m/%Y", "%m/%d/%Y", "%d/%m/%y", "%m/%d/%y", "%d-%m-%Y", "%m-%d-%Y"),
 )
+_CLOCK = re.compile(r" (?=\d\d?:)")
+_EPOCH = datetime(1970, 1, 1)
 
 
 def readings(texts: Sequence[str]) -> list[list[float]]:
@@ -19,22 +20,27 @@ def readings(texts: Sequence[str]) -> list[list[float]]:
     if not len(texts) or not _LIKE_A_DATE.match(texts[0]):
         return []
     with suppress(ValueError):
-        return [_seconds(datetime.fromisoformat, texts)]
-    found = []
-    for day in _DAYS:
-        with suppress(ValueError):
-            if (seconds := _seconds(partial(_parsed, day), texts)) not in found:
-                found.append(seconds)
-    return found
+        return [[_seconds(datetime.fromisoformat(text)) for text in texts]]
+    # A long log repeats its days and its times of day, so each is parsed once.
+    parts = [(*_CLOCK.split(text, 1), "0:00")[:2] for text in texts]
+    days, found = {day for day, _ in parts}, []
+    with suppress(ValueError):
+        clocks = {clock: _time_of_day(clock) for clock in {clock for _, clock in parts}}
+        for form in _DAYS:
+            with suppress(ValueError):
+                if (read := {d: _seconds(datetime.strptime(d, form)) for d in days}) not in found:
+                    found.append(read)
+    return [[read[day] + clocks[clock] for day, clock in parts] for read in found]
 
 
-def _parsed(day: str, text: str) -> datetime:
-    clock = ("", " %H:%M", " %H:%M:%S")[min(text.count(":"), 2)]
-    if text.upper().endswith("M"):
-        clock = clock.replace("%H", "%I") + " %p"
-    return datetime.strptime(text, day + clock)
+def _time_of_day(clock: str) -> float:
+    form = "%H:%M:%S" if clock.count(":") > 1 else "%H:%M"
+    if clock.upper().endswith("M"):
+        form = form.replace("%H", "%I") + " %p"
+    time = datetime.strptime(clock, form)
+    return 3600 * time.hour + 60 * time.minute + time.second
 
 
-def _seconds(parse: Callable[[str], datetime], texts: Sequence[str]) -> list[float]:
+def _seconds(time: datetime) -> float:
     """A time with no zone is taken as UTC, so that the machine's own changes nothing."""
-    return [time.replace(tzinfo=time.tzinfo or UTC).timestamp() for time in map(parse, texts)]
+    return time.timestamp() if time.tzinfo else (time - _EPOCH).total_seconds()

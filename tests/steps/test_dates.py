@@ -56,6 +56,15 @@ def test_repeated_dates_are_both_groups_and_a_trend_and_not_confounded_with_them
     assert not results.notices
 
 
+@pytest.mark.parametrize("form", ["%Y-%m-%d %H:%M", "%d.%m.%Y %H:%M:%S", "%m/%d/%Y %I:%M %p"])
+def test_the_time_of_day_counts(form):
+    frame, _, hours = drifting(1)
+    times = pd.Timestamp("2021-06-05") + pd.to_timedelta(hours, "h")
+    results = run(frame.assign(time=times.strftime(form)))
+    expected = stats.pearsonr(hours, results.pca.scores.PC1).statistic
+    assert results.associations.correlations.PC1.time == pytest.approx(expected)
+
+
 def test_two_dates_are_one_test():
     frame, dates, _ = drifting(30)
     assert list(run(frame.assign(day=dates)).associations.shares.index) == ["day"]
