@@ -83,7 +83,7 @@ class Treatment:
     `change` takes a dataset with `variables`, a `Note` for rows that it leaves out, and `fitted`,
     which has a value for each variable. `name` spells out the options, or is empty if nothing
     tells two such changes apart. A `separable` change treats each variable on its own, and one
-    that `fills` touches only gaps.
+    that `fills` touches only gaps, which were the `share` of the values that it was fitted on.
     """
 
     name: str
@@ -92,6 +92,7 @@ class Treatment:
     fitted: Mapping[str, Floats] = field(default_factory=dict)
     separable: bool = False
     fills: bool = False
+    share: float = 0
 
 
 @dataclass(frozen=True, eq=False)
@@ -171,6 +172,10 @@ class Dataset:
     def treat(self, treatment: Treatment, note: Note) -> "Dataset":
         changed = treatment.change(self, note, **treatment.fitted)
         return changed.derive(history=(*self.history, treatment))
+
+    def filled(self, *methods: str) -> float:
+        """The share of the values that were gaps until one of these methods filled them."""
+        return sum(treatment.share for treatment in self.history if treatment.name in methods)
 
     @property
     def column_names(self) -> list[str]:

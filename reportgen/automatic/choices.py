@@ -62,6 +62,8 @@ class Choices:
         at = [axis - 1 for axis in axes if axis <= self.rank]
         percent, scores = self.pca.fit.percent[at], {}
         for name, shares, p_values in zip(tests.links, tests.shares, tests.p_values, strict=True):
+            if name in tests.times:
+                continue
             groups = len(tests.levels(name))
             present = ~tests.annotations[name].gaps
             chance = max(groups - 1, 1) / (present.sum() - 1)

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 _BECAUSE = {
     "unstable": "the direction is unstable",
     "too few rows": "there are too few rows",
+    "filled gaps": "over 5% of the values were filled in, not measured",
     "not leading": "an earlier axis has none",
 }
 

@@ -135,6 +135,11 @@ class _Iterated:
         return np.maximum(values, 0)[None], vectors[None], np.atleast_1d(total)
 
 
+def _degrees(cosines: Floats) -> Floats:
+    """A cosine that is 1 but for rounding would give a millionth of a degree."""
+    return np.asarray(np.degrees(np.arccos(np.where(cosines > 1 - 1e-13, 1, cosines))))
+
+
 def _aligned(original: Floats, values: Floats, vectors: Floats, total: Floats) -> list[Floats]:
     """Each original axis in turn takes the most similar refitted one that is still free."""
     cosines = original.T @ vectors
@@ -149,7 +154,7 @@ def _aligned(original: Floats, values: Floats, vectors: Floats, total: Floats) -
     same_rank = np.abs(np.diagonal(cosines, axis1=1, axis2=2))
     corners = [cosines[:, :rank, :rank] for rank in range(1, count + 1)]
     spans = np.column_stack([np.linalg.eigvalsh(each @ each.mT)[:, 0] for each in corners])
-    angles = [np.degrees(np.arccos(np.minimum(c, 1))) for c in (same_rank, np.sqrt(abs(spans)))]
+    angles = [_degrees(each) for each in (same_rank, np.sqrt(abs(spans)))]
     percent = 100 * ratio(matched, total[:, None], 0)
     return [matched, percent, loadings.astype(np.float32), *angles]
 

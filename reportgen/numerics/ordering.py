@@ -11,8 +11,13 @@ def canonical_order(fit: Fit, components: int) -> Integers:
 
     Only rows that coincide can tie along it, and their weights then decide.
     """
-    direction = signs(fit.loadings, "largest") / np.sqrt(np.arange(2.0, fit.count + 2))
-    places = fit.scores[:, :components] @ direction[:components]
+    scores = fit.scores[:, :components]
+    high, low = scores.max(axis=0), scores.min(axis=0)
+    # Loadings can tie, as two variables' always do, and the order of the columns then decides.
+    pointing = np.sign(high + low)
+    if (even := abs(high + low) <= 1e-8 * high).any():
+        pointing[even] = signs(fit.loadings[:, :components], "largest")[even]
+    places = scores @ (pointing / np.sqrt(np.arange(2.0, len(high) + 2)))
     places, masses = (places / abs(places).max()).round(11), fit.data.masses
     order = np.argsort(places) if fit.data.weights is None else np.lexsort((masses, places))
     return order[masses[order] > 0]

@@ -50,7 +50,7 @@ def assign_roles(frame: Frame, options: ReadOptions, account: Account) -> Datase
     listed = {*(options.variables or ()), *options.annotations, *options.categorical}
     index: int | None
     if options.index:
-        index, why = positions[options.index], "as the spec says"
+        index, why = positions[options.index], "set by an option"
     else:
         index, why = _find_index(
             columns, [at for at in present if names[at] not in listed], options
@@ -165,7 +165,7 @@ def _why_annotation(
     """Empty for a variable."""
     if name in listed:
         return (
-            "as the spec says" if name in options.annotations or name in options.categorical else ""
+            "set by an option" if name in options.annotations or name in options.categorical else ""
         )
     if not columns.is_numeric(at):
         return "text"

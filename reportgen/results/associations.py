@@ -135,6 +135,9 @@ class Associations:
         links = {name: _link(each, scores, weights) for name, each in {**tested, **times}.items()}
         return cls(pca, tested, links, untested, times, tuple(second), tuple(ambiguous))
 
+    def type_of(self, name: str) -> str:
+        return "date" if name in self.times else "category" if self.levels(name) else "number"
+
     def _stacked(self, rows: list[Floats]) -> Floats:
         return np.vstack([np.empty((0, self.pca.fit.count)), *rows])
 
@@ -203,10 +206,7 @@ class Associations:
         best = np.nan_to_num(self.shares).argmax(axis=1)
         rows = np.arange(len(best))
         columns = {
-            "type": [
-                "date" if name in self.times else "category" if self.levels(name) else "number"
-                for name in self.links
-            ],
+            "type": list(map(self.type_of, self.links)),
             "rows": [int((~each.gaps).sum()) for each in self.annotations.values()],
             "percent": self.explained,
             "component": self.pca.components[best],

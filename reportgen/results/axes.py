@@ -13,7 +13,6 @@ from reportgen.results.associations import LEVEL, Associations
 from reportgen.results.bootstrap import Stability
 from reportgen.results.clusters import Clusters
 from reportgen.results.pca import Pca
-from reportgen.results.treatments import PcaFilling
 
 # A link that explains less of an axis is not worth a sentence, however small its p-value.
 _LEAST_SHARE = 0.1
@@ -22,31 +21,13 @@ _LEVEL_FOR_A_WEAK_AXIS = 0.001
 _EXTREME_SHARES = 7
 
 
-def predicted_share(pca: Pca) -> float:
-    """The share of the values that `missing: pca` made up."""
-    for treatment in pca.dataset.history:
-        if isinstance(filling := getattr(treatment.change, "__self__", None), PcaFilling):
-            gaps = filling.training.moments.missing
-            return float(gaps.mean()) / len(filling.training.individuals)
-    return 0.0
-
-
 @dataclass(frozen=True, eq=False)
 class Evidence:
     pca: Pca
-    shuffled: shuffling.Noise
+    noise: shuffling.Noise
     associations: Associations
     stability: Stability | None = None
     clusters: Clusters | None = None
-
-    @cached_property
-    def noise(self) -> shuffling.Noise:
-        """Gaps that were filled along the first axes strengthen them, even in noise.
-
-        With a share g filled, simulated noise passed the ceiling by up to (1 − g) to the −1.3.
-        """
-        gain = (1 - predicted_share(self.pca)) ** -1.5
-        return shuffling.Noise(gain * self.shuffled.levels, gain * self.shuffled.ceiling)
 
     @cached_property
     def real(self) -> int:

@@ -14,6 +14,8 @@ from reportgen.table import Table
 # Turned further, an axis is more like some other direction than like itself.
 STABLE_WITHIN = 45.0
 FEWEST_ROWS = 15
+# Filled values are resampled as if measured. With 10% of them, 95% intervals cover about 80%.
+_MOST_FILLED = 0.05
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,6 +44,7 @@ class Stability:
             reasons = {
                 "unstable": angle >= STABLE_WITHIN,
                 "too few rows": effective_rows(pca.fit.data) < FEWEST_ROWS,
+                "filled gaps": pca.dataset.filled("mean", "pca") > _MOST_FILLED,
                 "not leading": any(withheld),
             }
             withheld.append(next((reason for reason, holds in reasons.items() if holds), ""))

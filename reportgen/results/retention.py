@@ -22,8 +22,18 @@ RULES = {
 _MOST_TESTED = 100
 
 
+def gain_from_filling(pca: Pca) -> float:
+    """Gaps that were filled along the first axes strengthen them, even in noise.
+
+    With a share g filled, simulated noise passed the ceiling by up to (1 − g) to the −1.3.
+    """
+    return float((1 - pca.dataset.filled("pca")) ** -1.5)
+
+
 def noise_of(pca: Pca, count: int, shuffles: int, seed: int = 0) -> Noise:
-    return shuffling.noise(pca.fit, count, np.argsort(pca.variables), shuffles, seed)
+    shuffled = shuffling.noise(pca.fit, count, np.argsort(pca.variables), shuffles, seed)
+    gain = gain_from_filling(pca)
+    return Noise(gain * shuffled.levels, gain * shuffled.ceiling)
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,7 +1,7 @@
 """The changes of value that steps make, each with its checks, so that new rows get both."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from operator import methodcaller
 
@@ -127,9 +127,14 @@ def _scale(data: Dataset, note: Note, center: Floats, scale: Floats) -> Dataset:
     return data.derive(matrix=data.matrix.standardize(center, scale))
 
 
+def _filling(name: str, data: Dataset, change: Callable[..., Dataset]) -> Treatment:
+    share = int(data.moments.missing.sum()) / len(data.individuals) / len(data.variables)
+    return Treatment(name, data.variables, change, fills=True, share=share)
+
+
 def mean_filling(data: Dataset) -> Treatment:
     fitted = {"means": data.moments.mean}
-    return Treatment("mean", data.variables, _fill_means, fitted, separable=True, fills=True)
+    return replace(_filling("mean", data, _fill_means), fitted=fitted, separable=True)
 
 
 def _fill_means(data: Dataset, note: Note, means: Floats) -> Dataset:
@@ -154,7 +159,7 @@ class PcaFilling:
 
     @property
     def treatment(self) -> Treatment:
-        return Treatment("pca", self.training.variables, self._fill, fills=True)
+        return _filling("pca", self.training, self._fill)
 
     def _fill(self, data: Dataset, note: Note) -> Dataset:
         return _mapped(data, self._fitted[0].fill) if data.floor.gaps else data

@@ -10,7 +10,7 @@ from reportgen.errors import listing
 from reportgen.formatting import brief, counted, fixed, general, significant
 from reportgen.numerics.associations import Separation, Trend
 from reportgen.numerics.describe import ranked
-from reportgen.results.axes import Evidence, predicted_share
+from reportgen.results.axes import Evidence
 from reportgen.results.bootstrap import FEWEST_ROWS, Stability
 
 _MOST_NAMED_ROWS = 1000
@@ -46,10 +46,10 @@ class Wording:
     def overview(self, described: int) -> str:
         """`described` is the number of leading axes that get a paragraph, or 0 if others do."""
         text = self._verdict(described)
-        if (predicted := predicted_share(self.evidence.pca)) >= 0.01:
+        if (predicted := self.evidence.pca.dataset.filled("pca")) >= 0.01:
             text += (
                 f" Predicting the gaps, {fixed(100 * predicted, 0)}% of the values, strengthens "
-                "axes, so they are held to a higher level than parallel analysis sets."
+                "axes, so they are held to a higher level than usual."
             )
         return text
 

@@ -15,6 +15,11 @@ _AMBIGUOUS = (
     "The dates of {} cannot be tested for a drift in time, since day and month could be either way "
     "round. Write them as 2021-03-04."
 )
+_TESTS = {
+    "number": "numeric ones by Pearson's correlation (t test)",
+    "date": "dates by Pearson's correlation with elapsed time (t test)",
+    "category": "categorical ones by the between-group share of variance η² (F test)",
+}
 
 
 class Associate(Step):
@@ -71,11 +76,11 @@ class Associate(Step):
             context.note(_AMBIGUOUS.format(listing(result.ambiguous)))
         _warn_of_confounding(result, context)
         if result.links:
+            tested = {result.type_of(name) for name in result.links}
+            tests = listing(test for kind, test in _TESTS.items() if kind in tested)
             context.describe(
-                "Annotations were tested against each component, numeric ones by Pearson's "
-                "correlation (t test) and categorical ones by the between-group share of variance "
-                "η² (F test), leaving out rows where the annotation was missing; "
-                f"{'dates were correlated as elapsed time; ' * bool(result.times)}the "
+                f"Annotations were tested against each component, {tests}, leaving out rows where "
+                "the annotation was missing; the "
                 f"{result.p_values.size:,} p-values were adjusted together by the "
                 "Benjamini–Hochberg method."
             )

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 from pydantic import Field
 
 from reportgen.errors import ReportError
-from reportgen.formatting import counted
+from reportgen.formatting import counted, fixed
 from reportgen.kinds import Context, Step
 from reportgen.options import Integer, Seed
 
@@ -37,7 +37,7 @@ class ComponentTests(Step):
 
     def run(self, source: Pca, context: Context) -> Retention:
         from reportgen.numerics import shuffling
-        from reportgen.results.retention import Retention
+        from reportgen.results.retention import Retention, gain_from_filling
 
         rows, columns = source.fit.data.z.shape
         shuffles = self.permutations
@@ -58,6 +58,8 @@ class ComponentTests(Step):
                 basis += f", raised where needed to allow for {shuffled}"
             else:
                 basis += ", raised for unusually long rows, in place of permutations"
+        if (gain := gain_from_filling(source)) > 1:
+            basis += f"; multiplied by {fixed(gain, 3)} to allow for the imputed values"
         context.describe(
             f"The number of components was assessed by parallel analysis ({basis}), the broken "
             "stick, the mean eigenvalue, the elbow of the scree plot, and Gavish and Donoho's "

@@ -152,8 +152,8 @@ def _dominant_rows(pca: Pca, contributions: Floats) -> Iterator[str]:
         if shares.max() > limit:
             yield (
                 f"One row, {pca.dataset.individuals[shares.argmax()]}, makes "
-                f"{fixed(shares.max(), 0)}% of PC{axis + 1}. That axis mostly sets this row apart "
-                "from the rest: check it for errors."
+                f"{fixed(shares.max(), 0)}% of PC{axis + 1}. No other row "
+                "weighs as much on that axis: check it for errors."
             )
 
 

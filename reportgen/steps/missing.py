@@ -52,10 +52,10 @@ class Missing(Step):
                     "Fewer `components` would settle sooner."
                 )
         if gaps:
-            share = significant(100 * gaps / len(data.individuals) / len(data.variables), 2)
+            share = significant(100 * treatment.share, 2)
             filled = f"{counted(gaps, 'missing value')} ({share}% of all)"
             columns = listing(data.variables[data.moments.missing > 0])
-            context.note(f"Filled {means}, {filled}, in {columns}.")
+            context.note(f"Filled {filled} {means}, in {columns}.")
             context.describe(f"The {filled} {'was' if gaps == 1 else 'were'} imputed {means}.")
         return data.treat(treatment, context.note)
 

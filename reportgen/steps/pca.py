@@ -15,6 +15,9 @@ if TYPE_CHECKING:
     from reportgen.dataset import Dataset
     from reportgen.results.pca import Pca
 
+# Limits and tests take variances to the third power.
+_MOST_VARIANCE = 1e80
+
 
 class PrincipalComponents(Step):
     """Principal component analysis. The defaults equal R's `prcomp(scale. = TRUE)` up to sign."""
@@ -84,6 +87,12 @@ class PrincipalComponents(Step):
             )
         after_pareto = bool(data.history) and data.history[-1].name == "pareto"
         scale = not after_pareto if self.scale is None else self.scale
+        if not scale and not 1 / _MOST_VARIANCE < moments.squares.max() < _MOST_VARIANCE:
+            raise ReportError(
+                "these values are too large or too small for an unscaled PCA: the steps after it "
+                "would overflow. Change their units, or set `scale: true`.",
+                option="scale",
+            )
         standardized = pca.standardize(
             data.matrix.columns(active),
             moments.columns(active),

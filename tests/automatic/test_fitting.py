@@ -98,6 +98,14 @@ def test_the_map_is_coloured_by_the_most_telling_annotation(table, rng, spec_of)
     assert "- individuals: {color: half" in spec_of(table)
 
 
+@pytest.mark.parametrize("days", [12, 4])
+def test_a_drift_over_dates_gives_no_colour_for_each_date(table, spec_of, days):
+    dates = [f"2021-03-{1 + row * days // 12:02d}" for row in range(12)]
+    text = spec_of(table[:12].sort_values("a").reset_index(drop=True).assign(day=dates))
+    assert ("color: day" in text) == (days == 4)
+    assert "trend" not in text
+
+
 @pytest.mark.parametrize("shape", [(2, 1), (2, 2), (2, 50), (3, 2), (4, 3), (9, 1), (5, 3000)])
 def test_any_shape_gets_a_report(shape, rng, spec_of):
     assert "- pca\n" in spec_of(rng.normal(size=shape))

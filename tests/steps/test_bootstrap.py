@@ -120,3 +120,20 @@ def test_the_number_of_cores_changes_no_replicate(step, monkeypatch):
         steps = ["pca", {"bootstrap": 50}, {"component_tests": 39}]
         tables.append(reportgen.run({"steps": steps}, data=values)[step])
     assert tables[0].equals(tables[1])
+
+
+@pytest.mark.parametrize("method", ["mean", "pca"])
+@pytest.mark.parametrize(("share", "withheld"), [(0.02, False), (0.15, True)])
+def test_many_filled_gaps_withhold_the_intervals(method, share, withheld):
+    values = drawn(4, 200, population(8, [40, 10]))
+    values[np.random.default_rng(0).random(values.shape) < share] = np.nan
+    steps = [{"missing": method}, "pca", {"bootstrap": 50}]
+    first = reportgen.run({"steps": steps}, data=values)["bootstrap"].loc["PC1"]
+    assert (first.withheld == "filled gaps") == np.isnan(first.low) == withheld
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_swapping_two_variables_changes_no_interval(seed):
+    values = drawn(seed, 50, population(2, [6]))
+    one, other = (run(each, resamples=50)["bootstrap"] for each in (values, values[:, ::-1]))
+    pd.testing.assert_frame_equal(one, other, rtol=1e-6)

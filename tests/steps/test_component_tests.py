@@ -35,6 +35,16 @@ def test_parallel_analysis_finds_noise_once_in_twenty(scale):
     assert 3 <= sum(found) <= 18
 
 
+@pytest.mark.parametrize("shape", [(150, 8), (30, 60)])
+def test_predicted_gaps_make_no_component_of_noise(shape):
+    random, steps = np.random.default_rng(0), [{"missing": "pca"}, "pca", "component_tests"]
+    for rank in (0, 0, 0, 1):
+        values = random.standard_normal(shape) + rank * random.standard_normal((shape[0], 1))
+        values[random.random(shape) < 0.3] = np.nan
+        rules = reportgen.run({"steps": steps}, data=values)["component_tests"]
+        assert rules.components.parallel == rank
+
+
 def test_weights_raise_the_level_of_noise():
     random, found = np.random.default_rng(1), []
     spec = {"data": {"annotations": "w"}, "steps": [{"pca": {"weights": "w"}}, "component_tests"]}

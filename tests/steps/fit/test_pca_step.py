@@ -111,3 +111,16 @@ def test_units_within_floating_point_change_nothing(run, counts, unit):
     expected = np.linalg.eigvalsh(np.corrcoef(counts.T))[::-1][:20]
     counts[:, 2] *= unit
     assert_allclose(run(counts, "pca").pca.variance.eigenvalue, expected)
+
+
+@pytest.mark.parametrize("unit", [1e-100, 1e-38, 1e38, 1e100])
+def test_an_unscaled_pca_in_extreme_units_is_right_or_refused(run, counts, unit):
+    steps = [{"pca": {"scale": False}}, {"outliers": 2}, {"bootstrap": 50}, "component_tests"]
+    plain, results = run(counts, *steps), run(counts * unit, *steps)
+    if not 1e-50 < unit < 1e50:
+        with pytest.raises(ReportError, match="too large or too small for an unscaled PCA"):
+            results["pca"]
+        return
+    assert_allclose(results["outliers"].q_ratio, plain["outliers"].q_ratio)
+    assert_allclose(results["bootstrap"].angle, plain["bootstrap"].angle, rtol=1e-6)
+    assert results["component_tests"].components.equals(plain["component_tests"].components)
