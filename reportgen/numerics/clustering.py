@@ -55,30 +55,31 @@ def _first_least(costs: Floats) -> Integers:
 def _lifted(points: Floats) -> tuple[Floats, Floats]:
     """Two matrices whose product is the squared distance between each two points."""
     left, right = np.empty((2, points.shape[1] + 2, len(points)))
-    left[2:], right[2:] = -2 * points.T, points.T
-    left[0] = right[1] = np.einsum("ij,ij->i", points, points)
+    right[2:] = points.T
+    np.multiply(right[2:], -2, out=left[2:])
+    left[0] = right[1] = np.vecdot(points, points)
     left[1] = right[0] = 1
     return left.T, right
 
 
-def _cheapest(centres: Floats, masses: Floats, asked: Integers) -> tuple[Integers, Floats]:
-    """The partner whose merge with each of `asked` loses least, and that loss."""
-    (left, right), inverse = _lifted(centres), 1 / masses
-    partners = np.empty(len(asked), int)
+def _cheapest(centres: Floats, inverse: Floats, asked: Integers) -> Integers:
+    """The partner whose merge with each of `asked` loses least. `inverse` is 1 over the masses."""
+    (left, right), step = _lifted(centres), max(1, _CELLS_PER_PIECE // len(centres))
 
-    def search(pieces: list[slice]) -> None:
-        for piece in pieces:
-            rows = asked[piece]
-            costs = left[rows] @ right
-            costs /= inverse[rows, None] + inverse
-            costs[np.arange(len(rows)), rows] = np.inf
-            partners[piece] = _first_least(costs)
+    def search(rows: Integers) -> Integers:
+        if len(rows) > step:
+            return np.concatenate(
+                [search(rows[piece]) for piece in _pieces(len(rows), len(centres))]
+            )
+        costs = left.take(rows, axis=0).dot(right)
+        costs /= inverse[rows, None] + inverse
+        costs[np.arange(len(rows)), rows] = np.inf
+        return _first_least(costs)
 
-    pieces = _pieces(len(asked), len(centres))
-    runs = [pieces[at : at + _PIECES_PER_RUN] for at in range(0, len(pieces), _PIECES_PER_RUN)]
-    list(scheduling.here([partial(search, run) for run in runs]))
-    distances = np.square(centres[asked] - centres[partners]).sum(axis=1)
-    return partners, distances / (inverse[asked] + inverse[partners])
+    if len(asked) <= (run := _PIECES_PER_RUN * step):
+        return search(asked)
+    calls = [partial(search, asked[at : at + run]) for at in range(0, len(asked), run)]
+    return np.concatenate(list(scheduling.here(calls)))
 
 
 def ward(points: Floats, masses: Floats) -> Tree:
@@ -86,31 +87,35 @@ def ward(points: Floats, masses: Floats) -> Tree:
 
     A merge brings no cluster nearer to another, so only those that lost their partner look again.
     """
-    centres, masses, count = points.copy(), masses.copy(), len(points)
-    nodes, floors, stale = np.arange(count), np.zeros(count), np.ones(count, bool)
-    partners, costs = np.zeros(count, int), np.zeros(count)
-    children, losses, made = np.empty((count - 1, 2), int), np.empty(count - 1), 0
+    centres, inverse, count = points.copy(), 1 / masses, len(points)
+    nodes, partners, stale = np.arange(count), np.zeros(count, int), np.arange(count)
+    children, losses, made = np.empty((count - 1, 2), int), np.zeros(2 * count - 1), 0
     while len(nodes) > 1:
-        found = _cheapest(centres, masses, stale.nonzero()[0])
-        partners[stale], costs[stale] = found
+        partners[stale] = _cheapest(centres, inverse, stale)
         own = np.arange(len(nodes))
-        mutual = ((partners[partners] == own) & (own < partners)).nonzero()[0]
-        # Among equal costs, partners can form a ring with no mutual pair.
-        first = mutual if len(mutual) else _first_least(costs[None])
-        second, new = partners[first], slice(made, made := made + len(first))
-        children[new, 0], children[new, 1] = nodes[first], nodes[second]
-        floor = np.maximum(floors[first], floors[second])
-        losses[new] = floors[first] = np.maximum(costs[first], floor)
-        masses[first] += masses[second]
-        pull = (masses[second] / masses[first])[:, None]
-        centres[first] += pull * (centres[second] - centres[first])
-        nodes[first] = np.arange(count + new.start, count + new.stop)
-        changed, gone = np.zeros((2, len(nodes)), bool)
-        changed[first] = changed[second] = gone[second] = True
-        kept = own[~gone]
-        stale, partners = (changed | changed[partners])[kept], kept.searchsorted(partners[kept])
-        centres, masses, nodes = centres.take(kept, axis=0), masses[kept], nodes[kept]
-        floors, costs = floors[kept], costs[kept]
+        first = ((partners[partners] == own) & (own < partners)).nonzero()[0]
+        if not len(first):  # Among equal costs, partners can form a ring with no mutual pair.
+            squares = np.square(centres[partners] - centres).sum(axis=1)
+            first = _first_least((squares / (inverse + inverse[partners]))[None])
+        second, new = partners[first], np.arange(count + made, count + made + len(first))
+        middles, light, other = centres.take(first, axis=0), inverse[first], inverse[second]
+        apart, both = centres.take(second, axis=0) - middles, light + other
+        left, right, span = nodes[first], nodes[second], slice(made, made := made + len(first))
+        children[span, 0], children[span, 1] = left, right
+        # Rounding must not put a merge below those that it is made of.
+        floor = np.maximum(losses[left], losses[right])
+        losses[new] = np.maximum(np.vecdot(apart, apart) / both, floor)
+        pull = light / both
+        centres[first] = middles + pull[:, None] * apart
+        nodes[first], inverse[first] = new, pull * other
+        changed, nodes[second] = np.zeros(len(nodes), bool), -1
+        changed[first] = changed[second] = True
+        kept = (nodes >= 0).nonzero()[0]
+        partners = partners[kept]
+        stale = (changed[kept] | changed[partners]).nonzero()[0]
+        partners = kept.searchsorted(partners)
+        centres, inverse, nodes = centres.take(kept, axis=0), inverse[kept], nodes[kept]
+    losses = losses[count:]
     order = np.argsort((losses / (losses.max(initial=0) or 1)).astype(np.float32), kind="stable")
     renamed = np.append(np.arange(count), count + np.argsort(order))
     return Tree(renamed[children[order]], losses[order])

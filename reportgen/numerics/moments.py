@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from reportgen.arrays import Floats, Integers, Mask
+from reportgen.arrays import Floats, Integers, Mask, is_everything
 
 EPSILON = float(np.finfo(float).eps)
 
@@ -90,5 +90,7 @@ class Moments:
         size = np.maximum(np.abs(self.minimum), np.abs(self.maximum))
         return ~(self.maximum - self.minimum > 4 * EPSILON * size)
 
-    def columns(self, kept: Integers | slice) -> "Moments":
+    def columns(self, kept: Integers) -> "Moments":
+        if is_everything(kept, len(self.weight)):
+            return self
         return Moments(*(getattr(self, field.name)[kept] for field in fields(self)))

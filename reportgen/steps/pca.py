@@ -73,9 +73,10 @@ class PrincipalComponents(Step):
             data.measured(context.remember, (lambda: scatter().moments) if one_pass else None)
             moments = data.moments
         else:
-            counting = data.screened(context.remember).matrix.rows(weights > 0)
+            counting = data.matrix if weights.all() else data.matrix.rows(weights > 0)
             moments = context.remember(counting.moments, weights[weights > 0])
-        data.require_complete()
+        if moments.missing.any() or (weights is not None and not weights.all()):
+            data.require_complete()
         data.require_variances(moments)
         constant = moments.constant
         active = np.flatnonzero(~constant)
