@@ -7,7 +7,6 @@ import numpy as np
 
 from reportgen.arrays import Floats, Integers
 from reportgen.numerics import scheduling
-from reportgen.numerics.associations import totals
 from reportgen.numerics.moments import ratio
 
 _CELLS_PER_PIECE = 100_000
@@ -65,6 +64,7 @@ def _lifted(points: Floats) -> tuple[Floats, Floats]:
 def _cheapest(centres: Floats, inverse: Floats, asked: Integers) -> Integers:
     """The partner whose merge with each of `asked` loses least. `inverse` is 1 over the masses."""
     (left, right), step = _lifted(centres), max(1, _CELLS_PER_PIECE // len(centres))
+    uneven = np.count_nonzero(inverse != inverse[0])
 
     def search(rows: Integers) -> Integers:
         if len(rows) > step:
@@ -72,7 +72,8 @@ def _cheapest(centres: Floats, inverse: Floats, asked: Integers) -> Integers:
                 [search(rows[piece]) for piece in _pieces(len(rows), len(centres))]
             )
         costs = left.take(rows, axis=0).dot(right)
-        costs /= inverse[rows, None] + inverse
+        if uneven:
+            costs /= inverse[rows, None] + inverse
         costs[np.arange(len(rows)), rows] = np.inf
         return _first_least(costs)
 
@@ -134,23 +135,32 @@ def nearest(points: Floats, centres: Floats) -> Integers:
 
 def _sums(points: Floats, masses: Floats, labels: Integers, count: int) -> Floats:
     """For each cluster: the weighted sum of its points, its mass, and how many points have any."""
-    columns = [*(masses * column for column in points.T), masses, np.sign(masses)]
-    return np.column_stack([totals(labels, column, count) for column in columns])
+    sums, clusters = np.zeros((count, points.shape[1] + 2)), np.arange(count)[:, None]
+    for piece in _pieces(len(points), count):
+        members = (labels[piece] == clusters) * masses[piece]
+        sums[:, :-2] += members @ points[piece]
+        sums[:, -2] += members.sum(axis=1)
+        sums[:, -1] += (members > 0).sum(axis=1)
+    return sums
 
 
-def k_means(points: Floats, masses: Floats, centres: Floats, passes: int) -> Integers:
-    """Lloyd's iteration, until no point moves. It stops short of emptying a cluster."""
-    count, labels = len(centres), nearest(points, centres)
+def k_means(points: Floats, masses: Floats, start: Floats, passes: int) -> tuple[Integers, Floats]:
+    """Lloyd's iteration, until no point moves. It stops short of emptying a cluster.
+
+    Gives each point's cluster and their centres, without any that was empty from the start.
+    """
+    count, labels = len(start), nearest(points, start)
     sums = _sums(points, masses, labels, count)
+    if not (filled := sums[:, -1] > 0).all():
+        return k_means(points, masses, start[filled], passes)
     for _ in range(passes):
-        centres = np.where(sums[:, -1:] > 0, ratio(sums[:, :-2], sums[:, -2:-1]), centres)
-        moved = np.flatnonzero((new := nearest(points, centres)) != labels)
-        sums += _sums(points[moved], masses[moved], new[moved], count)
-        sums -= _sums(points[moved], masses[moved], labels[moved], count)
-        if not len(moved) or not sums[:, -1].all():
+        moved = ((new := nearest(points, sums[:, :-2] / sums[:, -2:-1])) != labels).nonzero()[0]
+        movers = points[moved], masses[moved]
+        change = _sums(*movers, new[moved], count) - _sums(*movers, labels[moved], count)
+        if not len(moved) or not (sums[:, -1] + change[:, -1]).all():
             break
-        labels = new
-    return labels
+        labels, sums = new, sums + change
+    return labels, sums[:, :-2] / sums[:, -2:-1]
 
 
 def silhouettes(points: Floats, partitions: list[Integers]) -> list[Floats]:

@@ -97,11 +97,9 @@ def partition(fit: Fit, components: int, count: int | None, exact: bool) -> Part
         labels = clustering.nearest(scores, middles)
         labels[grown], members, sizes = cut, grown[members], np.bincount(leaf)
     else:
-        labels = _k_means(scores, masses, middles, order)
-        labels = (np.cumsum(np.bincount(labels) > 0) - 1)[labels]
+        labels, middles = _k_means(scores, masses, middles, order)
         count = len(sizes := np.bincount(labels))
         members = _firsts(labels, count)
-        middles = centres(labels, count, scores, masses)
         tree = clustering.ward(middles, totals(labels, masses, count))
     (widths,) = clustering.silhouettes(scores[sample], [labels[sample]])
     earliest = _firsts(labels[order], count)
@@ -117,10 +115,10 @@ def _firsts(labels: Integers, count: int) -> Integers:
     return firsts
 
 
-def _k_means(scores: Floats, masses: Floats, middles: Floats, order: Integers) -> Integers:
+def _k_means(
+    scores: Floats, masses: Floats, middles: Floats, order: Integers
+) -> tuple[Integers, Floats]:
     """Converges on as many rows as is cheap, then makes a few passes over all."""
     rows = _spread(order, _MOST_CONVERGED_ROWS)
-    sample, weights = scores.T.take(rows, axis=1).T, masses[rows]
-    labels = clustering.k_means(sample, weights, middles, 300)
-    found = centres(labels, len(middles), sample, weights)
-    return clustering.k_means(scores, masses, found[~np.isnan(found[:, 0])], 5)
+    _, found = clustering.k_means(scores.T.take(rows, axis=1).T, masses[rows], middles, 300)
+    return clustering.k_means(scores, masses, found, 5)
