@@ -85,7 +85,9 @@ def scatter(matrix: BlockMatrix) -> Scatter:
     total = matrix.sum_by_runs(partial(_scatter, layout=layout))
     moments = total.moments.columns(layout.order)
     offset = moments.pivot - layout.pivot + ratio(moments.excess, moments.weight)
-    total.products -= np.outer(matrix.shape[0] * offset, offset)
+    for start in range(0, matrix.width, _PANEL):
+        panel = slice(start, start + _PANEL)
+        total.products[panel] -= np.outer(matrix.shape[0] * offset[panel], offset)
     return Scatter(total.moments, layout.whole(total.products))
 
 

@@ -181,13 +181,16 @@ def fit(
     """`count` components; by default 20, or the rank if that is lower.
 
     `centred_products` gives (X − center)ᵀ(X − center), where unweighted rows have it at no cost.
+    That array becomes the covariance, since it can be large.
     """
     rows, columns = data.z.shape
     most = min(rows - 1, columns)
     matrix, constant = data.weighted
     product = None
     if centred_products:
-        product = centred_products() / np.outer(data.scale, data.scale)
+        product = centred_products()
+        product /= data.scale
+        product /= data.scale[:, None]
     pairs = solvers.solve(matrix, min((count or DEFAULT_COMPONENTS) + 1, most), solver, product)
     spectrum = np.append(constant * pairs.values[:most], [0] if len(pairs.values) >= most else [])
     spectrum[spectrum <= _noise(data, spectrum[0], pairs.solver)] = 0
@@ -197,7 +200,7 @@ def fit(
     projected = data.z.stack(partial(project, loadings=loadings))
     scores = projected[:, :-1]
     scores[:, spectrum[:count] == 0] = 0
-    covariance = None if pairs.gram is None else constant * pairs.gram
+    covariance = None if pairs.gram is None else np.multiply(pairs.gram, constant, out=pairs.gram)
     return Fit(data, spectrum, loadings, scores, projected[:, -1], pairs.solver, covariance)
 
 
