@@ -40,7 +40,7 @@ def shares(present: Mask, weights: Floats | None) -> Floats:
     return ratio(kept, kept.sum(), 0)
 
 
-def totals(groups: Integers, values: Floats, count: int) -> Floats:
+def totals(groups: Integers, values: Floats | Integers, count: int) -> Floats:
     return np.asarray(np.bincount(groups, values, count), dtype=float)
 
 

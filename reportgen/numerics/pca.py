@@ -34,7 +34,7 @@ class Standardized:
     weights: Floats | None
     factor: float
 
-    @property
+    @cached_property
     def masses(self) -> Floats:
         rows = self.z.shape[0]
         return self.factor * (np.full(rows, 1 / rows) if self.weights is None else self.weights)

@@ -135,7 +135,8 @@ def differences(matrix: BlockMatrix) -> BlockMatrix:
         Part(partial(_differences, part.load, *previous), part.height)
         for part, previous in zip(parts, before, strict=True)
     ]
-    return BlockMatrix(tuple(paired), matrix.width).rows(np.arange(matrix.shape[0]) > 0)
+    paired[0] = Part(partial(_rows, paired[0].load, slice(1, None)), paired[0].height - 1)
+    return BlockMatrix(tuple(part for part in paired if part.height), matrix.width)
 
 
 def _differences(load: Callable[[], Block], load_before: Callable[[], Block], row: int) -> Block:

@@ -119,21 +119,27 @@ class Clusters:
             [min(individuals[g[distances[g] <= tie * distances[g].min()]]) for g in groups]
         )
 
-    def _mostly(self, cluster: int) -> str | None:
+    def _mostly(self, sizes: Integers) -> Labels:
         """The categories that hold most of a cluster, and clearly more of it than of the rest."""
-        inside, found = self.partition.labels == cluster, []
+        found: list[list[tuple[float, str]]] = [[] for _ in sizes]
         for name, annotation in self.pca.dataset.annotations.items():
             if not isinstance(annotation, Categories):
                 continue
-            own, every = annotation.rows(inside).sizes, annotation.sizes
-            if 2 * own.max(initial=0) > inside.sum() and own.sum() < every.sum():
-                level = int(own.argmax())
-                share, usual = own[level] / own.sum(), every[level] / every.sum()
-                error = usual * (1 - usual) * (1 / own.sum() - 1 / every.sum())
+            width = len(annotation.levels) + 1  # Level 0 holds the gaps.
+            pairs = self.partition.labels * width + annotation.codes + 1
+            cells, counts = np.unique(pairs, return_counts=True)
+            clusters, levels = np.divmod(cells, width)
+            present = associations.totals(clusters, counts * (levels > 0), len(sizes))
+            every, rows = associations.totals(levels, counts, width), present.sum()
+            for at in np.flatnonzero((2 * counts > sizes[clusters]) & (levels > 0)):
+                own, usual = present[clusters[at]], every[levels[at]] / rows
+                share, error = counts[at] / own, usual * (1 - usual) * (1 / own - 1 / rows)
                 if share - usual > max(_MARKS_FROM * np.sqrt(error), 0.1):
-                    group = f"{brief(name)} {brief(annotation.levels[level])}"
-                    found.append((-share, f"{group} ({share:.0%})"))
-        return ", ".join(text for _, text in sorted(found)[:2]) or None
+                    group = f"{brief(name)} {brief(annotation.levels[levels[at] - 1])}"
+                    found[clusters[at]].append((-share, f"{group} ({share:.0%})"))
+        return as_labels(
+            [", ".join(text for _, text in sorted(each)[:2]) or None for each in found]
+        )
 
     def _groups(self) -> Table:
         found, clusters = self.partition, range(self.partition.count)
@@ -152,7 +158,7 @@ class Clusters:
             "silhouette": widths[:, 0],
             "high": named(1),
             "low": named(-1),
-            "mostly": as_labels([self._mostly(at) for at in clusters]),
+            "mostly": self._mostly(sizes),
         }
         return Table.of_columns(self.names, columns, self.into)
 

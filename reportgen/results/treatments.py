@@ -110,8 +110,11 @@ def diff(data: Dataset, note: Note) -> Dataset:
     if len(data.individuals) < 2:
         raise ReportError("a difference needs at least two rows. Check the data.")
     note(f"Left out for having no row before it to subtract: {data.individuals[0]}.")
-    later = data.rows(np.arange(len(data.individuals)) > 0)
-    return later.derive(matrix=transforms.differences(data.matrix))
+    return data.derive(
+        matrix=transforms.differences(data.matrix),
+        individuals=data.individuals[1:],
+        annotations={name: each.rows(slice(1, None)) for name, each in data.annotations.items()},
+    )
 
 
 def scaling(data: Dataset, name: str, power: float) -> Treatment:

@@ -139,3 +139,14 @@ def test_the_default_number_finds_close_groups_beside_distant_ones():
         right += len(results["cluster.groups"]) == count
         right_by_silhouette += int(results["cluster.silhouettes"].silhouette.idxmax()) == count
     assert right >= 18 > 10 > right_by_silhouette
+
+
+def test_what_a_cluster_mostly_holds_is_counted_over_the_rows_that_say():
+    values = np.random.default_rng(0).normal(size=(90, 2)) + np.repeat([0, 20], [50, 40])[:, None]
+    frame = pd.DataFrame(values, columns=["a", "b"]).assign(
+        site=["north"] * 36 + ["south"] * 4 + [None] * 10 + ["south"] * 19 + [None] * 21,
+        arm=["p", "q", "p"] * 30,
+    )
+    groups = reportgen.run({"steps": ["pca", {"cluster": 2}]}, data=frame)["cluster"]
+    # South is all that is known of C2, but under half of it; p is no commoner in either.
+    assert groups.mostly.fillna("").tolist() == ["site north (90%)", ""]
