@@ -33,6 +33,8 @@ report: [scree, identities]
 @pytest.fixture(scope="module")
 def client():
     options = {"host": "127.0.0.1", "dashboard_address": None, "silence_logs": 50}
+    # Even with no dashboard it serves HTTP, by default on a port that another test may hold.
+    options["scheduler_kwargs"] = {"dashboard_address": "127.0.0.1:0"}
     with (
         LocalCluster(n_workers=2, threads_per_worker=1, **options) as cluster,
         Client(cluster, set_as_default=False) as client,
