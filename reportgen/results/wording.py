@@ -248,6 +248,8 @@ def _resampled(stability: Stability, axis: int) -> str:
         return f"{text}, so read the details with caution."
     firmly = "stable" if stability.angles[axis] < 30 else "only loosely stable"
     text = f"It is {firmly}: 95% of resamples leave it within {angle}"
+    if stability.withheld[axis] == "filled gaps":
+        return f"{text}, taking the filled values as if they were measured."
     if stability.withheld[axis]:
         return f"{text}."
     low, high = (significant(end, 3) for end in stability.percent[:, axis])

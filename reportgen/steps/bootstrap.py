@@ -64,12 +64,16 @@ class Bootstrap(Step):
                 "or `components`, or keep fewer variables."
             )
         replicates = context.remember(bootstrap.resample, source.fit, count, resamples, self.seed)
+        result = Stability.of(source, replicates, self.level)
+        intervals = (
+            f", and {general(100 * self.level)}% percentile intervals were taken for the leading "
+            "stable axes, after matching each refit's order and signs to the original, and "
+            "corrected for bias by dividing them by the squared ratio of the resamples' mean to "
+            "the estimate"
+        )
         context.describe(
             f"Stability was assessed by refitting the PCA on {resamples:,} bootstrap resamples of "
             f"the rows (seed {self.seed}); an axis was called stable if 95% of refits left it "
-            f"within {STABLE_WITHIN:.0f}° of its direction, and {general(100 * self.level)}% "
-            "percentile intervals were taken for the leading stable axes, after matching each "
-            "refit's order and signs to the original, and corrected for bias by dividing them by "
-            "the squared ratio of the resamples' mean to the estimate."
+            f"within {STABLE_WITHIN:.0f}° of its direction{intervals * (not all(result.withheld))}."
         )
-        return Stability.of(source, replicates, self.level)
+        return result

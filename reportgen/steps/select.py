@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Annotated, Self
 
 from pydantic import BeforeValidator, Field, WrapValidator, model_validator
@@ -41,8 +42,8 @@ class Condition(Options):
 
     def in_words(self, name: str) -> list[str]:
         clauses = {
-            "is": self.values and " or ".join(self.values),
-            "is not": " or ".join(self.exclude),
+            "is": self.values and _any_of(self.values),
+            "is not": _any_of(self.exclude),
             "is at least": None if self.min is None else general(self.min),
             "is at most": None if self.max is None else general(self.max),
         }
@@ -186,6 +187,10 @@ class Select(Step):
         kept = np.array([positions[name] for name in chosen if name not in dropped], int)
         annotations = {key: each for key, each in source.annotations.items() if key not in dropped}
         return source.columns(kept).derive(annotations=annotations)
+
+
+def _any_of(values: Sequence[str]) -> str:
+    return " or ".join(values) if len(values) < 3 else f"one of {listing(values, 30)}"
 
 
 def _some_rows(dataset: Dataset, kept: Mask, option: str) -> Dataset:

@@ -124,11 +124,14 @@ def test_the_number_of_cores_changes_no_replicate(step, monkeypatch):
 
 @pytest.mark.parametrize("method", ["mean", "pca"])
 @pytest.mark.parametrize(("share", "withheld"), [(0.02, False), (0.15, True)])
-def test_many_filled_gaps_withhold_the_intervals(method, share, withheld):
+def test_many_filled_gaps_withhold_the_intervals(method, share, withheld, tmp_path):
     values = drawn(4, 200, population(8, [40, 10]))
     values[np.random.default_rng(0).random(values.shape) < share] = np.nan
     steps = [{"missing": method}, "pca", {"bootstrap": 50}]
-    first = reportgen.run({"steps": steps}, data=values)["bootstrap"].loc["PC1"]
+    spec = {"steps": steps, "report": ["interpretation", "methods"]}
+    report = reportgen.build(spec, data=values, output=tmp_path, formats="html", jobs=1)
+    first, page = report.results["bootstrap"].loc["PC1"], report.files[0].read_text("utf-8")
+    assert ("as if they were measured" in page) == ("intervals were taken" not in page) == withheld
     assert (first.withheld == "filled gaps") == np.isnan(first.low) == withheld
 
 
