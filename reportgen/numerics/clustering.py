@@ -67,19 +67,19 @@ def _cheapest(centres: Floats, inverse: Floats, asked: Integers) -> Integers:
     uneven = np.count_nonzero(inverse != inverse[0])
 
     def search(rows: Integers) -> Integers:
-        if len(rows) > step:
-            return np.concatenate(
-                [search(rows[piece]) for piece in _pieces(len(rows), len(centres))]
-            )
         costs = left.take(rows, axis=0).dot(right)
         if uneven:
             costs /= inverse[rows, None] + inverse
         costs[np.arange(len(rows)), rows] = np.inf
         return _first_least(costs)
 
-    if len(asked) <= (run := _PIECES_PER_RUN * step):
+    def search_run(rows: Integers) -> Integers:
+        return np.concatenate([search(rows[at : at + step]) for at in range(0, len(rows), step)])
+
+    if len(asked) <= step:
         return search(asked)
-    calls = [partial(search, asked[at : at + run]) for at in range(0, len(asked), run)]
+    run = _PIECES_PER_RUN * step
+    calls = [partial(search_run, asked[at : at + run]) for at in range(0, len(asked), run)]
     return np.concatenate(list(scheduling.here(calls)))
 
 
