@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from reportgen import formatting
-from reportgen.arrays import Column, Floats, Integers, Labels, Mask, as_labels, is_everything
+from reportgen.arrays import Column, Floats, Integers, Labels, Mask, as_labels
 from reportgen.errors import ReportError, unknown
 from reportgen.numerics.block import Block
 from reportgen.numerics.matrix import BlockMatrix
@@ -157,8 +157,6 @@ class Dataset:
         )
 
     def columns(self, kept: Integers) -> "Dataset":
-        if is_everything(kept, len(self.variables)):
-            return self.derive()
         chosen = self.derive(matrix=self.matrix.columns(kept), variables=self.variables[kept])
         if "moments" in vars(self):
             vars(chosen)["moments"] = self.moments.columns(kept)

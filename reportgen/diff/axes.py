@@ -15,7 +15,6 @@ from reportgen.excerpt import BUCKETS
 from reportgen.formatting import counted, fixed, significant
 from reportgen.numerics.pca import TIED_WITHIN
 
-# The same bound as that under which a report warns that two axes are not defined one by one.
 _MOST_AXES_TOLD = 6
 _MOST_RADIANS_OF_DRIFT = 0.02
 

@@ -106,8 +106,11 @@ class _Iterated:
         self.start = np.linalg.qr(np.hstack([fit.loadings, spare])[:, :count]).Q
 
     def __call__(self, batch: Floats) -> tuple[Floats, Floats, Floats]:
-        """For one resample: it needs room for a block, which is more than a batch has."""
-        pieces = list(zip(self.parts, np.split(batch[0], self.cuts), strict=True))
+        values, vectors, totals = map(np.array, zip(*map(self._refit, batch), strict=True))
+        return values, vectors, totals
+
+    def _refit(self, resample: Floats) -> tuple[Floats, Floats, Floats]:
+        pieces = list(zip(self.parts, np.split(resample, self.cuts), strict=True))
         first, *others = (part.load().moments(weights) for part, weights in pieces)
         moments, constant = sum(others, first), self.fit.data.factor
         factors, total = _rescaling(self.fit, constant * moments.squares)
@@ -132,7 +135,7 @@ class _Iterated:
             for _ in range(2):
                 residuals = np.linalg.qr(residuals - basis @ (basis.T @ residuals)).Q
             basis, images = np.hstack([basis, residuals]), np.hstack([images, times(residuals)])
-        return np.maximum(values, 0)[None], vectors[None], np.atleast_1d(total)
+        return np.maximum(values, 0), vectors, total
 
 
 def _degrees(cosines: Floats) -> Floats:

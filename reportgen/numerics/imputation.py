@@ -89,8 +89,7 @@ def fit(matrix: BlockMatrix, moments: Moments, count: int) -> tuple[Model, bool]
     def step(vector: Floats) -> Floats:
         """Any turn of the axes fills alike, so they are turned to lie nearest to the last ones."""
         model = refitted(previous := unpacked(vector))
-        left, _, right = np.linalg.svd(model.axes.T @ previous.axes)
-        return packed(model, left @ right)
+        return packed(model, solvers.nearest_orthogonal(model.axes.T @ previous.axes))
 
     rested, converged = settle(step, packed(first, np.eye(count)), _TOLERANCE, MOST_ROUNDS)
     return unpacked(rested), converged

@@ -10,6 +10,7 @@ from reportgen.arrays import Floats
 from reportgen.numerics.moments import ratio
 from reportgen.numerics.pca import signs
 from reportgen.numerics.settling import settle
+from reportgen.numerics.solvers import nearest_orthogonal
 
 _MOST_STEPS = 1000
 _TOLERANCE = 1e-10
@@ -37,25 +38,19 @@ def _turned(values: Floats) -> tuple[Floats, bool]:
     start = np.eye(values.shape[1])
     climbed, _ = settle(partial(_climb, values), start, _TOLERANCE / 10, _MOST_STEPS)
     rested, converged = settle(partial(_sweep, values), climbed, _TOLERANCE, _MOST_STEPS)
-    return _orthogonal(rested), converged
-
-
-def _orthogonal(matrix: Floats) -> Floats:
-    """The nearest one."""
-    left, _, right = np.linalg.svd(matrix)
-    return np.asarray(left @ right)
+    return nearest_orthogonal(rested), converged
 
 
 def _climb(values: Floats, rotation: Floats) -> Floats:
     turned = values @ rotation
     squares = turned * turned
     squares -= np.add.reduce(squares) / len(values)
-    return _orthogonal(values.T @ (turned * squares))
+    return nearest_orthogonal(values.T @ (turned * squares))
 
 
 def _sweep(values: Floats, rotation: Floats) -> Floats:
     """Kaiser's method: each pair of axes in turn gets its best angle."""
-    (count, width), rotation = values.shape, _orthogonal(rotation)
+    (count, width), rotation = values.shape, nearest_orthogonal(rotation)
     axes = np.concatenate([values @ rotation, rotation]).T.copy()
     plane, flat = np.empty(count + width, complex), 1e-12 * np.vdot(values, values)
     points, parts = plane[:count], plane.view(float).reshape(-1, 2).T

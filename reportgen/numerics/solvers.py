@@ -83,6 +83,11 @@ def _gram_times(block: Block, vectors: Floats) -> Floats:
     return block.transposed_times(block.times(vectors))
 
 
+def nearest_orthogonal(matrix: Floats) -> Floats:
+    left, _, right = np.linalg.svd(matrix)
+    return np.asarray(left @ right)
+
+
 def _r_factor(rows: Floats) -> Floats:
     return np.asarray(np.linalg.qr(rows, mode="r"))
 

@@ -33,8 +33,7 @@ def replay(new: Dataset, history: Sequence[Treatment], variables: Labels, note: 
         data.require_complete(FILL_OR_DROP)
     for treatment in pending:
         data = _with_variables(data, treatment.variables)
-        if treatment.fills and data.floor.gaps:
-            gaps = int(data.moments.missing.sum())
+        if treatment.fills and (gaps := int(data.moments.missing.sum())):
             note(f"Filled from the fitted rows, {counted(gaps, 'missing value')}.")
         data = data.treat(treatment, note)
     return _with_variables(data, variables).held()

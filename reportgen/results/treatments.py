@@ -56,10 +56,6 @@ def _require_logarithms(data: Dataset, offset: float) -> None:
     _refuse_up_to(data, -offset, f"logarithm here. {remedy}")
 
 
-def _mapped(data: Dataset, function: Callable[[Block], Block]) -> Dataset:
-    return data.derive(matrix=data.matrix.apply(function))
-
-
 def _rowwise(data: Dataset, function: Callable[[Block], Block]) -> Dataset:
     """For changes that mix a row's values, and so cannot skip a gap or keep a zero."""
     data.require_complete()
@@ -68,17 +64,17 @@ def _rowwise(data: Dataset, function: Callable[[Block], Block]) -> Dataset:
 
 def log1p(data: Dataset, note: Note) -> Dataset:
     _refuse_up_to(data, -1, f"logarithm here. {_ALREADY_LOGGED}")
-    return _mapped(data, transforms.log1p)
+    return data.apply(transforms.log1p)
 
 
 def log2(data: Dataset, note: Note, offset: float) -> Dataset:
     _require_logarithms(data, offset)
-    return _mapped(data, partial(transforms.log2, offset=offset))
+    return data.apply(partial(transforms.log2, offset=offset))
 
 
 def sqrt(data: Dataset, note: Note) -> Dataset:
     _refuse_up_to(data, np.nextafter(0, -1), f"square root. {_ALREADY_LOGGED}")
-    return _mapped(data, transforms.sqrt)
+    return data.apply(transforms.sqrt)
 
 
 def clr(data: Dataset, note: Note, offset: float) -> Dataset:
@@ -141,7 +137,7 @@ def mean_filling(data: Dataset) -> Treatment:
 
 
 def _fill_means(data: Dataset, note: Note, means: Floats) -> Dataset:
-    return _mapped(data, imputation.Model.of_means(means).fill)
+    return data.apply(imputation.Model.of_means(means).fill)
 
 
 @dataclass(frozen=True, eq=False)
@@ -165,4 +161,4 @@ class PcaFilling:
         return _filling("pca", self.training, self._fill)
 
     def _fill(self, data: Dataset, note: Note) -> Dataset:
-        return _mapped(data, self._fitted[0].fill) if data.floor.gaps else data
+        return data.apply(self._fitted[0].fill) if data.floor.gaps else data
