@@ -84,6 +84,7 @@ class Treatment:
     which has a value for each variable. `name` spells out the options, or is empty if nothing
     tells two such changes apart. A `separable` change treats each variable on its own, and one
     that `fills` touches only gaps, which were the `share` of the values that it was fitted on.
+    One that predicts them keeps those values, gaps included, as `measured`.
     """
 
     name: str
@@ -93,6 +94,7 @@ class Treatment:
     separable: bool = False
     fills: bool = False
     share: float = 0
+    measured: "Dataset | None" = None
 
 
 @dataclass(frozen=True, eq=False)

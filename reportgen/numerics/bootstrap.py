@@ -71,7 +71,7 @@ def _resamples(masses: Floats, order: Integers, count: int, random: np.random.Ge
 def _rescaling(fit: Fit, variances: Floats) -> tuple[Floats, Floats]:
     """The factors that standardise each column again, and the total variance that results."""
     factors = np.ones(variances.shape)
-    if np.allclose(fit.data.variances, 1, rtol=1e-9):
+    if fit.data.scaled:
         factors = ratio(factors, np.sqrt(np.where(variances > 1e-10, variances, 0)), 0)
     return factors, (variances * factors**2).sum(axis=-1)
 

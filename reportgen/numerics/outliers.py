@@ -107,10 +107,10 @@ class Model:
         moments = others.moments(weights)
         # A variable that only the left-out rows move keeps the scale of the whole fit.
         spreads = np.sqrt(data.factor * moments.squares / moments.weight)
-        rescaled = np.allclose(data.variances, 1) & ~moments.constant & (spreads > 1e-6)
+        rescaled = data.scaled & ~moments.constant & (spreads > 1e-6)
         scale = np.where(rescaled, spreads, 1)
         z = others.standardize(moments.mean, scale)
-        weighted, _ = pca.Standardized(z, moments.mean, scale, spreads, weights, 1).weighted
+        weighted = z if weights is None else z.scale_rows(np.sqrt(weights))
         loadings = solvers.solve(weighted, self.count).vectors[:, : self.count]
         new = data.z.rows(left_out).standardize(moments.mean, scale)
         projected = new.stack(partial(pca.project, loadings=loadings))

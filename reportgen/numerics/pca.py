@@ -25,6 +25,7 @@ class Standardized:
     """Z = (X − center) / scale, whose covariance is C = Zᵀ diag(`masses`) Z.
 
     `variances` is the diagonal of C. `weights` sum to 1, and `factor` is n/(n − 1) or 1.
+    `scaled` says whether `scale` holds the standard deviations, which a refit must measure again.
     """
 
     z: BlockMatrix
@@ -33,6 +34,7 @@ class Standardized:
     variances: Floats
     weights: Floats | None
     factor: float
+    scaled: bool
 
     @cached_property
     def masses(self) -> Floats:
@@ -72,6 +74,7 @@ def standardize(
         variances / scales**2,
         None if weights is None else weights / weights.sum(),
         factor,
+        scale,
     )
 
 

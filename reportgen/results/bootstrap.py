@@ -1,12 +1,14 @@
 """How far a PCA moves when its rows are resampled."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from reportgen.arrays import Floats, Mask
+from reportgen.arrays import Floats, Labels, Mask
+from reportgen.numerics.block import Block, DenseBlock
 from reportgen.numerics.bootstrap import Replicates, interval
+from reportgen.numerics.pca import Fit
 from reportgen.numerics.shuffling import effective_rows
 from reportgen.results.pca import Pca, component_names
 from reportgen.table import Table
@@ -14,8 +16,38 @@ from reportgen.table import Table
 # Turned further, an axis is more like some other direction than like itself.
 STABLE_WITHIN = 45.0
 FEWEST_ROWS = 15
-# Filled values are resampled as if measured. With 10% of them, 95% intervals cover about 80%.
+# With 10% of the values filled, 95% intervals cover about 80%.
 _MOST_FILLED = 0.05
+
+
+def rests_on_predictions(pca: Pca) -> bool:
+    return pca.dataset.filled("pca") > _MOST_FILLED
+
+
+def without_predictions(pca: Pca) -> Fit:
+    """The same axes, over data in which every predicted value is put back to its variable's mean.
+
+    Predictions lie along the first axes, so they would hold those in place in every resample.
+    """
+    data, z = pca.dataset, pca.fit.data.z
+    for measured in (each.measured for each in data.history if each.measured):
+        rows = _positions(data.individuals, measured.individuals)
+        columns = _positions(pca.variables, measured.variables)
+        z = z.apply(_blanked, measured.matrix.stack(_gaps)[np.ix_(rows, columns)])
+    return replace(pca.fit, data=replace(pca.fit.data, z=z))
+
+
+def _positions(labels: Labels, among: Labels) -> list[int]:
+    places = {label: at for at, label in enumerate(among.tolist())}
+    return [places[label] for label in labels.tolist()]
+
+
+def _gaps(block: Block) -> Mask:
+    return np.asarray(np.isnan(block.dense()))
+
+
+def _blanked(block: Block, gaps: Mask) -> Block:
+    return DenseBlock(np.where(gaps, 0, block.dense()))
 
 
 @dataclass(frozen=True, eq=False)

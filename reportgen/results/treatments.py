@@ -158,7 +158,7 @@ class PcaFilling:
 
     @property
     def treatment(self) -> Treatment:
-        return _filling("pca", self.training, self._fill)
+        return replace(_filling("pca", self.training, self._fill), measured=self.training)
 
     def _fill(self, data: Dataset, note: Note) -> Dataset:
         return data.apply(self._fitted[0].fill) if data.floor.gaps else data

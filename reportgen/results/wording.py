@@ -117,9 +117,11 @@ class Wording:
 
     def _variables(self, chosen: Integers, axis: int) -> str:
         pca = self.evidence.pca
+        correlations = pca.fit.correlations[:, axis]
         named = chosen[: self.top if len(chosen) > self.top + 2 else None]
-        r = pca.fit.correlations[named, axis]
-        ends = dict.fromkeys(_signed(value) for value in sorted(r, key=abs)[:: max(len(r) - 1, 1)])
+        # Unscaled variables are chosen by loading, which need not be the order of their r.
+        named = named[ranked(abs(correlations[named]).round(10))]
+        ends = dict.fromkeys(_signed(r) for r in correlations[named[[0, -1]]])
         names = listing(map(brief, pca.variables[named]), len(named))
         lead = f"{len(chosen):,} variables led by " if len(named) < len(chosen) else ""
         return f"{lead}{names} (r = {' to '.join(ends)})"
@@ -248,8 +250,6 @@ def _resampled(stability: Stability, axis: int) -> str:
         return f"{text}, so read the details with caution."
     firmly = "stable" if stability.angles[axis] < 30 else "only loosely stable"
     text = f"It is {firmly}: 95% of resamples leave it within {angle}"
-    if stability.withheld[axis] == "filled gaps":
-        return f"{text}, taking the filled values as if they were measured."
     if stability.withheld[axis]:
         return f"{text}."
     low, high = (significant(end, 3) for end in stability.percent[:, axis])

@@ -44,7 +44,12 @@ class Bootstrap(Step):
 
     def run(self, source: Pca, context: Context) -> Stability:
         from reportgen.numerics import bootstrap
-        from reportgen.results.bootstrap import STABLE_WITHIN, Stability
+        from reportgen.results.bootstrap import (
+            STABLE_WITHIN,
+            Stability,
+            rests_on_predictions,
+            without_predictions,
+        )
 
         rows, columns = source.fit.data.z.shape
         source.axes([self.components or 1], "components")
@@ -63,7 +68,9 @@ class Bootstrap(Step):
                 f"100,000 resamples or {_MOST_KEPT_LOADINGS:,} values. Lower `resamples`, `level` "
                 "or `components`, or keep fewer variables."
             )
-        replicates = context.remember(bootstrap.resample, source.fit, count, resamples, self.seed)
+        predicted = rests_on_predictions(source)
+        fit = without_predictions(source) if predicted else source.fit
+        replicates = context.remember(bootstrap.resample, fit, count, resamples, self.seed)
         result = Stability.of(source, replicates, self.level)
         intervals = (
             f", and {general(100 * self.level)}% percentile intervals were taken for the leading "
@@ -76,4 +83,8 @@ class Bootstrap(Step):
             f"the rows (seed {self.seed}); an axis was called stable if 95% of refits left it "
             f"within {STABLE_WITHIN:.0f}° of its direction{intervals * (not all(result.withheld))}."
         )
+        if predicted:
+            context.describe(
+                "In those refits, imputed values were replaced by their variable's mean."
+            )
         return result

@@ -131,7 +131,8 @@ def test_many_filled_gaps_withhold_the_intervals(method, share, withheld, tmp_pa
     spec = {"steps": steps, "report": ["interpretation", "methods"]}
     report = reportgen.build(spec, data=values, output=tmp_path, formats="html", jobs=1)
     first, page = report.results["bootstrap"].loc["PC1"], report.files[0].read_text("utf-8")
-    assert ("as if they were measured" in page) == ("intervals were taken" not in page) == withheld
+    assert ("intervals were taken" not in page) == withheld
+    assert ("replaced by their variable" in page) == (withheld and method == "pca")
     assert (first.withheld == "filled gaps") == np.isnan(first.low) == withheld
 
 
@@ -140,3 +141,36 @@ def test_swapping_two_variables_changes_no_interval(seed):
     values = drawn(seed, 50, population(2, [6]))
     one, other = (run(each, resamples=50)["bootstrap"] for each in (values, values[:, ::-1]))
     pd.testing.assert_frame_equal(one, other, rtol=1e-6)
+
+
+@pytest.mark.parametrize("method", ["mean", "pca"])
+@pytest.mark.parametrize("real", [0, 1, 2])
+def test_filled_gaps_make_no_axis_stable_and_unsettle_no_real_one(method, real):
+    random, stable = np.random.default_rng(0), []
+    patterns = np.array([np.full(8, 1.5), np.resize([0.9, -0.9], 8)])[:real]
+    for _ in range(20):
+        values = random.standard_normal((100, 8)) + random.standard_normal((100, real)) @ patterns
+        values[random.random(values.shape) < 0.3] = np.nan
+        steps = [{"missing": method}, "pca", {"bootstrap": {"resamples": 100, "components": 3}}]
+        stable.append(reportgen.run({"steps": steps}, data=values)["bootstrap"].stable)
+    rates = np.mean(stable, axis=0)
+    assert (rates[:real] >= 0.9).all()
+    assert (rates[real:] < 0.1).all()
+
+
+def test_gaps_are_found_again_after_rows_and_columns_are_left_out():
+    values = drawn(5, 120, population(6, [20]))
+    frame = pd.DataFrame(values, columns=list("abcdef")).assign(part=list("xy") * 60)
+    frame.loc[frame.part == "y", ["b", "c"]] = np.nan
+    frame.loc[::3, "a"] = np.nan
+    rest = [{"select": {"where": {"part": "x"}, "drop": "a"}}, "pca", {"bootstrap": 50}]
+    filled = reportgen.run({"steps": [{"missing": "pca"}, *rest]}, data=frame)
+    complete = reportgen.run({"steps": rest}, data=frame)
+    np.testing.assert_allclose(filled["bootstrap"].angle, complete["bootstrap"].angle, atol=1e-6)
+
+
+def test_an_unscaled_fit_is_not_scaled_in_resamples_because_its_variances_are_one():
+    values = drawn(6, 80, population(3, [2]))
+    values = (values - values.mean(axis=0)) / values.std(axis=0, ddof=1)
+    one, other = (run(each, False, resamples=100)["bootstrap"] for each in (values, 1.001 * values))
+    np.testing.assert_allclose(one.angle, other.angle, rtol=1e-6)

@@ -233,3 +233,15 @@ def test_degenerate_tables_give_a_report_with_no_gap_in_its_words(name):
         assert canvas.axes
     for text in paragraphs(frame, steps, axes=list(range(1, steps[0]["pca"] + 1))):
         assert not any(gap in text for gap in ("nan", "inf", "–", "  ", " ."))
+
+
+@pytest.mark.parametrize("scale", [True, False])
+def test_a_range_of_correlations_runs_from_the_first_name_to_the_last(scale):
+    frame = contrast().assign(
+        b=lambda frame: 1.3 * frame.b + frame.e, d=lambda frame: frame.c - frame.d
+    )
+    steps = [{"pca": {"scale": scale, "orient": "a"}}]
+    r = reportgen.run({"steps": steps}, data=frame).pca.correlations.PC1
+    axis = paragraphs(frame, steps)[1].replace("\xa0", " ").replace("−", "-")
+    assert f"a and b (r = {r.a:.2f} to {r.b:.2f})" in axis
+    assert f"c and d (r = {r.c:.2f} to {r.d:.2f})" in axis

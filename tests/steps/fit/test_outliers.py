@@ -157,3 +157,9 @@ def test_a_projection_on_another_pca_is_not_taken(run, counts):
 def test_refusals(run, counts, rows, options, message):
     with pytest.raises(ReportError, match=message):
         run(counts[:rows], "pca", {"outliers": options})["outliers.limits"]
+
+
+def test_an_unscaled_fit_is_not_scaled_in_refits_because_its_variances_are_one(screen, population):
+    old = stats.zscore(population(0, 8, 3)(24), ddof=1)
+    one, other = (screen(unit * old, old[:2], 3, scale=False).limits.q for unit in (1, 1.001))
+    assert_allclose(1.001**2 * one, other)
