@@ -131,18 +131,27 @@ def build(
     cache: bool = True,
     jobs: int | None = None,
     plugins: Sequence[Place] = (),
+    force: bool = False,
 ) -> Report:
     """Write a spec's report into the folder `output`. A failed check shows in `passed`.
 
     The `ReportError` of a build that fails has `inputs`, as a report has.
     """
+    from reportgen.building import index as index_page
     from reportgen.building import single
     from reportgen.engine.workers import usable_cores
 
-    wanted = _wanted(output, formats, export, edition, cache, plugins)
+    wanted = _wanted(output, formats, export, edition, cache, plugins, force)
     job = Job(_as_path(spec), _as_path(data), params or {})
     with one_blas_thread():
-        outcome, running = single.build(job, wanted, single.begin(wanted), usable_cores(jobs))
+        try:
+            outcome, running = single.build(job, wanted, single.begin(wanted), usable_cores(jobs))
+        except ReportError as error:
+            failure = Outcome(job.name, problems=list(error.problems))
+            for notice in index_page.remove_if_outdated(wanted.output, failure).notices:
+                error.add_note(notice.message)
+            raise
+        outcome = index_page.remove_if_outdated(wanted.output, outcome)
         page = next((path.read_bytes() for path in outcome.files if path.suffix == ".html"), None)
     return Report(**vars(outcome), results=Results(running), _page=page)
 
@@ -162,6 +171,7 @@ def build_many(
     cache: bool = True,
     jobs: int | None = None,
     plugins: Sequence[Place] = (),
+    force: bool = False,
 ) -> list[Outcome]:
     """Build specs and folders of specs side by side. One that fails has `problems`.
 
@@ -171,7 +181,7 @@ def build_many(
     from reportgen.building import index as index_page
     from reportgen.building import many, single
 
-    wanted = _wanted(output, formats, export, edition, cache, plugins)
+    wanted = _wanted(output, formats, export, edition, cache, plugins, force)
     given = [specs] if isinstance(specs, str | PathLike | Mapping) else specs
     folders = [(spec, many.specs_in(spec)) for spec in map(_as_path, given)]
     found = [spec for folder, inside in folders for spec in inside or [folder]]
@@ -183,10 +193,11 @@ def build_many(
         session = single.begin(wanted)
         entries = many.jobs_for(found, _as_path(data), params or {}, [*varied, None][0], session)
         if index:
-            index_page.require_room(wanted.output, entries)
+            index_page.require_room(wanted.output, entries, force)
         outcomes = many.build_all(entries, wanted, session, jobs)
-    if index and any(outcome.files for outcome in outcomes):
-        index_page.write(wanted.output, outcomes)
+    if not index:
+        return [index_page.remove_if_outdated(wanted.output, outcome) for outcome in outcomes]
+    index_page.write(wanted.output, outcomes)
     return outcomes
 
 
@@ -201,7 +212,8 @@ def _wanted(
     edition: str | None,
     cache: bool,
     plugins: Sequence[Place],
+    force: bool,
 ) -> Wanted:
     kinds = chosen("format", formats or "", ("html", "pdf"))
     exports = chosen("export", export or (), ("csv", "svg", "png"))
-    return Wanted(Path(output), kinds, exports, edition, cache, tuple(map(Path, plugins)))
+    return Wanted(Path(output), kinds, exports, edition, cache, tuple(map(Path, plugins)), force)

@@ -32,6 +32,7 @@ class Wanted:
     edition: str | None
     cache: bool
     plugins: tuple[Path, ...]
+    force: bool
 
     def __post_init__(self) -> None:
         chosen("edition", [] if self.edition is None else [self.edition], ("student", "solutions"))

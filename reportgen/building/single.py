@@ -2,16 +2,18 @@
 
 import ctypes
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import cache, partial
 from os.path import isfile
 from pathlib import Path
 
 from reportgen import inputs, registry
-from reportgen.building import request
+from reportgen.building import request, stamps
+from reportgen.building.destination import Edition, publish
 from reportgen.building.drawings import Drawings
 from reportgen.building.jobs import BuildError, Job, Outcome, Wanted
+from reportgen.cache.codec import Unstorable
 from reportgen.cache.keys import NotKept, code_digest, plugin_digest
 from reportgen.cache.memo import Cache
 from reportgen.cache.store import Store
@@ -20,8 +22,9 @@ from reportgen.engine import output, summary
 from reportgen.engine.compose import compose
 from reportgen.engine.run import Run
 from reportgen.engine.session import Session
+from reportgen.engine.sources import named_paths
 from reportgen.engine.workers import Workers
-from reportgen.errors import ReportError, file_problems
+from reportgen.errors import Notice, ReportError, file_problems, listing
 from reportgen.render import figures, pdf, themes
 from reportgen.render.files import Runner, file_stem, render
 from reportgen.spec.plan import Plan
@@ -67,55 +70,77 @@ def build(
             run = Run(plan) if plan else inputs.run_for(job.spec, job.data, job.params)
             try:
                 drawings = Drawings(session.cache, painters)
-                document, files = _contents(run, job, wanted, drawings, printers)
+                document, editions, of_pdfs = _contents(run, job, wanted, drawings, printers)
                 findings = summary.findings(run)
                 run.memory.require_unchanged()
             finally:
                 read += [*run.plan.files, *run.memory.inputs(), *registry.plugin_files()]
                 run.memory.write()
-        paths = {wanted.output / name: content for name, content in files.items()}
-        written = output.write(paths, read)
+        written, removed = publish(wanted.output, job.name, editions, read, wanted.force)
     title = document.settings.title
-    pages = {name: content for name, content in files.items() if isinstance(content, bytes)}
-    notices = [*run.notices(of_blocks=True), *pdf.notices(pages)]
+    notices = [*run.notices(of_blocks=True), *of_pdfs]
+    if removed:
+        said = f"Removed what an earlier build made from other inputs: {listing(removed)}."
+        notices.append(Notice(said, warning=False))
     read = list(dict.fromkeys(read))
     return Outcome(job.name, title, written, read, document.checks, notices, findings), run
 
 
 def _contents(
     run: Run, job: Job, wanted: Wanted, drawings: Runner, printers: Runner
-) -> tuple[Document, dict[str, output.Content]]:
+) -> tuple[Document, dict[str, Edition], list[Notice]]:
+    """The document, each of its editions by stem, and what is to be said of the PDFs."""
     results = cache(partial(summary.results, run))
 
-    def rendered() -> tuple[Document, list[Document], dict[str, output.Content]]:
+    def is_wanted(edition: Document) -> bool:
+        return wanted.edition is None or edition.edition in (wanted.edition, None)
+
+    def rendered() -> tuple[Document, dict[str, bytes]]:
         document = request.labelled(compose(run, request.origin(job, wanted.plugins)), job)
         with run.plan.settings.blamed():
             themes.require_files(document.settings)
-        editions = [
-            each
-            for each in document.editions()
-            if wanted.edition is None or each.edition in (wanted.edition, None)
-        ]
+        editions = list(filter(is_wanted, document.editions()))
         meanwhile = results if editions[-1].edition != "student" else lambda: None
-        pages = render(editions, job.name, wanted.formats, drawings, printers, meanwhile)
-        return document, editions, {**pages}
+        return document, render(editions, job.name, wanted.formats, drawings, printers, meanwhile)
 
     run.afresh = bool(wanted.exports)
     try:
-        document, editions, files = rendered()
+        document, pages = rendered()
     except NotKept:  # The cache had a block, but not the drawing of its figure.
         run.afresh = True
-        document, editions, files = rendered()
-    for edition in editions:
-        stem = file_stem(job.name, edition)
-        if edition.edition != "student":
-            files[f"{stem}.results.json"] = results()
-        if wanted.exports:
-            from reportgen.building.exports import exports
+        document, pages = rendered()
+    editions, unseen = {}, _unseen_inputs(run, document)
+    for edition in document.editions():
+        stem, stamp = file_stem(job.name, edition), stamps.for_edition(edition, unseen)
+        own_results = None if edition.edition == "student" else results
+        files: dict[str, output.Content] = {}
+        if is_wanted(edition):
+            names = (f"{stem}.{kind}" for kind in wanted.formats)
+            files |= {name: stamps.stamped(pages[name], stamp) for name in names}
+            files |= {f"{stem}.results.json": own_results()} if own_results else {}
+            files |= _exports(edition, stem, wanted, drawings)
+        editions[stem] = Edition(stamp, files, own_results)
+    return document, editions, pdf.notices(pages)
 
-            exported = exports(edition, wanted.exports, drawings)
-            files |= {f"{stem}_files/{name}": content for name, content in exported.items()}
-    return document, files
+
+def _exports(
+    edition: Document, stem: str, wanted: Wanted, drawings: Runner
+) -> dict[str, output.Content]:
+    if not wanted.exports:
+        return {}
+    from reportgen.building.exports import exports
+
+    exported = exports(edition, wanted.exports, drawings)
+    return {f"{stem}_files/{name}": content for name, content in exported.items()}
+
+
+def _unseen_inputs(run: Run, document: Document) -> list[str]:
+    """The checksums of what shapes a page without being in its nodes: its look, and plugins."""
+    checksums = [plugin_digest(registry.plugin_files())]
+    for path in named_paths(document.settings):
+        with suppress(Unstorable):
+            checksums += run.session.sources.checksums(path).values()
+    return checksums
 
 
 @contextmanager

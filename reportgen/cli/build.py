@@ -49,6 +49,9 @@ def build(
     no_index: Annotated[
         bool, typer.Option("--no-index", help="Write no index.html for a folder or --each.")
     ] = False,
+    force: Annotated[
+        bool, typer.Option("--force", help="Also replace files that reportgen did not write.")
+    ] = False,
     jobs: Annotated[
         int | None, typer.Option("--jobs", "-j", min=1, metavar="N", help="The most processes.")
     ] = None,
@@ -72,6 +75,7 @@ def build(
             export=export,
             cache=not no_cache,
             index=not no_index,
+            force=force,
             jobs=jobs,
             plugins=plugin or (),
         )
