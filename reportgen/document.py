@@ -29,17 +29,25 @@ def slot(number: int) -> str:
 
 @dataclass(frozen=True)
 class Prose:
-    """Markdown with TeX. `values` fill its slots after parsing, so that they stay text."""
+    """Markdown with TeX. `values` fill its slots after parsing, so that they stay text.
+
+    Where lines were taken out, `lines` tells how far below `where` each of the others stood.
+    """
 
     source: str
     values: tuple[str, ...] = ()
     where: Location | None = None
+    lines: tuple[int, ...] = ()
 
     @classmethod
     def of(cls, source: str, *values: object) -> "Prose":
         """Markdown in which `%s` stands for each of `values`."""
         slots = iter(range(len(values)))
         return cls(re.sub("%s", lambda _: slot(next(slots)), source), tuple(map(str, values)))
+
+    def place(self, line: int) -> Location | None:
+        """Where the author typed a line of `source`, which counts from 0."""
+        return self.where and self.where.down(self.lines[line] if line < len(self.lines) else line)
 
     def filled(self, text: str) -> str:
         return SLOT.sub(lambda found: self.values[int(found[1])], text)

@@ -8,24 +8,14 @@ from itertools import pairwise
 from markdown_it import MarkdownIt
 from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
-from mdit_py_plugins.amsmath import amsmath_plugin
-from mdit_py_plugins.dollarmath import dollarmath_plugin
 from mdit_py_plugins.footnote import footnote_plugin
 
 from reportgen.document import SLOT, Prose, slot
 from reportgen.errors import Location, Problems, located
-from reportgen.prose import references, tex
+from reportgen.prose import cells, delimiters, references, tex
 
-_ID = r"\{#([^\W\d][\w-]*)\}"
-_HEADING_ID = re.compile(rf"\s*{_ID}$")
-_CODE_OR_EQUATION_ID = re.compile(rf"(`+).*?\1|\$\$[ \t]*{_ID}", re.DOTALL)
+_HEADING_ID = re.compile(r"\s*\{#([^\W\d][\w-]*)\}$")
 _LABEL = re.compile(r"\\label\s*\{([^{}]*)\}")
-_DISPLAY = {"math_block", "math_block_label", "math_inline_double", "amsmath"}
-# Markdown has a use of its own for \[1\], so a display needs a space or a sign of TeX.
-_BRACKETED = re.compile(
-    r"\\\(((?:(?!\\\().)+?)\\\)|\\\[(?=\s|[^\[\]]*(?:[=^_]|\\[A-Za-z]))((?:(?!(?<!\\)\\\[).)+?)\\\]",
-    re.DOTALL,
-)
 _PART = re.compile(r"\(?([a-z]|[ivx]+)\) ")
 # Not the backslashes of a Windows path.
 _COMMAND = re.compile(r"\\[A-Za-z]+(?=\{)|(?<![\w:.\\])\\[A-Za-z]{2,}")
@@ -42,28 +32,36 @@ _INSTEAD = {
 def parser() -> MarkdownIt:
     markdown = MarkdownIt("commonmark", {"html": False, "typographer": True})
     markdown.enable(["table", "strikethrough", "smartquotes"])
-    # As in Pandoc, "$5 and $10" is not a formula.
-    markdown.use(dollarmath_plugin, allow_space=False, allow_digits=False, double_inline=True)
-    markdown.inline.ruler.before("escape", "bracketed_math", _bracketed_math)
-    return markdown.use(amsmath_plugin).use(footnote_plugin).use(references.plugin)
+    markdown.inline.ruler.push("comment", _comment)
+    for plugin in (delimiters.plugin, cells.plugin, footnote_plugin, references.plugin):
+        markdown.use(plugin)
+    return markdown
 
 
-def _bracketed_math(state: StateInline, silent: bool) -> bool:
-    if not (found := _BRACKETED.match(state.src, state.pos, state.posMax)):
+def _comment(state: StateInline, silent: bool) -> bool:
+    """Comments are removed before parsing, so one that is left would print by mistake."""
+    if not state.src.startswith("<!--", state.pos):
         return False
     if not silent:
-        kind = "math_inline" if found[1] else "math_inline_double"
-        state.push(kind, "math", 0).content = found[1] or found[2]
-    state.pos = found.end()
+        state.push("comment", "", 0).meta["fault"] = (
+            "this comment has no clear end. Close it with -->, and any ` before it with another; "
+            "or show it as `code`."
+        )
+    state.pos += len("<!--")
     return True
+
+
+def indented_code_lines(source: str) -> set[int]:
+    """The lines, counted from 0, that are code because they are indented."""
+    blocks: list[Token] = []
+    parser().block.parse(source, parser(), {}, blocks)
+    spans = (block.map for block in blocks if block.type == "code_block" and block.map)
+    return {line for span in spans for line in range(*span)}
 
 
 def parse(prose: Prose) -> list[Token]:
     """A heading carries its `id`, and a footnote's mark carries the note as `meta["note"]`."""
-    source = _CODE_OR_EQUATION_ID.sub(
-        lambda found: rf" \label{{{found[2]}}}$$" if found[2] else found[0], prose.source
-    )
-    tokens = parser().parse(source)
+    tokens = parser().parse(prose.source)
     for opening, inline in pairwise(tokens):
         last = (inline.children or [inline])[-1]
         if opening.type == "heading_open" and (found := _HEADING_ID.search(last.content)):
@@ -106,7 +104,7 @@ def leaves(tokens: Sequence[Token], prose: Prose) -> Iterator[tuple[Token, Locat
     for block in tokens:
         line = block.map[0] if block.map else line
         for token in [block] if block.children is None else block.children:
-            yield token, prose.where and prose.where.down(line)
+            yield token, prose.place(line)
             line += token.content.count("\n") + token.type.endswith("break")
 
 
@@ -119,13 +117,13 @@ def everything(prose: Prose) -> Iterator[tuple[Token, Location | None]]:
 
 def defined(token: Token) -> str | None:
     """The id that a heading or a displayed formula gives itself."""
-    if token.type in _DISPLAY and (found := _LABEL.search(token.content)):
+    if token.type == "math_display" and (found := _LABEL.search(token.content)):
         return found[1].strip()
     return str(token.attrs["id"]) if "id" in token.attrs else None
 
 
 def formula(token: Token, prose: Prose) -> tex.Formula | None:
-    if token.type != "math_inline" and token.type not in _DISPLAY:
+    if token.type not in ("math_inline", "math_display"):
         return None
     # Slots are numbered afresh, so that equal formulas are typeset once.
     values: list[str] = []
@@ -134,7 +132,7 @@ def formula(token: Token, prose: Prose) -> tex.Formula | None:
         values.append(prose.values[int(found[1])])
         return slot(len(values) - 1)
 
-    display = token.type in _DISPLAY
+    display = token.type == "math_display"
     source = _LABEL.sub("", token.content, count=1) if display else token.content
     return tex.Formula(SLOT.sub(renumber, source), display, tuple(values))
 
@@ -145,7 +143,7 @@ def check(prose: Prose) -> None:
         if found := formula(token, prose):
             with problems.gather(), located(where):
                 tex.check(found)
-        elif fault := _fault(token):
+        elif fault := token.meta.get("fault") or _fault(token):
             problems.add(fault, where)
     problems.raise_any()
 
@@ -153,16 +151,15 @@ def check(prose: Prose) -> None:
 def _fault(token: Token) -> str | None:
     text = token.content if token.type == "text" else ""
     if stray := re.search(r"\\begin\{\w+\*?\}", text):
-        return (
-            f"{stray[0]} is not set as a formula. Start it on its own line, close it with "
-            r"its \end, and put $$ around it."
-        )
+        return f"{stray[0]} is not set as a formula. Close it with its \\end, and put $$ around it."
     if command := _COMMAND.search(text):
         remedy = next(
             (advice for name, advice in _INSTEAD.items() if re.search(name, command[0])),
             "Put the formula between $ signs, with no space just inside them",
         )
         return f"{command[0]} is TeX outside a formula. {remedy}; or show it as `code`."
+    if cells.RULE.fullmatch(text):
+        return "this line and the table's header differ in their number of cells. Make them agree."
     if mark := re.search(r"\[\^[\w-]+\]", text):
         return f"the footnote {mark[0]} has no text. Add `{mark[0]}: …` to the same block."
     if token.type == "footnote_ref" and "note" not in token.meta:

@@ -4,20 +4,22 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from copy import copy
 from dataclasses import fields
+from itertools import pairwise
 
 from markdown_it.token import Token
 from markupsafe import Markup, escape
 
-from reportgen.document import Document, Prose, Words, walk
-from reportgen.errors import Problems, located
+from reportgen.document import TEXT_WIDTH, Document, Prose, Words, walk
+from reportgen.errors import Problems, ReportError, located
 from reportgen.prose import bibliography, markdown, references
-from reportgen.render import formulas
+from reportgen.render import fonts, formulas, typed_tables
 from reportgen.render.outline import Heading, Outline
 
 _LINK = Markup('<a class="reference" href="#{}">{}</a>')
 _MARK = Markup('<sup class="mark"><a href="#note:{0}"{1} role="doc-noteref">{0}</a></sup>')
 _PRINTED_NOTE = Markup('<span class="footnote" id="note:{0}"><sup>{0}</sup> {1}</span>')
 _EQUATION = Markup('<span class="display numbered" id="{}">{}<span class="tag">({})</span></span>')
+_COLUMN = Markup('<col style="width:{}pt">')
 # In lines: about half a page, which is the most that keeping it whole can leave empty.
 _LONGEST_WHOLE_LISTING = 30
 # Neither a link nor a footnote can stand inside a link of the contents.
@@ -31,14 +33,21 @@ class Writer:
         self, document: Document, outline: Outline, printed: bool, problems: Problems
     ) -> None:
         self._outline, self._printed, self._problems = outline, printed, problems
+        self._ruler = fonts.ruler(fonts.faces(document.settings)["regular"]) if printed else None
         self.notes: list[Markup] = []
         self._note_numbers: dict[int, tuple[int, list[Token]]] = {}
         path = document.settings.bibliography
         self._entries = bibliography.read(path) if path else None
         self.works = bibliography.cited(self._entries, _asked(document)) if self._entries else {}
 
-    def blocks(self, prose: Prose) -> Markup:
-        return self._written(self._outline.tokens(prose), prose)
+    def blocks(self, prose: Prose, room: float = TEXT_WIDTH) -> Markup:
+        """`room` is the width at hand in print, in points."""
+        tokens = self._outline.tokens(prose)
+        _mark_numbers(tokens, prose)
+        if self._ruler:
+            ruler = typed_tables.Ruler(self._ruler, lambda token: self._shown(token, prose))
+            tokens = list(typed_tables.fitted(tokens, room, ruler))
+        return self._written(tokens, prose)
 
     def inline(self, words: Words) -> Markup:
         """A caption or a title, with no paragraph around it."""
@@ -48,7 +57,7 @@ class Writer:
         """A heading as the contents show it."""
         parts = [part for part in heading.title.children or [] if part.type not in _NOT_IN_CONTENTS]
         return Markup().join(
-            escape(html.striptags()) if references.names(part) else html
+            escape(html.striptags()) if references.name(part) else html
             for part in parts
             for html in [self._written([part], heading.prose)]
         )
@@ -65,6 +74,16 @@ class Writer:
         parser = markdown.parser()
         return Markup(parser.renderer.render(finished, parser.options, {}))
 
+    def _shown(self, token: Token, prose: Prose) -> str | float:
+        """The text that a token of a table prints, or the width of its formula in ems."""
+        # A problem is reported with its line when the token is written.
+        with suppress(ReportError):
+            if formula := markdown.formula(token, prose):
+                return formulas.typeset(formula).width
+            if references.name(token):
+                return self._named(token).striptags()
+        return "0" if token.type == "footnote_ref" else prose.filled(token.content)
+
     def _own(self, token: Token, prose: Prose) -> Markup | None:
         """The HTML of a token that Markdown itself has none for."""
         if formula := markdown.formula(token, prose):
@@ -76,29 +95,34 @@ class Writer:
                 if formula.display
                 else image
             )
-        if references.names(token):
-            references.check(token, self._outline.named, self._entries)
-            return self._citation(token, prose) if token.type == "citation" else self._named(token)
+        if references.name(token):
+            return self._named(token)
+        if token.type == "locator":
+            return escape(token.meta["cited"] if self._work(token.meta["of"]) else token.content)
         if token.type == "footnote_ref":
             return self._footnote(token.meta["note"], prose)
         if token.type == "fence":
             return _highlighted(prose.filled(token.content), token.info, self._printed)
         return None
 
-    def _named(self, token: Token) -> Markup:
-        if target := self._outline.named.get(token.content):
-            return _LINK.format(target.anchor, target.label)
-        if work := self.works.get(key := token.content.lower()):
-            return _LINK.format(f"work:{key}", f"{work.cited_as} ({work.year})")
-        return escape(f"@{token.content}")
+    def _work(self, name: str) -> bibliography.Work | None:
+        return None if name in self._outline.named else self.works.get(name.lower())
 
-    def _citation(self, token: Token, prose: Prose) -> Markup:
-        parts = []
-        for cited in token.meta["cited"]:
-            work = self.works[cited.key.lower()]
-            link = _LINK.format(f"work:{cited.key.lower()}", f"{work.cited_as} {work.year}")
-            parts.append(prose.filled(cited.before) + link + prose.filled(cited.after))
-        return "(" + Markup("; ").join(parts) + ")"
+    def _named(self, token: Token) -> Markup:
+        references.check(token, self._outline.named, self._entries)
+        name, year_only = token.content, token.meta["year_only"]
+        if token.type == "citation":
+            work = self.works[name.lower()]
+            label = work.year if year_only else f"{work.cited_as} {work.year}"
+        elif found := self._work(name):
+            label = f"({found.year}" if year_only else f"{found.cited_as} ({found.year}"
+            # A locator brings the closing parenthesis.
+            label += "" if token.meta.get("open") else ")"
+        elif target := self._outline.named.get(name):
+            return ("-" if year_only else "") + _LINK.format(target.anchor, target.label)
+        else:
+            return escape(token.markup)
+        return _LINK.format(f"work:{name.lower()}", label)
 
     def _footnote(self, note: list[Token], prose: Prose) -> Markup:
         if id(note) in self._note_numbers:
@@ -118,7 +142,17 @@ def _asked(document: Document) -> Iterator[str]:
     for prose in (document.settings.abstract, *nodes, *held):
         if isinstance(prose, Prose) and "@" in prose.source:
             for token, _ in markdown.everything(prose):
-                yield from references.names(token)
+                if name := references.name(token):
+                    yield name
+
+
+def _mark_numbers(tokens: Sequence[Token], prose: Prose) -> None:
+    """A cell that holds a number gets a class that keeps it on one line."""
+    for opening, cell in pairwise(tokens):
+        if opening.type in ("th_open", "td_open"):
+            text = "".join(part.content for part in cell.children or [])
+            if typed_tables.is_number(prose.filled(text)):
+                opening.attrSet("class", "whole")
 
 
 def _html(markup: Markup) -> Token:
@@ -132,7 +166,8 @@ def _filled(token: Token, prose: Prose) -> list[Token]:
     if number := token.meta.get("number"):
         return [filled, _html(Markup('<span class="number">{}</span> ').format(number))]
     if token.type == "table_open":
-        return [_html(Markup('<div class="scroll typed" tabindex="0">')), filled]
+        columns = Markup().join(map(_COLUMN.format, token.meta.get("widths", [])))
+        return [_html(Markup('<div class="scroll typed" tabindex="0">')), filled, _html(columns)]
     return [filled, _html(Markup("</div>"))] if token.type == "table_close" else [filled]
 
 

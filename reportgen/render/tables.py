@@ -10,7 +10,7 @@ from reportgen.document import Table
 _DENSITIES = ((8.8, 6.0), (8.5, 4.0), (7.8, 3.0))
 # Text that is wider than this many ems may wrap. Numbers wrap only if half a line is too little.
 _WRAPS_BEYOND = 13.0
-_BOLDER = 1.07
+BOLDER = 1.07
 _LEAST_SHARE = 0.6
 _FULL_FROM = 0.78
 
@@ -26,27 +26,42 @@ class Part:
 
 
 @dataclass(frozen=True)
-class _Column:
+class Column:
     """In ems: the width at which nothing wraps, and the least that still reads well."""
 
     natural: float
     least: float
 
 
-def _measured(table: Table, ruler: Callable[[str], float]) -> list[_Column]:
+def _measured(table: Table, ruler: Callable[[str], float]) -> list[Column]:
     columns = []
     for header, cells, numeric in zip(table.header, table.columns, table.numeric, strict=True):
         body = max(map(ruler, set(cells)), default=0)
-        whole = ruler(header) * _BOLDER
-        heading = max([whole / 3, *(ruler(word) * _BOLDER for word in header.split())])
-        least = max(min(heading, _WRAPS_BEYOND), body if numeric else min(body, _WRAPS_BEYOND))
-        columns.append(_Column(max(body, whole) + 0.1, least + 0.1))
+        whole = ruler(header) * BOLDER
+        heading = max([whole / 3, *(ruler(word) * BOLDER for word in header.split())])
+        columns.append(
+            measured_column(max(body, whole), max(heading, body), body if numeric else 0)
+        )
     return columns
 
 
+def measured_column(natural: float, unbroken: float, number: float = 0) -> Column:
+    """Of the widths of its widest cell, of what should not wrap, and of its widest number."""
+    return Column(natural + 0.1, max(min(unbroken, _WRAPS_BEYOND), number) + 0.1)
+
+
+def fit_as_they_are(widths: Sequence[float], room: float) -> bool:
+    """Whether columns of these widths, in ems, fit side by side in type of the usual size."""
+    size, padding = _DENSITIES[0]
+    return sum(width * size + 2 * padding for width in widths) <= room
+
+
 def parts(table: Table, room: float, ruler: Callable[[str], float]) -> list[Part]:
+    return fitted(_measured(table, ruler), room)
+
+
+def fitted(columns: Sequence[Column], room: float) -> list[Part]:
     """The table whole, in smaller type if need be, or else in blocks that repeat its labels."""
-    columns = _measured(table, ruler)
     splits = []
     for size, padding in _DENSITIES:
         least = [min(column.least * size + 2 * padding, room / 2) for column in columns]

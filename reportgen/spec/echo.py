@@ -1,6 +1,6 @@
 """Writes steps and blocks back as YAML, for a report to show.
 
-The YAML is written afresh, so that neither a solution nor a comment on one is in it.
+The YAML is written afresh, so that neither a solution nor a comment is in it.
 """
 
 import io
@@ -13,6 +13,7 @@ from ruamel.yaml import YAML, nodes
 from reportgen.document import Prose
 from reportgen.errors import ReportError, unknown
 from reportgen.kinds import Kind
+from reportgen.prose.source import without_comments
 from reportgen.spec.plan import Item, PlannedStep
 
 _LONGEST_FLOW = 60
@@ -68,7 +69,7 @@ def _node(yaml: YAML, value: Any, outer: int) -> nodes.Node:
     if isinstance(value, list):
         items = [_node(yaml, item, max(outer - 1, 0 if flow else 1)) for item in value]
         return nodes.SequenceNode("tag:yaml.org,2002:seq", items, flow_style=flow)
-    text = "null" if value is None else str(value)
+    text = "null" if value is None else without_comments(Prose(str(value))).source
     style = "|" if "\n" in text else None if getattr(value, "plain", True) else "'"
     tag = yaml.resolver.resolve(nodes.ScalarNode, text, (style is None, False))
     return nodes.ScalarNode(tag, text, style=style)

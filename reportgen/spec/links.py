@@ -30,7 +30,7 @@ class Links:
             for token, where in markdown.everything(prose) if isinstance(prose, Prose) else ():
                 if name := markdown.defined(token):
                     self._define(name, where)
-                if references.names(token):
+                if references.name(token):
                     self._uses.append((token, where, self.in_solution))
 
     def _define(self, name: str, where: Location | None) -> None:

@@ -13,6 +13,7 @@ from reportgen.kinds import Block, Blocks, Kind, Step
 from reportgen.options import Options, Refers, Text, beside_its_spec
 from reportgen.prose import bibliography, expressions, markdown
 from reportgen.prose.expressions import Expression
+from reportgen.prose.source import without_front_matter
 from reportgen.registry import block_kinds, step_kinds
 from reportgen.settings import Settings
 from reportgen.spec import echo, solutions, source, tree
@@ -218,7 +219,8 @@ class _Planner:
                 raise ReportError(f"{path} must hold a list of blocks. Start each with `- `.")
         else:
             where = Location(str(path), 1)
-            entries = [{Text("text", where): Text(read_text(path, tree.MOST_BYTES), where)}]
+            text = without_front_matter(read_text(path, tree.MOST_BYTES))
+            entries = [{Text("text", where): Text(text, where)}]
         return self._blocks(entries, within)
 
     def _add_check(self, entry: Any) -> None:

@@ -15,6 +15,7 @@ from reportgen.kinds import Block, Step
 from reportgen.options import Options, Text
 from reportgen.prose import expressions
 from reportgen.prose.expressions import Expression
+from reportgen.prose.source import Edit, edited, without_comments
 from reportgen.prose.values import Names, as_text, bounded
 from reportgen.settings import Settings
 from reportgen.spec.messages import explain
@@ -128,19 +129,17 @@ def _computed(value: Any, evaluate: Evaluate) -> Any:
 
 
 def _prose(text: Text, evaluate: Evaluate, problems: Problems) -> Prose:
+    typed = re.sub("[\udc80-\udcff\ue000-\ue002]", "\ufffd", text)
+    prose = without_comments(Prose(typed, where=text.where))
     values: list[str] = []
-    source = re.sub("[\udc80-\udcff\ue000-\ue002]", "\ufffd", text)
-
-    def computed(found: re.Match[str]) -> str:
+    slots: list[Edit] = []
+    for found in expressions.EMBEDDED.finditer(prose.source):
+        slots.append((*found.span(), slot(len(values))))
         values.append("0")
-        where = text.where and text.where.down(source.count("\n", 0, found.start()))
-        with problems.gather(), located(where):
+        with problems.gather(), located(prose.place(prose.source.count("\n", 0, found.start()))):
             if (value := evaluate(expressions.embedded(found))) is not PENDING:
                 values[-1] = as_text(value)
-        return slot(len(values) - 1)
-
-    filled = expressions.EMBEDDED.sub(computed, source)
-    return Prose(filled, tuple(bounded(values)), text.where)
+    return replace(edited(prose, slots), values=tuple(bounded(values)))
 
 
 @dataclass(frozen=True, eq=False)

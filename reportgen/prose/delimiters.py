@@ -1,0 +1,146 @@
+"""Finds formulas and code in prose, and keeps Markdown from reading the signs inside them.
+
+Markdown settles lists, headings and table cells before it looks for formulas. So a line of a
+formula that starts with `+` would start a list, and the bar in `$|x|$` would end a cell.
+"""
+
+import re
+from bisect import bisect_left
+
+from markdown_it import MarkdownIt
+from markdown_it.rules_block import StateBlock
+from markdown_it.rules_inline import StateInline
+
+# A run of backticks, up to the same run. It ends with its paragraph, list item or table row.
+CODE = (
+    r"(?<!`)(?P<ticks>`++)"
+    r"(?:(?!\n[ \t>]*(?:\n|[-+*#]+ |\d+[.)] |\||<!--|```|~~~)).)*?"
+    r"(?<!`)(?P=ticks)(?!`)"
+)
+_ENVIRONMENT = (
+    r"(?:equation|displaymath|multline|gather|align|flalign|eqnarray|split|cases|array"
+    r"|[pbBvV]?matrix)(?:ed|at)?\*?"
+)
+_FORMULA = "|".join(
+    [
+        r"\$\$(?P<display>(?:\\.|[^\\$]|\$(?!\$))++)\$\$",
+        # As in Pandoc, "$5 and $10" is not a formula. Neither is "cost ($) and price ($)".
+        r"(?<![\d$])\$(?![\s)])"
+        r"(?P<inline>(?:\\(?:text\w*|mbox)\{[^{}]*\}|\\.|[^\\$])++)(?<!\s)\$(?!\d)",
+        r"\\\((?P<inline_bracketed>(?:(?!\\\().)+?)\\\)",
+        # Markdown has a use of its own for \[1\], so a display needs a space or a sign of TeX.
+        r"\\\[(?=\s|[^\[\]]*(?:[=^_]|\\[A-Za-z]|\n[ >]*[-+]))"
+        r"(?P<display_bracketed>(?:(?!(?<!\\)\\\[).)+?)\\\]",
+        rf"(?P<display_environment>\\begin\{{(?P<name>{_ENVIRONMENT})\}}"
+        r"(?:(?!\\begin\{(?P=name)\}).)*?\\end\{(?P=name)\})",
+    ]
+)
+FORMULA = re.compile(rf"(?:{_FORMULA})(?:[ \t]*\{{#(?P<id>[^\W\d][\w-]*)\}})?", re.DOTALL)
+# Code and escapes are matched too, so that no formula is seen to start inside one.
+SPAN = re.compile(rf"(?P<code>{CODE})|(?P<formula>{FORMULA.pattern})|\\[^\n]", re.DOTALL)
+
+_DISPLAYS = ("display", "display_bracketed", "display_environment")
+_OPENING = re.compile(r"`+|\$+|\\")
+_PARAGRAPH_BREAK = re.compile(r"\n[ \t>]*(?:\n|```|~~~|#+ )")
+
+
+def plugin(markdown: MarkdownIt) -> None:
+    """Gives the tokens `math_inline` and `math_display`."""
+    markdown.inline.ruler.before("escape", "formula", _formula)
+    # A table ends where one of the rules that can end a quote applies.
+    markdown.block.ruler.before("lheading", "formula", _paragraph, {"alt": ["blockquote"]})
+
+
+def _display(found: re.Match[str]) -> str | None:
+    return next(filter(None, found.group(*_DISPLAYS)), None)
+
+
+def _formula(state: StateInline, silent: bool) -> bool:
+    if not (found := FORMULA.match(state.src, state.pos, state.posMax)):
+        return False
+    if display := _display(found):
+        kind, tex = "math_display", display + (rf" \label{{{found['id']}}}" if found["id"] else "")
+        state.pos = found.end()
+    else:
+        kind, tex = "math_inline", found["inline"] or found["inline_bracketed"]
+        # Only a display has an id, so after this one it is text, as in a heading.
+        state.pos = found.start() + len(tex) + (2 if found["inline"] else 4)
+    if not silent:
+        state.push(kind, "math", 0).content = tex
+    return True
+
+
+def _paragraph(state: StateBlock, start: int, _: int, silent: bool) -> bool:
+    """A paragraph that nothing ends while a formula is open."""
+    if silent:
+        return state.parentType == "table" and _lone_display_end(state, start) is not None
+    end = _lone_display_end(state, start) or _paragraph_end(state, start)
+    if end is None:
+        return False
+    state.line = end
+    state.push("paragraph_open", "p", 1).map = [start, end]
+    inline = state.push("inline", "", 0)
+    inline.content = state.getLines(start, end, state.blkIndent, False).strip(" \t\n")
+    inline.map, inline.children = [start, end], []
+    state.push("paragraph_close", "p", -1)
+    return True
+
+
+def _line_start(state: StateBlock, line: int) -> int:
+    return state.bMarks[line] + state.tShift[line]
+
+
+def _lone_display_end(state: StateBlock, line: int) -> int | None:
+    """The line after a display that starts at `line` and shares none of its lines with text."""
+    found = FORMULA.match(state.src, _line_start(state, line))
+    if not found or not _display(found):
+        return None
+    last = bisect_left(state.eMarks, found.end())
+    return None if state.src[found.end() : state.eMarks[last]].strip() else last + 1
+
+
+def _paragraph_end(state: StateBlock, start: int) -> int | None:
+    """The line after the paragraph, or None if no formula in it runs over a line's end."""
+    outer, state.parentType = state.parentType, "paragraph"
+    line, runs_on = start, False
+    while line == start or not _ends_paragraph(state, line):
+        position = _line_start(state, line)
+        while found := _running_on(state, line, position):
+            line, position, runs_on = bisect_left(state.eMarks, found.end()), found.end(), True
+        line += 1
+    state.parentType = outer
+    return line if runs_on else None
+
+
+def _ends_paragraph(state: StateBlock, line: int) -> bool:
+    if line >= state.lineMax or state.isEmpty(line):
+        return True
+    if state.sCount[line] < 0 or state.is_code_block(line):
+        return False
+    rules = state.md.block.ruler.getRules("paragraph")
+    return any(rule(state, line, state.lineMax, True) for rule in rules)
+
+
+def _running_on(state: StateBlock, line: int, position: int) -> re.Match[str] | None:
+    """The formula or code that opens on `line`, from `position` on, and closes on a later one."""
+    line_end = state.eMarks[line]
+    while opening := _OPENING.search(state.src, position, line_end):
+        found = SPAN.match(state.src, opening.start())
+        if found and found.end() <= line_end:
+            position = found.end()
+        elif found and _is_meant(state, line, found):
+            return found
+        else:
+            position = opening.end()
+    return None
+
+
+def _is_meant(state: StateBlock, line: int, found: re.Match[str]) -> bool:
+    """Whether signs on different lines are a pair, unlike the prices in "- a $$" and "- b $$"."""
+    if _display(found) and found.start() == _line_start(state, line):
+        return True
+    later = range(line + 1, bisect_left(state.eMarks, found.end()) + 1)
+    leaves_item = any(
+        state.sCount[each] < state.blkIndent and _ends_paragraph(state, each) for each in later
+    )
+    return not leaves_item and not _PARAGRAPH_BREAK.search(found[0])
