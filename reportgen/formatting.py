@@ -1,11 +1,15 @@
 """Writes numbers for people."""
 
 import math
+import re
 from collections.abc import Sequence
 from typing import Any
 
 MISSING = "–"
 _LONGEST_NAME = 60
+_PLAIN_NUMBER = re.compile(r"-?[0-9]+(\.[0-9]+|)")
+# A value that needs still more decimals gets them alone, and does not widen its whole column.
+_MOST_ADDED_DECIMALS = 2
 
 
 def fixed(value: float, digits: int) -> str:
@@ -58,8 +62,14 @@ def cell(value: Any) -> str:
     return MISSING if value is None else str(value)
 
 
-def column(values: Sequence[Any], digits: int | None = None) -> list[str]:
-    """A table's column, with the same number of decimals all the way down."""
+def column(
+    values: Sequence[Any], digits: int | None = None, sizes: Sequence[float] | None = None
+) -> list[str]:
+    """A table's column, with the same number of decimals all the way down where that is tidy.
+
+    Unless `digits` fixes them, there are enough to give each value three significant digits. A
+    value that matters only beside a greater one has that greater one among `sizes`.
+    """
     if not all(isinstance(value, float) for value in values):
         return [cell(value) for value in values]
     finite = [value for value in values if math.isfinite(value)]
@@ -67,20 +77,43 @@ def column(values: Sequence[Any], digits: int | None = None) -> list[str]:
     if digits is not None and (largest == 0 or round(largest, digits) != 0):
         return [fixed(value, digits) for value in values]
     if 0 < largest < 1e-3 or largest >= 1e15:
-        return [significant(value, 2 if largest < 1 else 4) for value in values]
-    decimals = _decimals(finite, largest)
+        return [_tiny(value) if largest < 1 else significant(value, 4) for value in values]
+    for typed in range(4):
+        if all(round(value, typed) == value for value in finite):
+            return [fixed(value, typed) for value in values]
+    needs = [_decimals_for(size) for size in sizes or values]
+    least = _decimals_to_tell_apart(finite)
+    decimals = max([least, *(need for need in needs if need <= least + _MOST_ADDED_DECIMALS)])
     return [
-        significant(value, 2) if value and round(value, decimals) == 0 else fixed(value, decimals)
-        for value in values
+        _tiny(value)
+        if need > decimals or (value and not round(value, decimals))
+        else fixed(value, decimals)
+        for value, need in zip(values, needs, strict=True)
     ]
 
 
-def _decimals(values: Sequence[float], largest: float) -> int:
-    """As many as the values were typed with, or enough to tell computed ones apart."""
-    for typed in range(4):
-        if all(round(value, typed) == value for value in values):
-            return typed
-    spread = max(values) - min(values)
+def _decimals_for(size: float) -> int:
+    """As many as give three significant digits."""
+    return 2 - math.floor(math.log10(abs(size))) if size and math.isfinite(size) else 0
+
+
+def _decimals_to_tell_apart(values: Sequence[float]) -> int:
+    largest, spread = max(map(abs, values)), max(values) - min(values)
     size = spread if 0 < spread < largest / 100 else largest
-    magnitude = math.floor(math.log10(size))
-    return max(0, 3 - magnitude) if magnitude >= 0 else min(2 - magnitude, 12)
+    return min(max(0, _decimals_for(size) + (size >= 1)), 12)
+
+
+def _tiny(value: float) -> str:
+    """Three significant digits, or two if the third is a zero."""
+    short, full = significant(value, 2), significant(value, 3)
+    return full if not math.isfinite(value) or float(short) != float(full) else short
+
+
+def shortfalls(texts: Sequence[str]) -> list[str]:
+    """For each number, what it lacks of the column's longest fraction, such as `.00` or `0`.
+
+    That much room after each puts their decimal points in line. Other texts lack nothing.
+    """
+    found = [_PLAIN_NUMBER.fullmatch(text) for text in texts]
+    longest = max((len(each[1]) for each in found if each), default=0)
+    return [".".ljust(longest, "0")[len(each[1]) : longest] if each else "" for each in found]

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, TextIO
 
 import numpy as np
 
+from reportgen import formatting
 from reportgen.arrays import Column, Floats, Integers, Labels, as_labels, cells
 from reportgen.errors import ReportError, unknown
 
@@ -97,6 +98,19 @@ class Table:
             lambda r, c: self.fetch(kept_rows[r], kept_columns[c]),
             self.label_name,
         )
+
+    def texts(self, digits: int | None = None) -> list[list[str]]:
+        """The columns as a reader sees them. `digits` fixes the number of decimals."""
+        columns = self.columns
+        if not isinstance(columns, np.ndarray):
+            return [formatting.column(values.tolist(), digits) for values in columns]
+        # The cells of a matrix, such as loadings, are of one kind. A fraction that happens to lie
+        # near zero needs no more decimals than the rest of its row.
+        rows = np.minimum(np.fmax.reduce(np.abs(columns), axis=0, initial=0), 1)
+        return [
+            formatting.column(values.tolist(), digits, np.fmax(np.abs(values), rows).tolist())
+            for values in columns
+        ]
 
     def to_frame(self) -> "pandas.DataFrame":
         """With values of its own, which the caller may change."""

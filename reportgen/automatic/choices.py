@@ -120,12 +120,12 @@ class Choices:
         return list(range(1, min(self.rank, 3 if self.name_length <= 10 else 2) + 1))
 
     def summary_digits(self) -> int | None:
-        """Decimals that show the smallest spread, where variables differ in size."""
+        """Decimals that give the smallest spread three digits, and the means as many places."""
         fit = self.pca.fit.data
         spread = (fit.scale * np.sqrt(fit.variances)).min()
         if not 1e-3 < spread < 100:
             return None
-        return max(int(1 - np.floor(np.log10(spread))), 2)
+        return max(int(2 - np.floor(np.log10(spread))), 2)
 
     def leading_variables(self, count: int) -> list[str]:
         """Those that weigh most on each of the first three axes in turn, in the data's order."""

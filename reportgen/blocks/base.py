@@ -94,10 +94,9 @@ class Captioned(Numbered):
 def table_node(
     data: Table, caption: Words, *, digits: int | None = None, note: str = "", id: str | None = None
 ) -> document.Table:
-    columns = [formatting.column(values.tolist(), digits) for values in data.columns]
     return document.Table(
         (data.label_name, *data.names),
-        (tuple(data.labels), *map(tuple, columns)),
+        (tuple(data.labels), *map(tuple, data.texts(digits))),
         (False, *(values.dtype.kind in "fiu" for values in data.columns)),
         caption,
         note.strip(),

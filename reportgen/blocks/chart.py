@@ -14,8 +14,9 @@ from reportgen.kinds import Context
 from reportgen.options import Count, Refers, Several
 
 if TYPE_CHECKING:
-    from reportgen.arrays import Floats, Integers
+    from reportgen.arrays import Floats, Integers, Mask
     from reportgen.plots.points import Colouring
+    from reportgen.results.positions import Positions
     from reportgen.table import Table
 
 _MOST_SERIES = 12
@@ -30,6 +31,7 @@ _ONLY_FOR = {
     "log": ("line",),
     "x_label": ("scatter", "line", "histogram"),
 }
+_AMBIGUOUS = "The day and the month in '{}' could be either way round. Write dates as 2021-03-04."
 
 # The drawing, its height, and what the caption must add.
 Drawn = tuple[partial[None], float, str]
@@ -50,7 +52,7 @@ class Chart(Captioned):
     """The kind of chart."""
     x: str | None = None
     """The column across. By default, the first numeric one for a scatter plot or a histogram,
-    and the rows' labels otherwise."""
+    and the rows' labels otherwise. Dates, months, quarters and times of day are placed in time."""
     y: Several[str] | None = None
     """The columns to draw. By default, the next numeric one; all of them for a heat map."""
     color: str | None = None
@@ -91,24 +93,24 @@ class Chart(Captioned):
         y = list(self.y or (others if self.type == "heatmap" else others[:1]))
         if self.type != "heatmap" and len(y) > (most := 1 if self.type == "scatter" else 6):
             raise ReportError(f"a {self.type} chart takes at most {most} for `y`.", option="y")
+        if self.type in ("bar", "heatmap"):
+            table = _in_time_order(table, x)
         method = {
             "scatter": self._scatter,
-            "line": self._line,
+            "line": partial(self._line, context=context),
             "bar": self._bar,
             "histogram": self._histogram,
             "heatmap": self._heatmap,
         }[self.type]
         draw, height, note = method(table, x, y, self._colouring(table, context))
         lead = str(x) if self.type == "histogram" else y[0]
-        present = [value for value in _numbers(table, lead, "y").tolist() if value == value]
-        span = f"from {significant(min(present))} to {significant(max(present))}"
         subject = f"the distribution of {x}" if self.type == "histogram" else listing(y)
         against = f" against {x}" if x and self.type in ("scatter", "line") else ""
         grouped = f", by {self.color}" if self.color else ""
         caption = f"From {self.result}: {subject}{against}{grouped}."
         used = [name for name in dict.fromkeys([x, lead, *y, self.color]) if name in table.names]
         data = table.take(columns=[table.names.tolist().index(name) for name in used[:50]])
-        alt = f"A {self.type} chart. {lead} runs {span}."
+        alt = f"A {self.type} chart. {lead} runs {_span(table, lead)}."
         return [self.figure(draw, caption, alt, height=height, width=430, note=note, data=data)]
 
     def _colouring(self, table: Table, context: Context) -> Colouring:
@@ -137,26 +139,35 @@ class Chart(Captioned):
     def _scatter(self, table: Table, x: str | None, y: list[str], colours: Colouring) -> Drawn:
         import numpy as np
 
-        from reportgen.plots import charts
+        from reportgen.plots import charts, scales
         from reportgen.plots.points import Points
 
-        across, up = _numbers(table, str(x), "x"), _numbers(table, y[0], "y")
-        kept = ~np.isnan(across + up)
-        cloud = Points(across[kept], up[kept], table.labels[kept], colours.rows(kept))
-        titles = (self.x_label or str(x), self.y_label or y[0])
-        note = "" if kept.all() else f"Left out for gaps: {counted(int((~kept).sum()), 'row')}."
-        named = len(cloud.x) <= _MOST_NAMED_POINTS
-        return partial(charts.scatter, cloud=cloud, titles=titles, named=named), 250, note
+        across, up = _measured(table, str(x), "x"), _measured(table, y[0], "y")
+        kept = ~np.isnan(across.values + up.values)
+        cloud = Points(across.values[kept], up.values[kept], table.labels[kept], colours.rows(kept))
+        draw = partial(
+            charts.scatter,
+            cloud=cloud,
+            x=scales.linear(cloud.x, self.x_label or str(x), time=across.time, names=across.names),
+            y=scales.linear(cloud.y, self.y_label or y[0], time=up.time, names=up.names),
+            named=len(cloud.x) <= _MOST_NAMED_POINTS,
+        )
+        return draw, 250, _left_out(kept)
 
-    def _line(self, table: Table, x: str | None, y: list[str], colours: Colouring) -> Drawn:
+    def _line(
+        self, table: Table, x: str | None, y: list[str], colours: Colouring, context: Context
+    ) -> Drawn:
         import numpy as np
 
         from reportgen.plots import curves
 
-        names: tuple[str, ...] = ()
-        across = _numbers(table, x, "x") if x and not _is_index(table, x) else table.label_numbers()
-        if across is None:
-            across, names = np.arange(len(table.labels), dtype=float), tuple(table.labels)
+        across = _positions(table, x, "x")
+        if across.ambiguous:
+            context.warn(
+                f"{_AMBIGUOUS.format(x or table.label_name)} Until then, the chart spaces them "
+                "evenly, in the order of the rows."
+            )
+        kept = ~np.isnan(across.values)
         lines = []
         for place, column in enumerate(y):
             values = _numbers(table, column, "y")
@@ -165,21 +176,24 @@ class Chart(Captioned):
                     f"'{column}' is not always above zero. Remove `log`.", option="log"
                 )
             for look, group, rows in _groups(colours, len(values)):
-                rows = rows[np.argsort(across[rows], kind="stable")]
+                rows = rows[kept[rows]]
                 name = ", ".join(filter(None, [column * (len(y) > 1), group]))
                 look = look * len(y) + place
                 lines.append(
-                    curves.Curve(name, across[rows], values[rows], look, marked=len(rows) < 40)
+                    curves.Curve(
+                        name, across.values[rows], values[rows], look, marked=len(rows) < 40
+                    )
                 )
         draw = partial(
             curves.curves,
             panels=[curves.Panel(lines, self.y_label or (y[0] if len(y) == 1 else "Value"))],
             x_title=self.x_label or x or table.label_name,
             log=self.log,
-            whole=bool((across % 1 == 0).all()),
-            names=names,
+            whole=bool((across.values[kept] % 1 == 0).all()),
+            names=across.names,
+            time=across.time,
         )
-        return draw, 220, ""
+        return draw, 220, _left_out(kept)
 
     def _bar(self, table: Table, x: str | None, y: list[str], colours: Colouring) -> Drawn:
         from reportgen.plots import bars
@@ -197,17 +211,24 @@ class Chart(Captioned):
     def _histogram(self, table: Table, x: str | None, y: list[str], colours: Colouring) -> Drawn:
         import numpy as np
 
-        from reportgen.plots import charts
+        from reportgen.plots import charts, scales
 
-        values = _numbers(table, str(x), "x")
+        across = _measured(table, str(x), "x")
+        values = across.values
         edges = np.histogram_bin_edges(values[~np.isnan(values)], self.bins)
         stacks = [
             (name, look, np.histogram(values[rows], edges)[0])
             for look, name, rows in _groups(colours, len(values))
         ]
-        titles = (self.x_label or str(x), self.y_label or "Count")
+        ends = np.append(values, edges[[0, -1]])
+        options = {"grid": False, "time": across.time, "names": across.names}
         draw = partial(
-            charts.histogram, edges=edges, stacks=stacks, titles=titles, key=colours.title
+            charts.histogram,
+            edges=edges,
+            stacks=stacks,
+            x=scales.linear(ends, self.x_label or str(x), pad=0.02, **options),
+            y_title=self.y_label or "Count",
+            key=colours.title,
         )
         return draw, 200, "The groups are stacked." * (len(stacks) > 1)
 
@@ -257,6 +278,52 @@ def _numbers(table: Table, name: str, option: str) -> Floats:
         if values.dtype.kind not in "fiu" or not (values == values).any():
             raise ReportError(f"'{name}' holds no numbers. Choose another column.")
     return np.asarray(values, dtype=float)
+
+
+def _positions(table: Table, name: str | None, option: str) -> Positions:
+    """Of a column or, with no name, of the rows' labels."""
+    from reportgen.results.positions import Positions
+
+    with located(option=option):
+        values = _column(table, name) if name else table.labels
+        if not any(value is not None and value == value for value in values):
+            raise ReportError(f"'{name}' has no values. Choose another column.")
+    return Positions.of(values)
+
+
+def _measured(table: Table, name: str, option: str) -> Positions:
+    """For a side of a chart that needs numbers or times."""
+    found = _positions(table, name, option)
+    if found.ambiguous:
+        raise ReportError(_AMBIGUOUS.format(name), option=option)
+    if found.names and not found.in_time:
+        message = f"'{name}' holds no numbers or dates. Choose another column."
+        raise ReportError(message, option=option)
+    return found
+
+
+def _in_time_order(table: Table, name: str | None) -> Table:
+    import numpy as np
+
+    found = _positions(table, name, "x")
+    return table.take(np.argsort(found.values, kind="stable")) if found.in_time else table
+
+
+def _span(table: Table, name: str) -> str:
+    import numpy as np
+
+    found = _positions(table, name, "y")
+    ends = [np.nanargmin(found.values), np.nanargmax(found.values)]
+    low, high = (
+        map(cell, _column(table, name)[ends].tolist())
+        if found.in_time
+        else map(significant, found.values[ends])
+    )
+    return f"from {low} to {high}"
+
+
+def _left_out(kept: Mask) -> str:
+    return "" if kept.all() else f"Left out for gaps: {counted(int((~kept).sum()), 'row')}."
 
 
 def _groups(colours: Colouring, count: int) -> list[tuple[int, str, Integers]]:

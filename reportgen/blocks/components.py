@@ -160,17 +160,16 @@ class Loadings(Captioned):
         )
 
     def _curves(self, table: Table, headings: list[str]) -> tuple[partial[None], float, str]:
-        import numpy as np
-
         from reportgen.plots import curves
+        from reportgen.results.positions import Positions
 
-        names: tuple[str, ...] = ()
-        if (x := table.label_numbers()) is None:
-            x, names = np.arange(len(table.labels), dtype=float), tuple(table.labels)
+        x = Positions.of(table.labels)
         lines = [
-            curves.Curve(heading, x, values, look)
+            curves.Curve(heading, x.values, values, look)
             for look, (heading, values) in enumerate(zip(headings, table.columns, strict=True))
         ]
         panels = [curves.Panel(lines, "Loading")]
-        draw = partial(curves.curves, panels=panels, x_title="Variable", zero=True, names=names)
+        draw = partial(
+            curves.curves, panels=panels, x_title="Variable", zero=True, names=x.names, time=x.time
+        )
         return draw, 220, ""

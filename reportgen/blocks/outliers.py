@@ -145,7 +145,6 @@ class OutlierTable(Numbered):
             f"The rows furthest out. The {_limits(source)} do not fit these data."
             if source.misfit
             else f"Rows beyond the {_limits(source)}.",
-            digits=2,
             note=part_shown(shown.shape[0], flagged.shape[0], _FURTHEST)
             + "Percentages are shares of the statistic that is further beyond its limit. High and "
             "low are against the mean for T², and against the model's prediction for Q.",
@@ -174,6 +173,7 @@ class OutlierContributions(Captioned):
         from reportgen.numerics.describe import ranked
         from reportgen.plots import curves, outliers
         from reportgen.plots.bars import Ranking
+        from reportgen.results.positions import Positions
         from reportgen.table import Table, position
 
         with located(option="individuals"):
@@ -195,11 +195,9 @@ class OutlierContributions(Captioned):
             height, width = 46 + 11 * bars, 110 + 190 * columns
             note = part_shown(bars, len(names), "leading variables")
         else:
-            x, ticks = data.label_numbers(), ()
-            if x is None:
-                x, ticks = np.arange(len(names), dtype=float), tuple(names)
+            x = Positions.of(names)
             panels = [
-                curves.Panel([curves.Curve("", x, line)], "Share (%)", each.heading)
+                curves.Panel([curves.Curve("", x.values, line)], "Share (%)", each.heading)
                 for each, line in zip(rankings, signed, strict=True)
             ]
             draw = partial(
@@ -208,7 +206,8 @@ class OutlierContributions(Captioned):
                 x_title="Variable",
                 columns=columns,
                 zero=True,
-                names=ticks,
+                names=x.names,
+                time=x.time,
             )
             height, width, note = (
                 140,

@@ -29,6 +29,7 @@ class Profile(Captioned):
         import numpy as np
 
         from reportgen.plots import curves
+        from reportgen.results.positions import Positions
         from reportgen.table import position
 
         kept = ~np.isnan(source.moments.mean)
@@ -38,17 +39,15 @@ class Profile(Captioned):
             raise ReportError("a curve needs two variables that have values. Remove this block.")
         summary = source.tables()["summary"]().take(kept)
         names, mean = summary.labels, summary.column("mean")
-        ticks: tuple[str, ...] = ()
-        if (x := summary.label_numbers()) is None:
-            x, ticks = np.arange(len(names), dtype=float), tuple(names)
+        x = Positions.of(names)
         lines = [
-            curves.Curve("Mean", x, mean),
-            curves.Curve("Least and greatest", x, summary.column("min"), 3, guide=True),
-            curves.Curve("", x, summary.column("max"), 3, guide=True),
+            curves.Curve("Mean", x.values, mean),
+            curves.Curve("Least and greatest", x.values, summary.column("min"), 3, guide=True),
+            curves.Curve("", x.values, summary.column("max"), 3, guide=True),
         ]
         panels = [curves.Panel(lines, "Value")]
         figure = self.figure(
-            partial(curves.curves, panels=panels, x_title="Variable", names=ticks),
+            partial(curves.curves, panels=panels, x_title="Variable", names=x.names, time=x.time),
             "The individuals' values along the variables.",
             f"The mean peaks at {names[mean.argmax()]} ({significant(mean.max())}), and is lowest "
             f"at {names[mean.argmin()]} ({significant(mean.min())}).",

@@ -43,7 +43,8 @@ class ResultTable(Numbered):
     transpose: bool = False
     """Swap rows and columns, after choosing them."""
     digits: Annotated[Integer, Field(ge=0, le=15)] | None = None
-    """Decimals for every number. By default, each column gets as many as suit it."""
+    """Decimals for every number. By default, a column gets enough to give each of its rows
+    three significant digits."""
     rename: dict[str, str] | None = None
     """New words for the headings of columns and rows, as `{percent: Share (%), PC1: Size}`."""
 

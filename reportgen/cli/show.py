@@ -58,8 +58,9 @@ def _preview(table: "Table") -> str:
     labels = [part.label_name, *part.labels]
     lines = [label.ljust(max(map(len, labels))) for label in labels]
     shown = 0
-    for name, values in zip(part.names, part.columns, strict=True):
-        cells = [name, *formatting.column(values.tolist())]
+    for name, texts in zip(part.names, part.texts(), strict=True):
+        gaps = formatting.shortfalls(texts)
+        cells = [name, *(text + " " * len(gap) for text, gap in zip(texts, gaps, strict=True))]
         width = max(map(len, cells)) + 2
         if shown and len(lines[0]) + width > room:
             break

@@ -16,9 +16,10 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 
-def scatter(figure: Figure, cloud: points.Points, titles: tuple[str, str], named: bool) -> None:
+def scatter(
+    figure: Figure, cloud: points.Points, x: scales.Scale, y: scales.Scale, named: bool
+) -> None:
     free = legend.draw(figure, cloud.colouring.keys())
-    x, y = scales.linear(cloud.x, titles[0]), scales.linear(cloud.y, titles[1])
     axes = page.panel(figure, x, y, free)
     points.draw(axes, cloud)
     if named:
@@ -30,7 +31,8 @@ def histogram(
     figure: Figure,
     edges: Floats,
     stacks: Sequence[tuple[str, int, Integers]],
-    titles: tuple[str, str],
+    x: scales.Scale,
+    y_title: str,
     key: str,
 ) -> None:
     """`stacks` are each group's name, place in the palette and counts."""
@@ -38,8 +40,7 @@ def histogram(
     entries = [(name, swatch | {"color": style.colour(look)}) for name, look, _ in stacks]
     free = legend.draw(figure, [legend.Samples(key, entries)] if key else [])
     tops = np.cumsum([counts for _, _, counts in stacks], axis=0)
-    x = scales.linear(edges, titles[0], pad=0.02, grid=False)
-    y = replace(scales.from_zero(tops[-1], titles[1]), whole=True)
+    y = replace(scales.from_zero(tops[-1], y_title), whole=True)
     axes = page.panel(figure, x, y, free, framed=False)
     for (_, look, counts), top in zip(stacks, tops, strict=True):
         outline = {"edgecolors": "white", "linewidths": 0.4 * (len(edges) < 100)}

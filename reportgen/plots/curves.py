@@ -54,8 +54,9 @@ def curves(
     whole: bool = False,
     zero: bool = False,
     names: tuple[str, ...] = (),
+    time: str = "",
 ) -> None:
-    """Panels with the same `y_title` share a scale. `names` label the positions 0, 1, … across."""
+    """Panels with the same `y_title` share a scale. `names` and `time` are the x scale's."""
 
     def height(curve: Curve) -> Floats:
         return np.log10(np.maximum(curve.y, np.finfo(float).tiny)) if log else curve.y
@@ -63,7 +64,9 @@ def curves(
     named = {c.name: c.keywords() for panel in panels for c in panel.curves if c.name}
     free = legend.draw(figure, [legend.Samples("", list(named.items()))] if named else [])
     everywhere = np.concatenate([curve.x for panel in panels for curve in panel.curves])
-    x = scales.linear(everywhere, x_title, pad=0.03, whole=whole, names=names, grid=not names)
+    x = scales.linear(
+        everywhere, x_title, pad=0.03, whole=whole, names=names, grid=not names, time=time
+    )
     for position, cell in enumerate(free.grid(len(panels), columns)):
         panel = panels[position]
         alike = [c for other in panels if other.y_title == panel.y_title for c in other.curves]
@@ -80,4 +83,6 @@ def curves(
         )
         for curve in panel.curves:
             marker = "o" if curve.marked else ""
-            axes.plot(curve.x, height(curve), marker=marker, markersize=3.2, **curve.keywords())
+            order = np.argsort(curve.x, kind="stable")
+            line = curve.x[order], height(curve)[order]
+            axes.plot(*line, marker=marker, markersize=3.2, **curve.keywords())

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 _LONGEST_NAME = 130.0
 _LONGEST_SLANTED_NAME = 90.0
+_LINE = 9.5
 
 
 @dataclass(frozen=True)
@@ -124,8 +125,12 @@ def panel(
     left = y_room + (14 if y.title else 0)
     slant = _slant(x, outer.width - left)
     bottom = (slant * 0.72 + 13 if x.labelled else 2) + (15 if x.title else 2)
+    if x.time and any("\n" in label for _, label in x.ticks(outer.width - left, 40)):
+        bottom += _LINE
     left = max(left, slant * 0.72 - (outer.width - left) / max(len(x.names), 1) / 2)
-    inner = outer.inset(left, bottom, 8 if x.labelled else 2, 15 if heading else 4)
+    inner = outer.inset(
+        left, bottom, 18 if x.time else 8 if x.labelled else 2, 15 if heading else 4
+    )
     if min(inner.width, inner.height) <= 0:
         raise ReportError(
             "a figure has no room for its panels. Give it a greater `width`, take it out of "
@@ -173,7 +178,8 @@ def _bottom_side(
     if x.names:
         spacing = 11.5 if slant else max(map(style.width, x.names[-3:])) + 3
     else:
-        spacing = max((style.width(label) for _, label in x.ticks(box.width, 40)), default=0)
+        lines = [line for _, label in x.ticks(box.width, 40) for line in label.split("\n")]
+        spacing = max(map(style.width, lines), default=0)
         spacing += 20 if box.width > 160 else 6
     ticks = x.ticks(box.width, spacing)
     ticks = _shortened(ticks, slant + 0.1) if slant else ticks
@@ -183,7 +189,8 @@ def _bottom_side(
             turned = {"rotation": 45, "rotation_mode": "anchor", "ha": "right"}
             write(figure, at + 1, box.bottom - 5, label, **turned)
         else:
-            write(figure, at, box.bottom - 7, label, ha="center")
+            for row, line in enumerate(label.split("\n") if x.time else [label]):
+                write(figure, at, box.bottom - 7 - row * _LINE, line, ha="center")
     if x.title:
         title(figure, box.left + box.width / 2, box.bottom - margin + 7, x.title, box.width)
     return [[(value, y.low), (value, y.high)] for value, _ in ticks if x.grid]

@@ -8,13 +8,18 @@ from typing import Any
 import numpy as np
 
 from reportgen.formatting import fixed
+from reportgen.plots import times
 
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 @dataclass(frozen=True)
 class Scale:
-    """With `names`, positions 0, 1, … are categories. With `log`, they are powers of ten."""
+    """With `names`, positions 0, 1, … are categories. With `log`, they are powers of ten.
+
+    With `time`, which is `date`, `quarter` or `clock`, they are seconds, and no tick is finer than
+    the unit `precision`.
+    """
 
     low: float
     high: float
@@ -24,6 +29,8 @@ class Scale:
     whole: bool = False
     grid: bool = True
     labelled: bool = True
+    time: str = ""
+    precision: str = "s"
 
     @property
     def span(self) -> float:
@@ -43,6 +50,8 @@ class Scale:
             every *= 2 if every > 2 else 1
             return [(at, self.names[at]) for at in range(0, len(self.names), every)]
         count = max(2, min(int(length / spacing), 9))
+        if self.time:
+            return times.ticks(self.low, self.high, count + 1, self.time, self.precision)
         locator = MaxNLocator(count, steps=[1, 2, 5, 10], integer=self.whole or self.log)
         values = np.asarray(locator.tick_values(self.low, self.high))
         step = float(values[1] - values[0])
@@ -75,6 +84,9 @@ def linear(values: Any, title: str = "", *, pad: float = 0.05, **options: Any) -
     low, high = (float(finite.min()), float(finite.max())) if finite.size else (0.0, 1.0)
     varies = high - low > 1e-12 * max(abs(low), abs(high))
     margin = pad * (high - low) if varies else abs(high) / 10 or 1.0
+    if options.get("time"):
+        options["precision"] = times.precision(finite)
+        margin = margin if varies else 3600
     return Scale(low - margin, high + margin, title, **options)
 
 

@@ -6,11 +6,18 @@ from contextlib import suppress
 from datetime import datetime
 
 # A quick look, which spares other texts all parsing.
-_LIKE_A_DATE = re.compile(r"(19|20)\d\d[-/.]\d|\d\d?[-/. ]\w{1,3}[-/. ]\d\d")
+_LIKE_A_DATE = re.compile(
+    r"(1[7-9]|2[01])\d\d([-/.]\d|[- ]?[QW]\d|[- ][A-Z]{3})"
+    r"|\d\d?[-/. ]\w{1,9}[-/. ]\d\d|\d\d?/\d{4}|([A-Z]{3,9}|Q\d)[- ]\d\d?\b|\w+ \d{4}$",
+    re.IGNORECASE,
+)
 _DAYS = (
     *("%Y-%m", "%Y-%m-%d", "%Y/%m/%d", "%Y.%m.%d", "%d.%m.%Y", "%d %b %Y", "%d-%b-%Y", "%d-%b-%y"),
     *("%d/%m/%Y", "%m/%d/%Y", "%d/%m/%y", "%m/%d/%y", "%d-%m-%Y", "%m-%d-%Y"),
+    *("%d.%m.%y", "%d %B %Y", "%b %d, %Y", "%B %d, %Y"),
+    *("%Y/%m", "%m/%Y", "%b %Y", "%B %Y", "%b-%Y", "%b-%y", "%Y-%b", "%Y %b"),
 )
+_QUARTER = re.compile(r"(?=.*(\d{4}))(?=.*Q([1-4]))(?:\d{4}[- ]?Q\d|Q\d[- ]\d{4})")
 _CLOCK = re.compile(r" (?=\d\d?:)")
 _EPOCH = datetime(1970, 1, 1)
 
@@ -19,13 +26,17 @@ def readings(texts: Sequence[str]) -> list[list[float]]:
     """The texts as seconds, in each way that fits them all: two, if day and month could swap."""
     if not len(texts) or not _LIKE_A_DATE.match(texts[0]):
         return []
+    if len(texts) > 1 and all(map(_is_season, texts)):
+        return []
+    if are_quarters(texts):
+        texts = [_first_month(text) for text in texts]
     with suppress(ValueError):
         return [[_seconds(datetime.fromisoformat(text)) for text in texts]]
     # A long log repeats its days and its times of day, so each is parsed once.
     parts = [(*_CLOCK.split(text, 1), "0:00")[:2] for text in texts]
     days, found = {day for day, _ in parts}, []
     with suppress(ValueError):
-        clocks = {clock: _time_of_day(clock) for clock in {clock for _, clock in parts}}
+        clocks = {clock: time_of_day(clock) for clock in {clock for _, clock in parts}}
         for form in _DAYS:
             with suppress(ValueError):
                 if (read := {d: _seconds(datetime.strptime(d, form)) for d in days}) not in found:
@@ -33,7 +44,24 @@ def readings(texts: Sequence[str]) -> list[list[float]]:
     return [[read[day] + clocks[clock] for day, clock in parts] for read in found]
 
 
-def _time_of_day(clock: str) -> float:
+def are_quarters(texts: Sequence[str]) -> bool:
+    """Such as `2024-Q1` or `Q1 2024`."""
+    return all(map(_QUARTER.fullmatch, texts))
+
+
+def _first_month(quarter: str) -> str:
+    year, number = _QUARTER.findall(quarter)[0]
+    return f"{year}-{3 * int(number) - 2}"
+
+
+def _is_season(text: str) -> bool:
+    """`2010-11` among `2009-10` and `2011-12` is a school year, not a November."""
+    found = re.fullmatch(r"\d\d(\d\d)[-/](\d\d)", text)
+    return found is not None and int(found[2]) == int(found[1]) + 1
+
+
+def time_of_day(clock: str) -> float:
+    """The seconds since midnight. Raises ValueError if the text is no time."""
     form = "%H:%M:%S" if clock.count(":") > 1 else "%H:%M"
     if clock.upper().endswith("M"):
         form = form.replace("%H", "%I") + " %p"

@@ -1,0 +1,103 @@
+"""Where the values of a column lie along the side of a chart."""
+
+import calendar
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from datetime import datetime
+from typing import Literal
+
+import numpy as np
+
+from reportgen.arrays import Column, Floats
+from reportgen.dataset import Categories
+from reportgen.results import dates
+
+_DAY = 86_400
+_MONTHS = {
+    name.lower(): number
+    for names in (calendar.month_name, calendar.month_abbr)
+    for number, name in enumerate(names[1:])
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Positions:
+    """`values` has a number for each row, or NaN for a gap.
+
+    With `time`, they are seconds since 1970, or since midnight for `clock`. With `names`, they
+    count from 0 through those. `ambiguous` names are dates whose day and month could swap.
+    """
+
+    values: Floats
+    time: Literal["", "date", "quarter", "clock"] = ""
+    names: tuple[str, ...] = ()
+    ambiguous: bool = False
+
+    @property
+    def in_time(self) -> bool:
+        return bool(self.time) or (bool(self.names) and set(self.names) <= {*calendar.month_abbr})
+
+    @classmethod
+    def of(cls, column: Column) -> "Positions":
+        """Numbers and times lie at their values, and other texts in the order that they appear."""
+        if column.dtype.kind in "fiu":
+            return _of_numbers(column.astype(float))
+        groups = Categories.of(None if text is None else str(text) for text in column.tolist())
+        levels = _of_texts(groups.levels)
+        return replace(levels, values=np.append(levels.values, np.nan)[groups.codes])
+
+
+def _of_numbers(values: Floats) -> Positions:
+    """Numbers such as 20240131 and 202401 are dates, if all of them could be."""
+    present = values[~np.isnan(values)]
+    for form, unit in (("%Y%m", 100), ("%Y%m%d", 10_000)):
+        if ((present >= 1950 * unit) & (present < 2050 * unit) & (present % 1 == 0)).all():
+            distinct, codes = np.unique(values, return_inverse=True)
+            with suppress(ValueError):
+                days = [datetime.strptime(f"{n:.0f}", form) if n == n else None for n in distinct]
+                return Positions(_seconds(np.array(days, "datetime64[s]"))[codes], "date")
+    return Positions(values)
+
+
+def _seconds(times: Column) -> Floats:
+    return np.asarray((times - np.datetime64(0, "s")) / np.timedelta64(1, "s"))
+
+
+def _of_texts(texts: tuple[str, ...]) -> Positions:
+    with suppress(ValueError):
+        if np.isfinite(numbers := np.array(texts, float)).all():
+            return _of_numbers(numbers)
+    if len(readings := dates.readings(texts)) > 1:
+        readings = [each for each in readings if _monthly_over_years(each)] or readings
+    if len(readings) == 1:
+        seconds = np.array(readings[0]) + _offset_from_utc(texts[0])
+        return Positions(seconds, "quarter" if dates.are_quarters(texts) else "date")
+    with suppress(ValueError):
+        return Positions(_unwound(np.array([*map(dates.time_of_day, texts)]), _DAY), "clock")
+    if all(text.lower() in _MONTHS for text in texts):
+        months = _unwound(np.array([_MONTHS[text.lower()] for text in texts]), 12)
+        spanned = range(months.min(), months.max() + 1)
+        names = tuple(calendar.month_abbr[month % 12 + 1] for month in spanned)
+        return Positions(months - months.min(), names=names)
+    return Positions(np.arange(len(texts), dtype=float), names=texts, ambiguous=bool(readings))
+
+
+def _monthly_over_years(seconds: list[float]) -> bool:
+    """01/11/2023, 01/12/2023 and 01/01/2024 are months, not a few days in each January."""
+    days = np.array(seconds).astype("datetime64[s]")
+    firsts = (days == days.astype("datetime64[M]")).all()
+    return bool(firsts and len(np.unique(days.astype("datetime64[Y]"))) > 1)
+
+
+def _offset_from_utc(text: str) -> float:
+    """Ticks should show the clock that the file was written by."""
+    with suppress(ValueError):
+        if offset := datetime.fromisoformat(text).utcoffset():
+            return offset.total_seconds()
+    return 0
+
+
+def _unwound(values: Column, cycle: int) -> Column:
+    """Times that run in order through midnight, or months through December, carry on upwards."""
+    onward = np.where(values < values[0], values + cycle, values)
+    return onward if (np.diff(onward) > 0).all() else values
