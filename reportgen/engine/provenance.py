@@ -99,7 +99,8 @@ def _inputs(run: Run, options: Options, home: Path | None) -> Iterator[Row]:
         with suppress(Unstorable):
             files = run.session.sources.checksums(path)
             if len(files) > _MOST_FILES_OF_A_FOLDER:
-                whole = digest(list(files.values()))
+                # Names count too: a folder named `site=Oslo` gives its rows a value.
+                whole = digest(list(files.items()))
                 yield f"{_name(path, home)} ({len(files):,} files together)", whole
             elif path.is_dir():
                 folder = PurePosixPath(_name(path, home))

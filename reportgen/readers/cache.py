@@ -1,4 +1,4 @@
-"""Downloads and unpacked archives, kept in the user's cache folder under their checksums."""
+"""Unpacked archives, kept in the user's cache folder under their checksums."""
 
 import hashlib
 import shutil
@@ -9,7 +9,6 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import IO
-from urllib.parse import unquote, urlsplit
 
 from reportgen.errors import ReportError, unknown
 from reportgen.keeping import cache_folder
@@ -18,7 +17,7 @@ from reportgen.readers.files import opened, readable, require_modest
 MOST_MEMBERS = 10_000
 
 
-def _folder(*names: str) -> Path:
+def cache_subfolder(*names: str) -> Path:
     folder = cache_folder().joinpath(*names)
     try:
         folder.mkdir(parents=True, exist_ok=True)
@@ -29,48 +28,16 @@ def _folder(*names: str) -> Path:
     return folder
 
 
-def _checksum(path: Path) -> str:
+def checksum(path: Path) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
-
-
-def download(url: str, sha256: str) -> Path:
-    name = PurePosixPath(unquote(urlsplit(url).path).replace("\\", "/")).name.strip(".") or "data"
-    path = _folder("downloads", sha256) / name
-    if path.is_file() and _checksum(path) == sha256:
-        return path
-    import pooch
-
-    pooch.get_logger().setLevel("WARNING")
-    downloader = pooch.HTTPDownloader(chunk_size=1 << 20)
-    try:
-        pooch.retrieve(url, f"sha256:{sha256}", name, path.parent, downloader=downloader)
-    except OSError as error:
-        response = getattr(error, "response", None)
-        cause = error.strerror if isinstance(error.errno, int) else "no connection"
-        if response is not None:
-            cause = f"status {response.status_code}"
-        elif type(error).__name__ == "SSLError":
-            cause = "no secure connection"
-        raise ReportError(
-            f"cannot download {url} ({cause}). If you have a copy of the data, pass it with "
-            "`--data PATH`.",
-            option="url",
-        ) from None
-    except ValueError as error:
-        raise ReportError(
-            f"{url} did not give the file that `sha256` names. Check both, or pass a copy of "
-            f"the data with `--data PATH`. {error}",
-            option="sha256",
-        ) from None
-    return path
 
 
 def _unpacked(archive: Path, fill: Callable[[Path, Path], None]) -> Path:
     """A folder that appears whole or not at all."""
     name = archive.stem.removesuffix(".tar").strip(".")
     with readable(archive.name, NotImplementedError, RuntimeError, ValueError):
-        root = _folder("unpacked", _checksum(archive)) / (name or "files")
+        root = cache_subfolder("unpacked", checksum(archive)) / (name or "files")
         if not root.exists():
             with tempfile.TemporaryDirectory(dir=root.parent) as scratch:
                 (staged := Path(scratch, "files")).mkdir()
@@ -83,14 +50,15 @@ def _unpacked(archive: Path, fill: Callable[[Path, Path], None]) -> Path:
     return root
 
 
+def write_expanded(packed: Path, target: Path) -> None:
+    with opened(packed) as source, target.open("wb") as file:
+        shutil.copyfileobj(source, file)
+
+
 def decompress(path: Path) -> Path:
     """A plain copy, for formats that are not read from start to end."""
-
-    def copy(packed: Path, folder: Path) -> None:
-        with opened(packed) as source, (folder / packed.stem).open("wb") as file:
-            shutil.copyfileobj(source, file)
-
-    return next(_unpacked(path, copy).iterdir())
+    folder = _unpacked(path, lambda packed, into: write_expanded(packed, into / packed.stem))
+    return next(folder.iterdir())
 
 
 def unpack(archive: Path, member: str | None) -> Path:

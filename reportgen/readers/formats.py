@@ -16,13 +16,13 @@ _FORMATS = {
     "workbook": rb"\xd0\xcf\x11\xe0",
     "store": rb"\x89HDF",
     "parquet": rb"PAR1[\x00-\x1f]",
+    "feather": rb"ARROW1\0|FEA1[\x00-\x1f]",
     "counts": rb"(?i:%%MatrixMarket)",
 }
 _FOREIGN = {
     "a PDF document": rb"%PDF-",
     "an image": rb"\x89PNG|\xff\xd8\xff|GIF8[79]a",
     "an R data file": rb"RD[XAB]\d\n|X\n\0",
-    "an Arrow or Feather file": rb"ARROW1\0",
     "a database": rb"SQLite format",
     "a web page or XML": rb"(?:\xef\xbb\xbf)?\s*<(?i:!doctype|\?xml|html|table)",
     "JSON": rb"\s*(?:\[\s*[\[{]|\{\s*\")",
@@ -30,6 +30,7 @@ _FOREIGN = {
 }
 _NEVER_TEXT = {".h5": "HDF5", ".h5ad": "HDF5", ".hdf5": "HDF5", ".parquet": "Parquet"}
 _MOST_NESTING = 3
+_LARGEST_USER_BLOCK = 1 << 20
 
 
 def _match(patterns: dict[str, bytes], start: bytes) -> str | None:
@@ -40,8 +41,7 @@ def _format(path: Path) -> str:
     if not path.exists():
         raise ReportError(f"there is no file {path}. Check the path.")
     if path.is_dir():
-        is_zarr = (path / ".zgroup").exists() or (path / "zarr.json").exists()
-        return "store" if is_zarr else "counts"
+        return _folder_format(path)
     if not path.is_file():
         raise ReportError(f"{path} is not a file that can be read twice. Save the data to a file.")
     with opened(path) as file:
@@ -52,11 +52,30 @@ def _format(path: Path) -> str:
         if found not in ("archive", "counts") and is_compressed(path):
             return "compressed"
         return _zip_format(path) if found == "zip" else found
+    if _has_user_block(path):
+        return "compressed" if is_compressed(path) else "store"
     if what := _match(_FOREIGN, start):
         raise ReportError(f"{path.name} is {what}, not a table. Save the data as CSV or .h5ad.")
     if claimed := _NEVER_TEXT.get(path.suffix.lower()):
         raise ReportError(f"{path.name} is not in the {claimed} format. Copy or save it again.")
     return "text"
+
+
+def _folder_format(folder: Path) -> str:
+    from reportgen.readers.parts import parts_in
+    from reportgen.readers.tenx import matrices_in
+
+    if (folder / ".zgroup").exists() or (folder / "zarr.json").exists():
+        return "store"
+    return "parquet" if not matrices_in(folder) and parts_in(folder) else "counts"
+
+
+def _has_user_block(path: Path) -> bool:
+    """Whether HDF5 starts after a block of other bytes, of 512 or that times a power of two."""
+    with opened(path) as file:
+        start = file.read(_LARGEST_USER_BLOCK + 8)
+    offsets = (512 << doublings for doublings in range(len(start).bit_length()))
+    return any(start.startswith(b"\x89HDF\r\n\x1a\n", offset) for offset in offsets)
 
 
 def _zip_format(path: Path) -> str:
@@ -100,6 +119,11 @@ def read_file(path: Path, found: str, options: ReadOptions, account: Account) ->
 
         options.allow("Parquet", "columns")
         return read_parquet(path, options, account)
+    if found == "feather":
+        from reportgen.readers.arrow_table import read_feather
+
+        options.allow("Arrow or Feather", "columns")
+        return read_feather(path, options, account)
     if found == "workbook":
         from reportgen.readers.workbook import read_workbook
 

@@ -1,12 +1,12 @@
 """A table as it was stored, before its columns are given roles."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from reportgen.dataset import Annotation, Categories
 from reportgen.errors import ReportError
 from reportgen.numerics.matrix import BlockMatrix
-from reportgen.readers.labels import first_repeat, numbered
+from reportgen.readers.labels import as_categories, first_repeat, numbered
 from reportgen.readers.numbers import POINT, Notation, choose_notation
 from reportgen.readers.request import Account, ReadOptions
 
@@ -79,3 +79,26 @@ def typed_frame(
         typed,
         choose_notation(cells, options, account.name),
     )
+
+
+def with_own_index(frame: Frame, levels: Sequence[tuple[str, Categories]]) -> Frame:
+    """Label the rows as a DataFrame's index does. `levels` has the name and values of each level.
+
+    Several levels are joined into one label, such as `Oslo 2020`, and each is also an annotation.
+    """
+    if not levels:
+        return frame
+    added = list(levels)
+    if len(levels) > 1:
+        rows = zip(*(column.values for _, column in levels), strict=True)
+        labels = Categories.of(" ".join(filter(None, row)) for row in rows)
+        named = [(name or f"level_{at}", column) for at, (name, column) in enumerate(levels)]
+        added = [
+            *((name, as_categories(column)) for name, column in named if name not in frame.names),
+            (" ".join(name for name, _ in levels if name), labels),
+        ]
+    names, typed = list(frame.names), dict(frame.typed)
+    for name, column in added:
+        typed[len(names)] = column
+        names.append("" if name in names else name)
+    return replace(frame, names=names, typed=typed, index=len(names) - 1)

@@ -24,12 +24,28 @@ def read_anndata(path: Path, root: Any, options: ReadOptions, account: Account) 
     index_name, cells = _index(root["obs"])
     genes = _index(var)[1]
     return Dataset(
-        _matrix(path, key, root[key], (len(cells), len(genes))),
+        _matrix(path, root[key].name, root[key], (len(cells), len(genes))),
         unique_labels(cells, "label", account),
         unique_labels(genes, "name", account),
         _annotations(root),
         "" if index_name in ("_index", "index") else index_name,
     )
+
+
+def with_shared_annotations(dataset: Dataset, root: Any, modality: str) -> Dataset:
+    """Add MuData's annotations of all cells. Those named like `rna:batch` repeat a modality's."""
+    # For each of all the cells, this has its position in the modality from 1, or 0 if it is absent.
+    positions = root[f"obsmap/{modality}"][...].ravel()
+    present = np.flatnonzero(positions)
+    rows = present[np.argsort(positions[present])]
+    if len(rows) != len(dataset.individuals):
+        raise ValueError(f"its list of cells does not match that of {modality}")
+    shared = {
+        name: column.rows(rows)
+        for name, column in _annotations(root).items()
+        if not name.startswith(f"{modality}:")
+    }
+    return dataset.derive(annotations={**shared, **dataset.annotations})
 
 
 def _holds_matrix(root: Any, key: str) -> bool:
@@ -44,9 +60,9 @@ def _matrix(path: Path, key: str, node: Any, shape: tuple[int, int]) -> BlockMat
         node.shape if is_array(node) else attributes.get("shape", attributes.get("h5sparse_shape"))
     )
     if tuple(stored) != shape:
-        raise ValueError(f"{key} is not {shape[0]:,} by {shape[1]:,}, as its labels are")
+        raise ValueError(f"{key[1:]} is not {shape[0]:,} by {shape[1]:,}, as its labels are")
     if (node if is_array(node) else node["data"]).dtype.kind not in "biuf":
-        raise ValueError(f"{key} does not hold real numbers")
+        raise ValueError(f"{key[1:]} does not hold real numbers")
     if is_array(node):
         return stores.dense_matrix(path, key, node)
     if text_of(attributes.get("encoding-type", attributes.get("h5sparse_format"))).startswith(

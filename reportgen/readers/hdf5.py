@@ -1,4 +1,4 @@
-"""Tells AnnData from 10x HDF5, and reads both versions of the latter."""
+"""Tells AnnData, MuData and 10x HDF5 apart, and reads both versions of the last."""
 
 from functools import partial
 from pathlib import Path
@@ -7,11 +7,18 @@ from typing import Any
 import numpy as np
 
 from reportgen.dataset import Dataset
-from reportgen.errors import ReportError, listing
+from reportgen.errors import ReportError, listing, unknown
 from reportgen.readers.files import require_modest
-from reportgen.readers.h5ad import read_anndata
+from reportgen.readers.h5ad import read_anndata, with_shared_annotations
 from reportgen.readers.request import Account, ReadOptions
-from reportgen.readers.stores import csr_matrix, is_array, store, strings, text_of
+from reportgen.readers.stores import (
+    csr_matrix,
+    is_array,
+    require_known_filters,
+    store,
+    strings,
+    text_of,
+)
 from reportgen.readers.tenx import GENES, choose_genome, counts_dataset
 
 
@@ -20,6 +27,9 @@ def read_store(path: Path, options: ReadOptions, account: Account) -> Dataset:
         if path.is_file():
             _require_self_contained(path, root)
             root.visititems(partial(_require_modest_list, path))
+            root.visititems(partial(require_known_filters, path))
+        if "mod" in root and not is_array(root["mod"]):
+            return _read_mudata(path, root, options, account)
         if "obs" in root and "var" in root:
             options.allow("AnnData", "layer")
             return read_anndata(path, root, options, account)
@@ -31,6 +41,24 @@ def read_store(path: Path, options: ReadOptions, account: Account) -> Dataset:
             )
         options.allow("10x HDF5", "genome", "feature_type")
         return _read_tenx(path, root, groups, options, account)
+
+
+def _read_mudata(path: Path, root: Any, options: ReadOptions, account: Account) -> Dataset:
+    """MuData holds an AnnData for each modality, and annotations that they share."""
+    options.allow("MuData", "layer", "modality")
+    names = list(root["mod"])
+    if not options.modality and len(names) != 1:
+        raise ReportError(
+            f"{account.name} is MuData, and holds {listing(names) or 'nothing'}. Choose one with "
+            "`modality` under `data`."
+        )
+    if (name := options.modality or names[0]) not in names:
+        message = f"in {account.name}, {unknown('modality', name, names)}"
+        raise ReportError(message, option="modality")
+    dataset = read_anndata(path, root["mod"][name], options, account)
+    account.state("Format", "MuData")
+    account.state("Modality", name)
+    return with_shared_annotations(dataset, root, name)
 
 
 def _require_self_contained(path: Path, root: Any) -> None:

@@ -58,7 +58,7 @@ def texts_of(values: Floats) -> Categories:
     return Categories(np.where(codes < len(levels), codes, -1).astype(np.int32), levels)
 
 
-def _natural(text: str) -> tuple[float, list[str | int], str]:
+def natural_order(text: str) -> tuple[float, list[str | int], str]:
     parts = _DIGITS.split(text.casefold())
     words = [int(part) if position % 2 else part for position, part in enumerate(parts)]
     return float(text) if _PLAIN_NUMBER.fullmatch(text) else np.inf, words, text
@@ -70,7 +70,7 @@ def as_categories(texts: Categories) -> Categories:
     # Among two-letter codes, NA is Namibia or North America.
     if len(levels) > 1 and all(len(level) == 2 and level.isalpha() for level in levels):
         levels |= {"NA"} & set(texts.levels) if "".join(levels).isupper() else set()
-    key = _natural if len(levels) <= _MOST_LISTED_LEVELS else None
+    key = natural_order if len(levels) <= _MOST_LISTED_LEVELS else None
     order = {level: code for code, level in enumerate(sorted(levels, key=key))}
     recoded = np.array([*(order.get(level, -1) for level in texts.levels), -1], np.int32)
     return Categories(recoded[texts.codes], tuple(order))

@@ -1,6 +1,5 @@
 """Data passed from Python, which are only ever read."""
 
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -8,7 +7,7 @@ import numpy as np
 from reportgen.dataset import Annotation, Categories, Dataset, Quantities
 from reportgen.errors import ReportError
 from reportgen.numerics.matrix import BlockMatrix
-from reportgen.readers.frame import Frame, column_names, typed_frame
+from reportgen.readers.frame import Frame, column_names, typed_frame, with_own_index
 from reportgen.readers.labels import (
     as_categories,
     numbered,
@@ -30,7 +29,7 @@ def read_object(source: Any, options: ReadOptions, account: Account) -> Frame | 
     if hasattr(source, "iloc") and source.ndim == 2:
         return _data_frame(source, options, account)
     if hasattr(source, "__arrow_c_stream__") and hasattr(source, "columns"):
-        from reportgen.readers.parquet import read_arrow
+        from reportgen.readers.arrow_table import read_arrow
 
         return read_arrow(source, options, account)
     matrix = _matrix(source)
@@ -85,7 +84,7 @@ def _data_frame(table: Any, options: ReadOptions, account: Account) -> Frame:
         labels = kind.kind in "iu" and (name == options.index or is_label_name(name))
         if kind.kind in "iuf" and not labels:
             numeric.append(at)
-        elif kind == "category" or kind.kind in "bMm":
+        elif kind.kind in "bMm" or kind.name.startswith(("category", "period", "dictionary")):
             typed[at] = _annotation(table.iloc[:, at])
         else:
             texts[at] = _texts(table.iloc[:, at])
@@ -94,13 +93,11 @@ def _data_frame(table: Any, options: ReadOptions, account: Account) -> Frame:
     index = table.index
     if index.name is None and index.dtype.kind == "i" and (index == np.arange(len(index))).all():
         return frame
-    name = _label(tuple(name for name in index.names if name is not None))
-    return replace(
-        frame,
-        names=[*frame.names, "" if name in frame.names else name],
-        typed={**typed, len(names): _texts(index)},
-        index=len(names),
-    )
+    levels = [
+        ("" if name is None else _label(name), _texts(index.get_level_values(at)))
+        for at, name in enumerate(index.names)
+    ]
+    return with_own_index(frame, levels)
 
 
 def _anndata(source: Any, options: ReadOptions, account: Account) -> Dataset:

@@ -1,9 +1,12 @@
-"""Parquet files, whose numbers are read a block at a time, and Arrow tables in memory."""
+"""Parquet, in one file or a folder of parts, whose numbers are read a block at a time."""
 
-import json
-from collections.abc import Callable, Iterator
-from dataclasses import replace
+from base64 import b64decode
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
 from functools import partial
+from itertools import groupby
+from operator import attrgetter
 from pathlib import Path
 from threading import Lock
 from typing import Any
@@ -12,114 +15,157 @@ import numpy as np
 import pyarrow as pa
 from pyarrow import parquet
 
-from reportgen.dataset import Annotation, Categories
-from reportgen.errors import listing
+from reportgen.dataset import Categories
+from reportgen.errors import ReportError, listing
+from reportgen.formatting import counted
 from reportgen.numerics.block import Block, DenseBlock
 from reportgen.numerics.matrix import VALUES_PER_BLOCK, BlockMatrix, Part, row_spans
-from reportgen.readers.arrow import numbers_of, texts_of_column
+from reportgen.readers.arrow_table import ArrowTable, block_of, frame_of
 from reportgen.readers.files import readable
-from reportgen.readers.frame import Frame, typed_frame
-from reportgen.readers.labels import as_categories, without_midnight
-from reportgen.readers.names import is_label_name
+from reportgen.readers.frame import Frame
+from reportgen.readers.labels import as_categories
+from reportgen.readers.parts import partition_of, parts_in, require_plain_folder
 from reportgen.readers.request import Account, ReadOptions
 
 _LEAST_ROWS = 256
 _MOST_SKIPPED_BLOCKS = 8
 
 
+@dataclass(frozen=True)
+class _RowGroup:
+    path: Path
+    number: int
+    height: int
+
+
+@dataclass(frozen=True)
+class _File:
+    path: Path
+    schema: Any
+    groups: list[_RowGroup]
+
+    @property
+    def height(self) -> int:
+        return sum(group.height for group in self.groups)
+
+
 def _open(path: Path) -> Any:
     return parquet.ParquetFile(path, buffer_size=1 << 16, pre_buffer=False)
 
 
-def read_parquet(path: Path, options: ReadOptions, account: Account) -> Frame:
-    account.state("Format", "Parquet")
+@contextmanager
+def _reading(path: Path) -> Iterator[Any]:
     with readable(path.name, pa.ArrowException, ValueError), _open(path) as file:
-        heights = [file.metadata.row_group(at).num_rows for at in range(file.num_row_groups)]
-        streamed = partial(_streamed, path.resolve(), heights)
-        return _frame(file.schema_arrow, file.read, streamed, options, account)
+        yield file
 
 
-def read_arrow(source: object, options: ReadOptions, account: Account) -> Frame:
-    table = pa.RecordBatchReader.from_stream(source).read_all()
-
-    def numbers(names: list[str]) -> BlockMatrix:
-        return BlockMatrix.of(_block(table.select(names)).dense())
-
-    return _frame(table.schema, table.select, numbers, options, account)
-
-
-def _frame(
-    schema: Any,
-    read: Callable[[list[str]], Any],
-    numbers: Callable[[list[str]], BlockMatrix],
-    options: ReadOptions,
-    account: Account,
-) -> Frame:
-    pandas = json.loads((schema.metadata or {}).get(b"pandas", "{}"))
-    marked = [name for name in pandas.get("index_columns", []) if isinstance(name, str)]
-    fields = [field for field in schema if _is_number(field.type) or _is_text(field.type)]
-    if len(fields) < len(schema):
-        others = listing(name for name in schema.names if name not in {f.name for f in fields})
-        account.leave_out(f"columns of lists or bytes: {others}")
-    names = ["" if field.name.startswith("__index_level_") else field.name for field in fields]
-    numeric: list[str] = []
-    texts: dict[int, Categories] = {}
-    typed: dict[int, Annotation] = {}
-    for at, field in enumerate(fields):
-        # As text, an identifier keeps the digits that a float would lose.
-        labels = field.name in (options.index, *marked) or is_label_name(field.name)
-        if _is_number(field.type) and not (labels and pa.types.is_integer(field.type)):
-            numeric.append(field.name)
-            continue
-        column = texts_of_column(read([field.name]).column(0))
-        if pa.types.is_dictionary(field.type):
-            typed[at] = column
-        elif pa.types.is_temporal(field.type):
-            typed[at] = as_categories(without_midnight(column))
-        else:
-            texts[at] = column
-    frame = typed_frame(names, numbers(numeric), texts, typed, options, account)
-    index = [at for at, field in enumerate(fields) if [field.name] == marked]
-    return replace(frame, index=index[0] if index else None)
+def read_parquet(path: Path, options: ReadOptions, account: Account) -> Frame:
+    groups = {}
+    if path.is_dir():
+        require_plain_folder(path)
+        files = list(map(_described, parts_in(path)))
+        account.state("Format", f"Parquet, in {counted(len(files), 'part')}")
+        # An empty part may have been written before the types of the columns were known.
+        files = [file for file in files if file.height] or files[:1]
+        _require_one_table(files, path)
+        groups = _partitions(files, path)
+    else:
+        files = [_described(path)]
+        account.state("Format", "Parquet")
+    with readable(account.name, pa.ArrowException, ValueError):
+        table = ArrowTable(
+            _common_schema(files, account.name),
+            partial(_column, files),
+            partial(_streamed, [group for file in files for group in file.groups]),
+            [(file.schema, file.height) for file in files],
+            groups,
+        )
+        return frame_of(table, options, account)
 
 
-def _is_number(kind: Any) -> bool:
-    return bool(
-        pa.types.is_integer(kind) or pa.types.is_floating(kind) or pa.types.is_decimal(kind)
-    )
+def _described(path: Path) -> _File:
+    with _reading(path) as file:
+        heights = (file.metadata.row_group(at).num_rows for at in range(file.num_row_groups))
+        groups = [_RowGroup(path.resolve(), at, height) for at, height in enumerate(heights)]
+        schema = file.schema_arrow
+        # Categories of numbers come back as plain numbers, but the writer's schema is kept too.
+        if noted := (file.metadata.metadata or {}).get(b"ARROW:schema"):
+            written = pa.ipc.read_schema(pa.py_buffer(b64decode(noted)))
+            coded = {each.name: each for each in written if pa.types.is_dictionary(each.type)}
+            schema = pa.schema([coded.get(each.name, each) for each in schema], schema.metadata)
+    return _File(path, schema, groups)
 
 
-def _is_text(kind: Any) -> bool:
-    tests = (pa.types.is_dictionary, pa.types.is_temporal, pa.types.is_boolean, pa.types.is_null)
-    return not pa.types.is_nested(kind) and ("string" in str(kind) or any(t(kind) for t in tests))
+def _require_one_table(files: Sequence[_File], folder: Path) -> None:
+    def columns(file: _File) -> set[str]:
+        return {*file.schema.names, *partition_of(file.path, folder)}
+
+    for file in files[1:]:
+        if unshared := columns(files[0]) ^ columns(file):
+            pair = listing(each.path.relative_to(folder).as_posix() for each in (files[0], file))
+            raise ReportError(
+                f"in {folder.name}, {pair} are not parts of one table, since only one of them has "
+                f"{listing(sorted(unshared), 5)}. Give the path of one file, or move the other."
+            )
 
 
-def _streamed(path: Path, heights: list[int], names: list[str]) -> BlockMatrix:
+def _common_schema(files: Sequence[_File], source: str) -> Any:
+    """A column may be of whole numbers in one part, and of fractions or only gaps in another."""
+    if len(files) == 1:
+        return files[0].schema
+    try:
+        return pa.unify_schemas([file.schema for file in files], promote_options="permissive")
+    except pa.ArrowException as error:
+        raise ReportError(
+            f"the parts of {source} disagree on the type of a column ({error}). Write them again "
+            "with one schema."
+        ) from None
+
+
+def _partitions(files: Sequence[_File], folder: Path) -> dict[str, Categories]:
+    values = [partition_of(file.path, folder) for file in files]
+    file_of_row = np.repeat(np.arange(len(files)), [file.height for file in files])
+    return {
+        name: as_categories(Categories.of(each.get(name) for each in values)).rows(file_of_row)
+        for name in values[0]
+        if name not in files[0].schema.names
+    }
+
+
+def _column(files: Sequence[_File], name: str) -> Any:
+    tables = []
+    for file in files:
+        with _reading(file.path) as opened:
+            tables.append(opened.read([name]))
+    return pa.concat_tables(tables, promote_options="permissive").column(0)
+
+
+def _streamed(groups: Sequence[_RowGroup], names: list[str]) -> BlockMatrix:
     """Small row groups are joined into a block, and a large one is cut into several."""
     parts = []
-    step = max(VALUES_PER_BLOCK // max(len(names), 1), _LEAST_ROWS)
-    for start, stop in row_spans(np.cumsum([0, *heights]) * max(len(names), 1)):
-        small = [at for at in range(start, stop) if heights[at] <= 2 * step]
-        if height := sum(heights[at] for at in small):
-            parts.append(Part(partial(_groups, path, small, names), height))
+    width = max(len(names), 1)
+    step = max(VALUES_PER_BLOCK // width, _LEAST_ROWS)
+    for start, stop in row_spans(np.cumsum([0, *(group.height for group in groups)]) * width):
+        small = [group for group in groups[start:stop] if group.height <= 2 * step]
+        if height := sum(group.height for group in small):
+            parts.append(Part(partial(_joined, small, names), height))
         # Only the last group of a span can be large.
-        if (height := heights[stop - 1]) > 2 * step:
-            cursor = _Cursor(path, stop - 1, names, step)
-            for at, first in enumerate(range(0, height, step)):
-                parts.append(Part(partial(cursor.block, at), min(step, height - first)))
+        if (last := groups[stop - 1]).height > 2 * step:
+            cursor = _Cursor(last.path, last.number, names, step)
+            for at, first in enumerate(range(0, last.height, step)):
+                parts.append(Part(partial(cursor.block, at), min(step, last.height - first)))
     return BlockMatrix(tuple(parts), len(names))
 
 
-def _block(table: Any) -> Block:
-    if any(kind != pa.float64() for kind in table.schema.types):
-        floats = pa.schema((name, pa.float64()) for name in table.column_names)
-        table = table.cast(floats, safe=False)
-    return DenseBlock(numbers_of(table))
-
-
-def _groups(path: Path, groups: list[int], names: list[str]) -> Block:
-    with readable(path.name, pa.ArrowException, ValueError), _open(path) as file:
-        return _block(file.read_row_groups(groups, names, use_threads=False))
+def _joined(groups: Sequence[_RowGroup], names: list[str]) -> Block:
+    blocks = []
+    for path, own in groupby(groups, attrgetter("path")):
+        with _reading(path) as file:
+            numbers = [group.number for group in own]
+            blocks.append(block_of(file.read_row_groups(numbers, names, use_threads=False)))
+    if len(blocks) == 1:
+        return blocks[0]
+    return DenseBlock(np.concatenate([block.dense() for block in blocks]))
 
 
 class _Cursor:
@@ -150,4 +196,4 @@ class _Cursor:
             if self._next == self._count:
                 self._batches = iter(())
             batch = self._skipped.pop(at)
-        return _block(pa.Table.from_batches([batch]))
+        return block_of(pa.Table.from_batches([batch]))

@@ -29,6 +29,7 @@ def store(path: Path) -> Iterator[Any]:
             yield _zarr(path)
         else:
             import h5py
+            import hdf5plugin  # noqa: F401  Importing it teaches HDF5 zstd, Blosc, LZ4 and others.
 
             # Each read takes a long run of values once, so a cache of chunks only adds a copy.
             with h5py.File(path, "r", rdcc_nbytes=0) as file:
@@ -43,6 +44,21 @@ def _zarr(path: Path) -> Any:
             f"{path.name} is a Zarr folder. To read it, run `pip install zarr`."
         ) from None
     return zarr.open_group(path, mode="r")
+
+
+def require_known_filters(path: Path, name: str, node: Any) -> None:
+    """HDF5's own complaint about a filter that it lacks reads as if the file were damaged."""
+    from h5py import h5z
+
+    if not is_array(node):
+        return
+    settings = node.id.get_create_plist()
+    for number, *_ in map(settings.get_filter, range(settings.get_nfilters())):
+        if not h5z.filter_avail(number):
+            raise ReportError(
+                f"in {path.name}, '{name}' is compressed with HDF5 filter {number}, which cannot "
+                "be read. Save it again with gzip or zstd."
+            )
 
 
 def is_array(node: Any) -> bool:

@@ -99,8 +99,8 @@ def _choose_matrix(folder: Path, options: ReadOptions, account: Account) -> Path
         raise ReportError(f"{account.name} holds several matrices: {names}. Give the path of one.")
     inside = listing(sorted(path.name for path in folder.iterdir())) or "nothing"
     raise ReportError(
-        f"the folder {account.name} has no matrix.mtx, so it is not a 10x folder. It holds "
-        f"{inside}. Give the path of a data file or, in an archive, its `member`."
+        f"the folder {account.name} has no matrix.mtx, as a 10x folder does, and no Parquet files. "
+        f"It holds {inside}. Give the path of a data file or, in an archive, its `member`."
     )
 
 
@@ -129,7 +129,7 @@ def _read_matrix(path: Path, features: int, barcodes: int) -> Any:
 
     with opened(path) as file, readable(path.name, ValueError, OverflowError):
         # Under an `integer` banner, SciPy would read R's `1e+05` as 1.
-        banner = file.readline().lower().replace(b"integer", b"real")
+        banner = re.sub(rb"(unsigned-)?integer", b"real", file.readline().lower())
         while (size := file.readline()).startswith(b"%") or size.isspace():
             pass
         height, width, *entries = map(int, size.split())

@@ -51,7 +51,7 @@ class Read(Step):
     example = "read: {name: by_year, path: penguins.csv, categorical: year}"
 
     path: FilePath | None = None
-    """Delimited text, a workbook, Parquet, a 10x folder or HDF5 file, AnnData, or an archive."""
+    """Delimited text, a workbook, Parquet, Feather, 10x data, AnnData, MuData, or an archive."""
     url: Annotated[str, AfterValidator(_web_address)] | None = None
     """Where to download the data from, once, instead of `path`. It needs `sha256`."""
     sha256: Annotated[str, AfterValidator(_checksum)] | None = None
@@ -76,6 +76,8 @@ class Read(Step):
     """The sheet of a workbook, by name or by position from 1. By default, the first."""
     layer: str | None = None
     """A layer of AnnData to read instead of `X`, or `raw`."""
+    modality: str | None = None
+    """The modality to read from MuData that holds several, such as `rna`."""
     genome: str | None = None
     """The genome to read from 10x data that hold several."""
     feature_type: str | None = None
@@ -107,7 +109,7 @@ class Read(Step):
 
         origin: object = self.path or context.supplied
         if self.url and self.sha256:
-            from reportgen.readers.cache import download
+            from reportgen.readers.download import download
 
             origin = download(self.url, self.sha256)
         if origin is None:

@@ -9,8 +9,8 @@ import pytest
 from pydantic import ValidationError
 
 from reportgen.errors import ReportError
-from reportgen.readers.cache import download
 from reportgen.readers.dataset import read_dataset
+from reportgen.readers.download import download
 from reportgen.readers.request import ReadOptions
 from reportgen.steps.read import Read
 
