@@ -32,3 +32,9 @@ def cells(matrix: Floats, rows: Integers, columns: Integers) -> Floats:
 def as_labels(names: Any) -> Labels:
     """An array of Python strings, which keeps each label's length and spelling."""
     return np.asarray(names, dtype=object)
+
+
+def positions(names: Labels, wanted: Labels) -> Integers:
+    """Where each of `wanted` is among `names`, or −1 if it is absent."""
+    places = {name: place for place, name in enumerate(names)}
+    return np.array([places.get(name, -1) for name in wanted], int)

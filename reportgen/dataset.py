@@ -1,6 +1,6 @@
 """Individuals in rows, variables in columns, and annotations beside them."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from typing import Any
@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from reportgen import formatting
-from reportgen.arrays import Column, Floats, Integers, Labels, Mask, as_labels
+from reportgen.arrays import Column, Floats, Integers, Labels, Mask, as_labels, positions
 from reportgen.errors import ReportError, unknown
 from reportgen.numerics.block import Block
 from reportgen.numerics.matrix import BlockMatrix
@@ -104,6 +104,9 @@ class Dataset:
     `facts` say what was read and decided, as (subject, statement). `extras` are the tables that
     the step which made this dataset adds to the usual ones. `history` is what has been done to
     the values since they were read, so a step must change them through `treat` or `apply`.
+
+    `untreated` has the same cells before any such change but the filling of gaps. `pool` has the
+    same rows with all the variables that `choose` chose these from.
     """
 
     matrix: BlockMatrix
@@ -114,6 +117,8 @@ class Dataset:
     facts: tuple[tuple[str, str], ...] = ()
     extras: Mapping[str, Table] = field(default_factory=dict)
     history: tuple[Treatment, ...] = ()
+    untreated: BlockMatrix | None = None
+    pool: "Dataset | None" = None
 
     @cached_property
     def moments(self) -> Moments:
@@ -138,8 +143,9 @@ class Dataset:
         return self
 
     def derive(self, **changes: Any) -> "Dataset":
-        derived = replace(self, **{"extras": {}, **changes})
-        return derived if "matrix" in changes else self._passing_on(derived)
+        if "matrix" in changes:
+            return replace(self, **{"extras": {}, "untreated": None, "pool": None, **changes})
+        return self._passing_on(replace(self, **{"extras": {}, **changes}))
 
     def _passing_on(self, derived: "Dataset") -> "Dataset":
         """Spare a dataset with the same values the passes that this one has made already."""
@@ -149,20 +155,61 @@ class Dataset:
 
     def held(self) -> "Dataset":
         """The same data, for work that makes several passes over them."""
-        return self._passing_on(self.derive(matrix=self.matrix.held()))
+        return self._passing_on(replace(self, matrix=self.matrix.held(), extras={}))
 
     def rows(self, kept: Mask) -> "Dataset":
         return self.derive(
             matrix=self.matrix.rows(kept),
             individuals=self.individuals[kept],
             annotations={name: values.rows(kept) for name, values in self.annotations.items()},
+            untreated=self.untreated and self.untreated.rows(kept),
+            pool=self.pool and self.pool.rows(kept),
         )
 
     def columns(self, kept: Integers) -> "Dataset":
-        chosen = self.derive(matrix=self.matrix.columns(kept), variables=self.variables[kept])
+        """These variables alone, as if the others had never been read."""
+        chosen = self.derive(
+            matrix=self.matrix.columns(kept),
+            variables=self.variables[kept],
+            untreated=self.untreated and self.untreated.columns(kept),
+        )
         if "moments" in vars(self):
             vars(chosen)["moments"] = self.moments.columns(kept)
         return chosen
+
+    def without(self, names: Collection[str]) -> "Dataset":
+        kept = np.flatnonzero([name not in names for name in self.variables])
+        return self.columns(kept).derive(pool=self.pool and self.pool.without(names))
+
+    def choose(self, kept: Integers) -> "Dataset":
+        """These variables for the analysis. The others still count in whatever spans a row."""
+        return self.columns(kept).derive(pool=self.pool or self)
+
+    def unchosen(self) -> "Dataset":
+        """What this dataset would be if `choose` had kept every variable."""
+        if (pool := self.pool) is None:
+            return self
+        data = self.derive(
+            matrix=pool.matrix,
+            variables=pool.variables,
+            history=pool.history,
+            untreated=pool.untreated,
+        )
+        for treatment in self.history[len(pool.history) :]:
+            if not treatment.fills:
+                data = data.treat(replace(treatment, variables=data.variables), lambda _: None)
+        return data
+
+    def over_whole_rows(self, change: Callable[["Dataset"], "Dataset"]) -> "Dataset":
+        """Make a change that depends on all of a row's values, such as dividing by its total."""
+        changed = change(self.unchosen())
+        if self.pool is None:
+            return changed
+        kept = positions(changed.variables, self.variables)
+        return changed.choose(kept[kept >= 0])
+
+    def as_read(self) -> "Dataset":
+        return self.derive(matrix=self.untreated, history=()) if self.untreated else self
 
     def apply(self, function: Callable[[Block], Block]) -> "Dataset":
         """Change each row by a function of its block, which `project` will repeat on new rows."""
@@ -171,7 +218,17 @@ class Dataset:
 
     def treat(self, treatment: Treatment, note: Note) -> "Dataset":
         changed = treatment.change(self, note, **treatment.fitted)
-        return changed.derive(history=(*self.history, treatment))
+        untreated = self.untreated or (None if treatment.fills else self.matrix)
+        if untreated and len(changed.individuals) < len(self.individuals):
+            untreated = untreated.rows(positions(changed.individuals, self.individuals) >= 0)
+        same_rows = len(changed.individuals) == len(self.individuals)
+        # What needs no fitting can be done to the rest of the pool later, if that is ever needed.
+        can_wait = treatment.fills or (treatment.separable and not treatment.fitted)
+        return changed.derive(
+            history=(*self.history, treatment),
+            untreated=untreated if untreated and untreated.shape == changed.matrix.shape else None,
+            pool=self.pool if can_wait and same_rows else None,
+        )
 
     def filled(self, *methods: str) -> float:
         """The share of the values that were gaps until one of these methods filled them."""

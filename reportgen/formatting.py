@@ -14,7 +14,7 @@ _MOST_ADDED_DECIMALS = 2
 
 def fixed(value: float, digits: int) -> str:
     """`digits` decimals, and never `-0.00`."""
-    return MISSING if math.isnan(value) else f"{value:z.{digits}f}"
+    return MISSING if math.isnan(value) else f"{value:z.{digits}f}".replace("inf", "∞")
 
 
 def significant(value: float, digits: int = 3) -> str:

@@ -89,7 +89,8 @@ class OutlierMap(Captioned):
             f"T² against Q. {_tally(source)}" + f"Furthest out: {furthest}." * bool(furthest),
             height=250 if len(panels) == 1 else 205,
             note=f"Dashed lines are the {_limits(source)}. {_tally(source)}"
-            + f"The {named} furthest are named." * (0 < named < len(source.flagged)),
+            + f"The {named} furthest are named. " * (0 < named < len(source.flagged))
+            + source.moved_in_words,
             data=Table.of_columns(source.labels, columns),
         )
         return [figure]
@@ -222,7 +223,8 @@ class OutlierContributions(Captioned):
             height=-(-len(rows) // columns) * height,
             width=width,
             note=note
-            + "High and low are against the mean for T², and against the model's prediction for Q.",
+            + "High and low are against the mean for T², and against the model's prediction for Q. "
+            + source.moved_in_words,
             data=data,
         )
         return [figure]

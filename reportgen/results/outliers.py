@@ -9,11 +9,12 @@ import numpy as np
 
 from reportgen.arrays import Column, Floats, Integers, Labels, Mask, as_labels
 from reportgen.dataset import Dataset
-from reportgen.formatting import brief, fixed, significant
+from reportgen.formatting import brief, counted, fixed, significant
 from reportgen.numerics import outliers
 from reportgen.numerics.describe import ranked
 from reportgen.numerics.matrix import BlockMatrix
 from reportgen.numerics.moments import ratio
+from reportgen.results.constants import Departures
 from reportgen.results.pca import Pca
 from reportgen.results.projection import Projection
 from reportgen.table import Table
@@ -25,7 +26,7 @@ _CELLS_AT_ONCE = 2_000_000
 
 @dataclass(frozen=True, eq=False)
 class Distances:
-    """The `fitted` rows or the `new` ones."""
+    """The `fitted` rows or the `new` ones. `moved` rows change a variable that was constant."""
 
     name: str
     dataset: Dataset
@@ -34,10 +35,11 @@ class Distances:
     q: Floats
     t2_limit: float
     q_limit: float
+    moved: Mask
 
     @cached_property
     def flagged(self) -> Mask:
-        return (self.t2 > self.t2_limit) | (self.q > self.q_limit)
+        return (self.t2 > self.t2_limit) | (self.q > self.q_limit) | self.moved
 
     @cached_property
     def t2_ratio(self) -> Floats:
@@ -50,12 +52,12 @@ class Distances:
 
     @cached_property
     def severity(self) -> Floats:
-        return np.maximum(self.t2_ratio, self.q_ratio)
+        return np.where(self.moved, np.inf, np.maximum(self.t2_ratio, self.q_ratio))
 
     @property
     def beyond(self) -> Labels:
         codes = (self.t2 > self.t2_limit) + 2 * (self.q > self.q_limit)
-        return as_labels(["neither", "T²", "Q", "both"])[codes]
+        return as_labels(["neither", "T²", "Q", "both", "constant"])[np.where(self.moved, 4, codes)]
 
     def table(self) -> Table:
         names = ("t2", "q", "t2_ratio", "q_ratio", "flagged", "beyond")
@@ -75,6 +77,7 @@ class Outliers:
     level: float
     sets: tuple[Distances, ...]
     gross: int
+    departures: Departures | None
 
     @classmethod
     def of(cls, pca: Pca, count: int, level: float, new: Projection | None) -> "Outliers":
@@ -86,12 +89,16 @@ class Outliers:
             q = model.q(fit.data.z, fit.scores, fit.row_squares)
         usual = outliers.without_gross(q[model.counted])
         limits = model.t2_limit(level, new=False), outliers.box_limit(usual, level)
-        sets = [Distances("fitted", pca.dataset, fit.data.z, t2, q, *limits)]
+        sets = [
+            Distances("fitted", pca.dataset, fit.data.z, t2, q, *limits, np.zeros(len(q), bool))
+        ]
+        departures = None
         if new is not None:
             limits = model.t2_limit(level, new=True), model.new_q_limit(q, level)
             t2, q = model.t2(new.scores), model.q(new.z, new.scores, new.row_squares)
-            sets.append(Distances("new", new.dataset, new.z, t2, q, *limits))
-        return cls(pca, model, level, tuple(sets), model.rows - len(usual))
+            departures = Departures.of(pca, new)
+            sets.append(Distances("new", new.dataset, new.z, t2, q, *limits, departures.rows()))
+        return cls(pca, model, level, tuple(sets), model.rows - len(usual), departures)
 
     @property
     def chance(self) -> float:
@@ -109,6 +116,17 @@ class Outliers:
             f"({fixed(100 * flagged / rows, 0)}%) lie beyond one, where about "
             f"{significant(100 * self.chance, 2)}% should. The data may be skewed or hold several "
             "groups, so passing a limit does not make a row an outlier."
+        )
+
+    @cached_property
+    def moved_in_words(self) -> str:
+        """What to say where new rows change a variable that was constant in the fit."""
+        if not len(rows := np.flatnonzero(self.joined("moved"))):
+            return ""
+        return (
+            f"A variable that was constant in the fit changes in {counted(len(rows), 'new row')}. "
+            "Such a row is flagged whatever its T² and Q. "
+            f"In row {self.labels[rows[0]]}, {self._in_words(rows[:1])[0]}."
         )
 
     def joined(self, attribute: str) -> Column:
@@ -200,7 +218,7 @@ class Outliers:
 
     def _in_words(self, rows: Integers) -> Labels:
         names = self.pca.variables
-        return as_labels(
+        words = as_labels(
             [
                 ", ".join(
                     f"{brief(names[at])} {'high' if departures[at] > 0 else 'low'} "
@@ -211,6 +229,9 @@ class Outliers:
                 for shares, departures in zip(*self.causes(batch), strict=True)
             ]
         )
+        if self.departures and (moved := self.joined("moved")[rows]).any():
+            words[moved] = self.departures.in_words(rows[moved] - len(self.sets[0].q))
+        return words
 
     def _contributions(self, statistic: Statistic) -> Table:
         def cells(rows: Integers, columns: Integers) -> Floats:

@@ -20,7 +20,7 @@ from reportgen.table import Table
 class Projection:
     """`dataset` has the PCA's variables, preprocessed, and `z` has them as the PCA scales them.
 
-    `row_squares` are the rows' squared lengths in `z`.
+    `row_squares` are the rows' squared lengths in `z`. `given` has the rows as they came.
     """
 
     pca: Pca
@@ -28,14 +28,15 @@ class Projection:
     z: BlockMatrix
     scores: Floats
     row_squares: Floats
+    given: Dataset
 
     @classmethod
-    def of(cls, pca: Pca, dataset: Dataset) -> "Projection":
+    def of(cls, pca: Pca, dataset: Dataset, given: Dataset) -> "Projection":
         z = dataset.matrix.standardize(pca.fit.data.center, pca.fit.data.scale)
         projected = z.stack(partial(project, loadings=pca.fit.loadings))
         if np.isnan(projected[:, -1].sum()):
             dataset.require_complete(FILL_OR_DROP)
-        return cls(pca, dataset, z, projected[:, :-1], projected[:, -1])
+        return cls(pca, dataset, z, projected[:, :-1], projected[:, -1], given)
 
     def tables(self) -> dict[str, Callable[[], Table]]:
         data = self.dataset

@@ -9,7 +9,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from reportgen.arrays import Integers, Labels
+from reportgen.arrays import Labels, positions
 from reportgen.dataset import Dataset, Note, Treatment
 from reportgen.errors import ReportError, listing
 from reportgen.formatting import counted
@@ -26,6 +26,8 @@ def replay(new: Dataset, history: Sequence[Treatment], variables: Labels, note: 
     It may still have gaps, which projecting shows without a pass of its own.
     """
     pending, needed = _narrowed(_pending(new, history), variables)
+    if (positions(new.variables, needed) < 0).any():
+        new = new.unchosen()
     if not pending:
         return _with_variables(new, needed)
     data = _with_variables(new, needed).held()
@@ -63,7 +65,7 @@ def _same(one: Treatment, other: Treatment) -> bool:
         return one is other
     if not one.separable:
         return set(one.variables) == set(other.variables)
-    shared = one.variables[_positions(other.variables, one.variables) >= 0]
+    shared = one.variables[positions(other.variables, one.variables) >= 0]
     mine, theirs = _only(one, shared).fitted, _only(other, shared).fitted
     return all(np.array_equal(mine[name], theirs[name]) for name in mine)
 
@@ -78,21 +80,15 @@ def _narrowed(pending: list[Treatment], needed: Labels) -> tuple[list[Treatment]
 
 
 def _only(treatment: Treatment, variables: Labels) -> Treatment:
-    kept = _positions(treatment.variables, variables)
+    kept = positions(treatment.variables, variables)
     fitted = {name: values[kept] for name, values in treatment.fitted.items()}
     return replace(treatment, variables=variables, fitted=fitted)
-
-
-def _positions(names: Labels, wanted: Labels) -> Integers:
-    """−1 for a name that is absent."""
-    places = {name: place for place, name in enumerate(names)}
-    return np.array([places.get(name, -1) for name in wanted], int)
 
 
 def _with_variables(data: Dataset, wanted: Labels) -> Dataset:
     if data.variables.tolist() == wanted.tolist():
         return data
-    kept = _positions(data.variables, wanted)
+    kept = positions(data.variables, wanted)
     if not len(absent := wanted[kept < 0]):
         return data.columns(kept)
     remedy = "Variables are matched by name: add or rename them, or fit the PCA without them."

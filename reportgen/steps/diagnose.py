@@ -66,7 +66,8 @@ class Diagnose(Step):
         rows = fit.individual_contributions(np.arange(len(fit.scores)), axes)
         columns = {"variable": variables.max(axis=0), "individual": rows.max(axis=0)}
         if self.counts:
-            columns["library_size"] = _with_size(context.result(self.counts), source, axes)
+            counts = context.result(self.counts).unchosen()
+            columns["library_size"] = _with_size(counts, source, axes)
             warnings = [*_library_size(source, columns["library_size"])]
         else:
             # Normalised counts have equal sums by design, and rare genes are often twins.

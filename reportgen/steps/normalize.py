@@ -11,7 +11,10 @@ if TYPE_CHECKING:
 
 
 class Normalize(Step):
-    """Scales each row to the same total. Rows that sum to zero are left out and named."""
+    """Scales each row to the same total. Rows that sum to zero are left out and named.
+
+    A row's total includes the variables that `variable_features` did not choose.
+    """
 
     kind = "normalize"
     main = "total"
@@ -23,10 +26,14 @@ class Normalize(Step):
     def run(self, source: Dataset, context: Context) -> Dataset:
         from reportgen.results import treatments
 
-        result = source.treat(treatments.normalization(source, self.total), context.note)
+        result = source.over_whole_rows(
+            lambda data: data.treat(treatments.normalization(data, self.total), context.note)
+        )
         empty = len(source.individuals) - len(result.individuals)
         left_out = f", after leaving out {counted(empty, 'row')} with a total of zero"
         context.describe(
             f"Each row was scaled to a total of {grouped(self.total)}{left_out * bool(empty)}."
         )
+        if source.pool:
+            context.describe("The totals include the variables that were not chosen.")
         return result

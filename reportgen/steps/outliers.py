@@ -32,7 +32,8 @@ class FindOutliers(Step):
     results = {
         "individuals": "For each fitted row: `t2` and `q`, each over its limit as `t2_ratio` and "
         "`q_ratio`, whether it is `flagged`, and which limits it is `beyond`.",
-        "projected": "The same for each projected row, against the limits for new rows.",
+        "projected": "The same for each projected row, against the limits for new rows. One that "
+        "changes a variable which was constant in the fit is `beyond` the limit `constant`.",
         "limits": "For the `fitted` rows and any `new` ones: the limits `t2` and `q`, and the "
         "number of `rows`, of those `flagged`, and of `components`.",
         "flagged": "The rows beyond a limit, furthest first: their `set`, `t2`, `q`, `beyond`, the "
@@ -59,6 +60,13 @@ class FindOutliers(Step):
             )
         if result.misfit:
             context.warn(result.misfit)
+        if result.moved_in_words:
+            context.note(result.moved_in_words)
+        if result.departures and len(unchecked := result.departures.unchecked):
+            context.note(
+                f"The new rows lack {listing(unchecked)}, which did not vary in the fit, so a "
+                "change there cannot be seen."
+            )
         if result.model.exact:
             context.note(
                 f"The model of {counted(result.model.count, 'component')} holds all the variance, "

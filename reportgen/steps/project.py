@@ -42,7 +42,7 @@ class Project(Step):
         new = context.result(self.rows)
         with located(option="rows"):
             data = replay(new, source.dataset.history, source.variables, note)
-            result = Projection.of(source, data)
+            result = Projection.of(source, data, new)
         context.describe(
             f"The {counted(len(data.individuals), 'row')} of '{self.rows}' "
             f"{'was' if len(data.individuals) == 1 else 'were'} projected on the axes, using the "

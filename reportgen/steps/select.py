@@ -107,7 +107,8 @@ class Select(Step):
     drop: Several[str] = ()
     """Variables or annotations to remove."""
     min_row_total: float | None = None
-    """The least sum that a row must have over the chosen variables, such as counts in a cell."""
+    """The least sum that a row must have, such as counts in a cell. What this step removes does
+    not count."""
     min_column_total: float | None = None
     """The least sum that a variable must have over the rows that are kept."""
 
@@ -134,13 +135,8 @@ class Select(Step):
             dataset = self._columns(source)
         problems.raise_any()
         dataset = _some_rows(dataset, rows, "where" if self.where else "without")
-        if self.min_row_total is not None:
-            totals = dataset.matrix.stack(_row_totals)
-            dataset = _some_rows(dataset, totals >= self.min_row_total, "min_row_total")
-        if self.min_column_total is not None:
-            dataset = dataset.columns(
-                np.flatnonzero(dataset.moments.total >= self.min_column_total)
-            )
+        if self.min_row_total is not None or self.min_column_total is not None:
+            dataset = dataset.over_whole_rows(self._by_totals)
         if not len(dataset.variables):
             raise ReportError("this leaves no variable. Keep at least one.")
         sizes = zip(
@@ -151,6 +147,16 @@ class Select(Step):
             context.note(f"{subject} keeps {listing(changes)}.")
         self._describe(context)
         return dataset
+
+    def _by_totals(self, data: Dataset) -> Dataset:
+        import numpy as np
+
+        if self.min_row_total is not None:
+            totals = data.matrix.stack(_row_totals)
+            data = _some_rows(data, totals >= self.min_row_total, "min_row_total")
+        if self.min_column_total is not None:
+            data = data.columns(np.flatnonzero(data.moments.total >= self.min_column_total))
+        return data
 
     def _describe(self, context: Context) -> None:
         tests = [clause for name, each in self.where.items() for clause in each.in_words(name)]
@@ -176,17 +182,19 @@ class Select(Step):
         for name in self.variables or ():
             if name not in positions:
                 problems.add(unknown("variable", name, positions), option="variables")
+        droppable = {*source.annotations, *(source.pool or source).variables}
         for name in self.drop:
-            if name not in positions and name not in source.annotations:
+            if name not in droppable:
                 problems.add(
                     unknown("column", name, [*source.annotations, *positions]), option="drop"
                 )
         problems.raise_any()
-        chosen = positions if self.variables is None else dict.fromkeys(self.variables)
+        if self.variables is not None:
+            kept = [positions[name] for name in dict.fromkeys(self.variables)]
+            source = source.columns(np.array(kept, int))
         dropped = set(self.drop)
-        kept = np.array([positions[name] for name in chosen if name not in dropped], int)
         annotations = {key: each for key, each in source.annotations.items() if key not in dropped}
-        return source.columns(kept).derive(annotations=annotations)
+        return source.without(dropped).derive(annotations=annotations)
 
 
 def _any_of(values: Sequence[str]) -> str:

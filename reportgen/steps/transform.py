@@ -76,6 +76,11 @@ class Transform(Step):
         return self
 
     def run(self, source: Dataset, context: Context) -> Dataset:
+        if self.method in _ALONG_ROWS:
+            return source.over_whole_rows(partial(self._transform, context=context))
+        return self._transform(source, context)
+
+    def _transform(self, source: Dataset, context: Context) -> Dataset:
         if self.method in _POWERS_OF_SD:
             source.measured(context.remember)
         elif self.method != "diff":
@@ -84,7 +89,7 @@ class Transform(Step):
         if self.method == "savgol" and _out_of_order(source.variables):
             context.warn(
                 "The variables are named by numbers that are not in order, so savgol mixes values "
-                "that are not neighbours. Sort the columns, or filter before choosing among them."
+                "that are not neighbours. Put the columns in order, in the file or with `select`."
             )
         sign = "+" if self.offset > 0 else "−"
         x = f"x {sign} {general(abs(self.offset))}" if self.offset else "x"

@@ -38,8 +38,8 @@ class VariableFeatures(Step):
     """How many to keep. Ties go to the earlier column."""
     method: Literal["dispersion", "variance", "vst"] = "dispersion"
     """`dispersion` is variance over mean, and `variance` the variance, of the values as they reach
-    this step. `vst` is Seurat's default, for raw counts: the variance over the one that is usual
-    at that mean."""
+    this step. `vst` is Seurat's default: the variance over the one that is usual at that mean, of
+    the counts as they were read."""
 
     def run(self, source: Dataset, context: Context) -> Dataset:
         import numpy as np
@@ -47,8 +47,10 @@ class VariableFeatures(Step):
         from reportgen.numerics import features
         from reportgen.table import Table
 
-        source.measured(context.remember).require_complete()
-        source.require_variances(moments := source.moments)
+        on_counts = self.method == "vst" and not source.filled("mean", "pca")
+        data = source.as_read() if on_counts else source
+        data.measured(context.remember).require_complete()
+        data.require_variances(moments := data.moments)
         varying = np.flatnonzero(~moments.constant)
         if not len(varying):
             raise ReportError("no variable varies, so none can be chosen. Check the data.")
@@ -57,7 +59,7 @@ class VariableFeatures(Step):
                 f"{self.top:,} variables were asked for, but there are only "
                 f"{counted(len(varying), 'that varies', 'that vary')}."
             )
-        scores = self._scores(source, context)
+        scores = self._scores(data, context)
         kept = varying[features.best(scores[varying], self.top)]
         ranking = {
             "score": scores[kept],
@@ -68,7 +70,9 @@ class VariableFeatures(Step):
             f"Of {counted(len(source.variables), 'variable')}, the analysis kept the "
             f"{len(kept):,} with the highest {_CRITERIA[self.method]}."
         )
-        chosen = source.columns(kept)
+        if data is not source:
+            context.describe("That score was computed on the values as they were read.")
+        chosen = source.choose(kept)
         return chosen.derive(extras={"ranking": Table.of_columns(chosen.variables, ranking)})
 
     def _scores(self, data: Dataset, context: Context) -> Floats:
@@ -90,7 +94,7 @@ class VariableFeatures(Step):
         if (moments.total % 1).any() or (moments.maximum % 1).any():
             context.warn(
                 "The vst method is meant for raw counts, and these values are not whole numbers. "
-                "Its choice of variables may differ from the one that the counts would give."
+                "Read the counts, from a `layer` if the file has one, or use `method: variance`."
             )
         scores, usual = features.standardized_variance(data.matrix, moments)
         if not usual:

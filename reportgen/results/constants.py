@@ -1,0 +1,114 @@
+"""New rows that move a variable which never moved in the fit, and which T² and Q cannot see.
+
+Values are compared as they were read, since scaling by a spread of zero leaves nothing to compare.
+"""
+
+from dataclasses import dataclass
+from functools import partial
+from operator import methodcaller
+
+import numpy as np
+
+from reportgen.arrays import Floats, Integers, Labels, Mask, positions
+from reportgen.dataset import Dataset
+from reportgen.errors import listing
+from reportgen.formatting import brief, general
+from reportgen.numerics.block import Block
+from reportgen.numerics.matrix import BlockMatrix
+from reportgen.numerics.moments import Moments, ratio
+from reportgen.results.pca import Pca
+from reportgen.results.projection import Projection
+
+# Enough for a value that has been stored in single precision.
+_ROUNDING = 1e-6
+_CHANCE_COUNT = 5
+_LEAST_RARE_VARIABLES = 20
+
+
+@dataclass(frozen=True, eq=False)
+class Departures:
+    """`values` has a row for each new row, and a column for each of the `variables` that may have
+    left its `usual` value. `allowances` is how far each row may raise one that was always zero.
+
+    `unchecked` are the constant variables that the new rows lack.
+    """
+
+    variables: Labels
+    usual: Floats
+    values: BlockMatrix
+    allowances: Floats
+    unchecked: Labels
+
+    @classmethod
+    def of(cls, pca: Pca, projection: Projection) -> "Departures":
+        fitted, new = _as_read(pca.dataset), _as_read(projection.given)
+        if (weights := pca.fit.data.weights) is not None:
+            fitted = fitted.rows(weights > 0)
+        new = new.rows(positions(projection.dataset.individuals, new.individuals) >= 0)
+        moments, places = fitted.moments, positions(new.variables, fitted.variables)
+        constant = moments.constant & (positions(pca.variables, fitted.variables) < 0)
+        watched = np.flatnonzero(constant & (places >= 0))
+        allowances = np.full(len(new.individuals), _by_chance(moments))
+        if len(watched):
+            # Of thousands of unseen genes, only those whose range shows a departure are made dense.
+            seen = new.matrix.columns(places[watched]).moments()
+            ends = np.array([seen.minimum, seen.maximum])
+            watched = watched[_moved(ends, moments.mean[watched], allowances[:1]).any(axis=0)]
+        if len(watched) and allowances.any():
+            shared = np.flatnonzero(~constant & (places >= 0))
+            totals = new.matrix.columns(places[shared]).stack(methodcaller("row_sums"))
+            allowances *= np.fmax(ratio(totals, moments.mean[shared].sum()), 1)
+        return cls(
+            fitted.variables[watched],
+            moments.mean[watched],
+            new.matrix.columns(places[watched]),
+            allowances,
+            fitted.variables[constant & (places < 0)],
+        )
+
+    def rows(self) -> Mask:
+        """The new rows that move any."""
+        if not len(self.variables):
+            return np.zeros(len(self.allowances), bool)
+        return self.values.stack(partial(_any_moved, usual=self.usual), self.allowances)
+
+    def in_words(self, rows: Integers) -> list[str]:
+        """Such as `leak is 500 (always 0 in the fit)`, for rows that move some."""
+        values = self.values.cells(rows, np.arange(len(self.variables)))
+        moved = _moved(values, self.usual, self.allowances[rows])
+        return [
+            listing(
+                (
+                    f"{brief(self.variables[at])} is {general(row[at])} "
+                    f"(always {general(self.usual[at])} in the fit)"
+                    for at in np.flatnonzero(changed)
+                ),
+                3,
+            )
+            for row, changed in zip(values, moved, strict=True)
+        ]
+
+
+def _as_read(data: Dataset) -> Dataset:
+    return (data.pool or data).as_read()
+
+
+def _by_chance(moments: Moments) -> float:
+    """How high chance may take a variable that was always zero, as it does a rare gene."""
+    if not np.nanmin(moments.minimum) >= 0:
+        return 0.0
+    counts = not (np.nan_to_num([moments.total.round(6), moments.maximum]) % 1).any()
+    # A variable that only one fitted row has shows what that row would have brought as a new one.
+    rare = moments.maximum[(moments.maximum > 0) & np.isclose(moments.total, moments.maximum)]
+    usual = 2 * rare.max() if len(rare) >= _LEAST_RARE_VARIABLES else 0
+    return float(max(usual, _CHANCE_COUNT if counts else 0))
+
+
+def _moved(values: Floats, usual: Floats, allowances: Floats) -> Mask:
+    by_chance = (usual == 0) & (values > 0) & (values <= allowances[:, None])
+    return np.asarray((np.abs(values - usual) > _ROUNDING * np.abs(usual)) & ~by_chance)
+
+
+def _any_moved(block: Block, allowances: Floats, usual: Floats) -> Mask:
+    pieces = [_moved(piece, usual, allowances[span]).any(axis=1) for span, piece in block.pieces()]
+    return np.concatenate(pieces)
