@@ -78,8 +78,11 @@ def _for_table(frame: Frame, options: ReadOptions) -> ReadOptions:
 
 
 def _read_sheet(path: Path, categorical: tuple[str, ...], account: Account) -> Frame:
-    options = ReadOptions(header=True, categorical=categorical)
-    sheet = read_file(*locate(path, None), options, Account(path.name, account.note))
+    file, found = locate(path, None)
+    # Rows are looked up by label, so those that a filter hides are needed and can do no harm.
+    hidden = "read" if found == "workbook" else None
+    options = ReadOptions(header=True, categorical=categorical, hidden=hidden)
+    sheet = read_file(file, found, options, Account(path.name, account.note))
     if not isinstance(sheet, Frame):
         raise ReportError(f"{path.name} is not a sample sheet. Give a table with a row per label.")
     return sheet

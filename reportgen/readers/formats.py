@@ -127,7 +127,7 @@ def read_file(path: Path, found: str, options: ReadOptions, account: Account) ->
     if found == "workbook":
         from reportgen.readers.workbook import read_workbook
 
-        options.allow("a workbook", "columns", "sheet")
+        options.allow("a workbook", "columns", "sheet", "hidden")
         return read_workbook(path, options, account)
     from reportgen.readers.delimited import read_delimited
 

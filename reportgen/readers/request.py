@@ -23,6 +23,7 @@ class ReadOptions:
     transpose: bool = False
     metadata: Path | None = None
     sheet: str | None = None
+    hidden: str | None = None
     layer: str | None = None
     modality: str | None = None
     genome: str | None = None
@@ -36,7 +37,7 @@ class ReadOptions:
     def allow(self, source: str, *fitting: str) -> None:
         """Refuse options that choose what the source does not have, rather than ignore them."""
         problems = Problems()
-        for name in ("columns", "sheet", "layer", "modality", "genome", "feature_type"):
+        for name in ("columns", "sheet", "hidden", "layer", "modality", "genome", "feature_type"):
             if name not in fitting and getattr(self, name) is not None:
                 problems.add(f"`{name}` does not apply to {source}. Remove it.", option=name)
         problems.raise_any()

@@ -66,7 +66,8 @@ def _sheet(path: Path, wanted: str, most_cells: int) -> dict[str, Any]:
         if sheet.start or wanted:
             rows = sheet.to_python(preserve_errors=True)
             _fill_down(rows, merged, sheet.start or (0, 0))
-            return {"names": names, "name": name, "top": (sheet.start or [0])[0], "rows": rows}
+            place = {"position": book.sheet_names.index(name), "start": sheet.start or (0, 0)}
+            return {"names": names, "name": name, "rows": rows, **place}
     return {"names": names}
 
 

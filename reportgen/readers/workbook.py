@@ -4,41 +4,156 @@ import json
 import re
 import subprocess
 import sys
-from collections.abc import Iterator
-from dataclasses import replace
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from reportgen.errors import ReportError, listing, unknown
+from reportgen.formatting import counted
 from reportgen.readers.frame import Frame
 from reportgen.readers.grid import Grid, read_grid
 from reportgen.readers.labels import written
 from reportgen.readers.layout import Row
-from reportgen.readers.numbers import choose_notation
+from reportgen.readers.numbers import choose_notation, is_number
 from reportgen.readers.request import Account, ReadOptions
+from reportgen.readers.sheet_details import SheetDetails, column_letters, sheet_details
 
 MOST_CELLS = 20_000_000
 FREE_MEMORY = 300_000_000
 MEMORY_PER_BYTE = 100
 
 
+@dataclass(frozen=True)
+class _Sheet:
+    """`cells` start at the row `top` and the column `left`. Rows and columns count from 0."""
+
+    cells: list[list[Any]]
+    top: int
+    left: int
+    details: SheetDetails
+
+    def row(self, at: int) -> list[Any]:
+        return self.cells[at - self.top]
+
+    def column(self, at: int) -> list[Any]:
+        return [row[at - self.left] for row in self.cells]
+
+    @property
+    def width(self) -> int:
+        return len(self.cells[0]) if self.cells else 0
+
+    @cached_property
+    def hidden_rows(self) -> list[int]:
+        """Those with something in them."""
+        rows = _within(self.details.hidden_rows, self.top, len(self.cells))
+        return [at for at in rows if any(cell != "" for cell in self.row(at))]
+
+    @cached_property
+    def hidden_columns(self) -> list[int]:
+        """Those with something in them."""
+        columns = _within(self.details.hidden_columns, self.left, self.width)
+        return [at for at in columns if any(cell != "" for cell in self.column(at))]
+
+    def columns(self, options: ReadOptions) -> list[int]:
+        """Those that are to be read."""
+        skipped = set(self.hidden_columns if options.hidden == "skip" else ())
+        return [at for at in range(self.left, self.left + self.width) if at not in skipped]
+
+
+def _within(spans: list[range], first: int, count: int) -> list[int]:
+    clipped = (range(max(span.start, first), min(span.stop, first + count)) for span in spans)
+    return sorted({at for span in clipped for at in span})
+
+
 def read_workbook(path: Path, options: ReadOptions, account: Account) -> Frame:
-    sheet = _load(path, options.sheet or "")
-    if "rows" not in sheet:
+    answer = _load(path, options.sheet or "")
+    if "rows" not in answer:
         if options.sheet:
-            message = f"in {account.name}, {unknown('sheet', options.sheet, sheet['names'])}"
+            message = f"in {account.name}, {unknown('sheet', options.sheet, answer['names'])}"
             raise ReportError(message, option="sheet")
         raise ReportError(f"{account.name} has no visible sheet with anything in it. Check it.")
     account.state("Format", "workbook")
-    if (others := [name for name in sheet["names"] if name != sheet["name"]]) and not options.sheet:
+    name = answer["name"]
+    if (others := [other for other in answer["names"] if other != name]) and not options.sheet:
         account.announce(
-            "Sheet", f"Of {account.name}, sheet '{sheet['name']}' was read, not {listing(others)}."
+            "Sheet", f"Of {account.name}, sheet '{name}' was read, not {listing(others)}."
         )
     else:
-        account.state("Sheet", f"Sheet '{sheet['name']}' was read.")
+        account.state("Sheet", f"Sheet '{name}' was read.")
+    sheet = _Sheet(answer["rows"], *answer["start"], sheet_details(path, answer["position"]))
+    if options.variables is None or options.transpose:
+        _require_settled(sheet, set(), options, account)
+        frame = _frame(sheet, options, account)
+    else:
+        # A column that no option names is not analysed, so it is no reason to stop.
+        frame = _frame(sheet, options, account)
+        named = {*options.variables, *options.annotations, *options.categorical, options.index}
+        read = zip(sheet.columns(options), frame.names, strict=False)
+        _require_settled(sheet, {at for at, name in read if name not in named}, options, account)
+    if sheet.hidden_rows or sheet.hidden_columns:
+        what = _listed(sheet.hidden_rows, sheet.hidden_columns)
+        if options.hidden == "skip":
+            account.leave_out(f"what is hidden: {what}")
+        else:
+            account.announce("Hidden", f"In {account.name}, what is hidden was read too: {what}.")
+    return frame
+
+
+def _require_settled(
+    sheet: _Sheet, unused: set[int], options: ReadOptions, account: Account
+) -> None:
+    """Stop at formulas with no result, and at hidden numbers, outside the `unused` columns."""
+    rows, columns = sheet.hidden_rows, sheet.hidden_columns
+    skipped_rows = set(rows if options.hidden == "skip" else ())
+    skipped_columns = {*unused, *(columns if options.hidden == "skip" else ())}
+    if formulas := [
+        f"{column_letters(column)}{row + 1}"
+        for row, column in sheet.details.uncomputed
+        if row not in skipped_rows and column not in skipped_columns
+    ]:
+        raise ReportError(
+            f"{account.name} has {counted(len(formulas), 'formula')} with no stored result, in "
+            f"{listing(formulas, 3)}. The program that wrote it does not calculate. Open it in "
+            "Excel or LibreOffice, recalculate it and save it, or write values instead."
+        )
+    rows = [at for at in rows if _has_number(sheet.row(at))]
+    columns = [at for at in columns if at not in unused and _has_number(sheet.column(at))]
+    # People hide rows to exclude them, but also filter or fold a sheet just to look at a part.
+    if options.hidden is None and (rows or columns):
+        raise ReportError(
+            f"{account.name} has numbers that are hidden or filtered out, in "
+            f"{_listed(rows, columns)}. Set `hidden` under `data` to `skip` to leave them out, or "
+            "to `read` to analyse them too."
+        )
+
+
+def _has_number(cells: Iterable[object]) -> bool:
+    return any(is_number(str(cell)) for cell in cells)
+
+
+def _listed(rows: list[int], columns: list[int]) -> str:
+    numbers, letters = [at + 1 for at in rows], list(map(column_letters, columns))
+    return " and ".join(
+        f"{counted(len(names), noun)} ({listing(names, 5)})"
+        for noun, names in (("row", numbers), ("column", letters))
+        if names
+    )
+
+
+def _frame(sheet: _Sheet, options: ReadOptions, account: Account) -> Frame:
+    cells = sheet.cells
+    if options.hidden == "skip":
+        # A hidden row is emptied, not removed, so that the others keep their numbers.
+        hidden, kept = set(sheet.hidden_rows), [at - sheet.left for at in sheet.columns(options)]
+        cells = [
+            [] if number in hidden else [row[at] for at in kept]
+            for number, row in enumerate(cells, sheet.top)
+        ]
     texts = (
         [cell for cell in column if isinstance(cell, str)]
-        for column in zip(*sheet["rows"], strict=True)
+        for column in zip(*filter(None, cells), strict=True)
     )
     decimal = choose_notation(texts, options, account.name).decimal
 
@@ -50,8 +165,8 @@ def read_workbook(path: Path, options: ReadOptions, account: Account) -> Frame:
         return str(cell).strip()
 
     def rows() -> Iterator[Row]:
-        for number, cells in enumerate(sheet["rows"], sheet["top"] + 1):
-            yield Row(number, list(map(text, cells)))
+        for number, row in enumerate(cells, sheet.top + 1):
+            yield Row(number, list(map(text, row)))
 
     return read_grid(Grid(rows(), rows, unit="row"), replace(options, decimal=decimal), account)
 

@@ -74,6 +74,8 @@ class Read(Step):
     """A sample sheet, whose columns join the annotations by row label."""
     sheet: str | None = None
     """The sheet of a workbook, by name or by position from 1. By default, the first."""
+    hidden: Literal["skip", "read"] | None = None
+    """What to do with the rows and columns of a sheet that are hidden or filtered out."""
     layer: str | None = None
     """A layer of AnnData to read instead of `X`, or `raw`."""
     modality: str | None = None

@@ -41,7 +41,8 @@ def ods(path, rows, columns, padding=""):
     with zipfile.ZipFile(path, "w") as file:
         file.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
         file.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
-        file.writestr("content.xml", f'<table:table table:name="a">{table}{padding}</table:table>')
+        start = '<table:table xmlns:table="urn:table" xmlns:office="urn:office" table:name="a">'
+        file.writestr("content.xml", f"{start}{table}{padding}</table:table>")
     return path
 
 
