@@ -110,23 +110,22 @@ def _variants(settings: list[str]) -> str | dict[str, Any] | None:
 
 
 def _announce(outcomes: Sequence[Outcome], strict: bool) -> None:
-    from reportgen.cli import ci
+    from reportgen.cli import ci, github
 
-    on_github = os.environ.get("GITHUB_ACTIONS") == "true"
     for outcome in outcomes:
         which = f" in {outcome.name}" if len(outcomes) > 1 else ""
         for kind, message, where in ci.messages(outcome):
             common.say(message if kind == "error" else f"{kind}{which}: {message}", where)
-        for line in ci.annotations(outcome, strict) if on_github else ():
-            common.say(line)
         for path in outcome.files:
             typer.echo(path)
     if strict and any(outcome.warnings for outcome in outcomes):
         common.say("With --strict, a warning fails the build.")
     if len(outcomes) > 1 and (failed := [each.name for each in outcomes if not each.passed]):
         common.say(f"{len(failed):,} of {len(outcomes):,} reports failed: {listing(failed)}.")
-    if on_github:
-        ci.add_to_job_summary(outcomes, strict)
+    if os.environ.get("GITHUB_ACTIONS") == "true":
+        for line in github.annotations(outcomes, strict):
+            common.say(line)
+        github.add_to_job_summary(outcomes, strict)
 
 
 def _write_for_machines(

@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import io
 import os
 import sys
 from typing import Annotated
@@ -54,6 +55,17 @@ def _keep_freed_memory() -> None:
             set_option(mmap_threshold, 16 << 20)
 
 
+def _print_any_letter() -> None:
+    """On Windows a pipe has a code page such as cp1252, which lacks λ and most users' labels."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper) and stream.isatty():
+            stream.reconfigure(errors="backslashreplace")
+        elif isinstance(stream, io.TextIOWrapper):
+            # On standard output, a file's name that is not UTF-8 must keep its bytes.
+            errors = "surrogateescape" if stream is sys.stdout else "backslashreplace"
+            stream.reconfigure(encoding="utf-8", errors=errors)
+
+
 def main() -> None:
     # Work is spread over blocks and figures. Threads inside BLAS would only compete with that.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
@@ -63,4 +75,5 @@ def main() -> None:
     gc.set_threshold(50_000)
     atexit.register(gc.freeze)
     _keep_freed_memory()
+    _print_any_letter()
     app(prog_name="reportgen")

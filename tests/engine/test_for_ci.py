@@ -2,11 +2,13 @@
 
 import csv
 import html
+import json
 import os
 import re
 import shutil
 import subprocess
 from pathlib import Path
+from types import SimpleNamespace
 from xml.etree import ElementTree
 
 import numpy as np
@@ -17,6 +19,7 @@ import reportgen
 
 HTML = ["--format", "html", "-j", "1"]
 FAILING = ("> 50", "> 50\n  - {that: pca.variance.percent.PC2 > 90, name: 'PC2 <is> *100%*'}")
+AWKWARD = ["my notes #1 $a.md", "a;b.md", "n=3.md", "Ann's 5% a|b [1]: c.md"]
 WARNING = ("  - pca: {", "  - transform: pareto\n  - pca: {scale: true, ")
 
 
@@ -75,22 +78,76 @@ def test_github_gets_annotations_and_a_summary(write_spec, cli, monkeypatch, fol
 
 
 @pytest.mark.skipif(not shutil.which("make"), reason="there is no make")
-def test_make_reads_the_depfile(write_spec, cli):
-    Path("my notes #1 $a.md").write_text("Hello.")
-    write_spec(blocks=["include: 'my notes #1 $a.md'"])
-    cli("build", "spec.yaml", *HTML, "--depfile", "spec.d")
-    Path("Makefile").write_text("spec.html:\n\ttrue\n-include spec.d\n")
+@pytest.mark.parametrize("notes", AWKWARD)
+def test_make_reads_the_depfile(write_spec, cli, notes):
+    Path(notes).write_text("Hello.")
+    spec = write_spec(blocks=[f'include: "{notes}"'], name=f"{notes}.yaml")
+    cli("build", spec, *HTML, "--depfile", "spec.d")
+    Path("Makefile").write_text("%.html:\n\ttrue\ninclude spec.d\n")
+
+    # Make has no way to name a goal with `=`, and takes none with `%` by default.
+    command = ["make", "-q", *([f"{notes}.html"] if "%" in notes else [])]
 
     def is_current():
-        return {0: True, 1: False}[subprocess.run(["make", "-q"]).returncode]
+        return {0: True, 1: False}[subprocess.run(command).returncode]
 
-    for name in ("my notes #1 $a.md", "penguins.csv", "spec.yaml"):
+    for name in (notes, "penguins.csv", spec):
         assert is_current()
         os.utime(name, (4e9, 4e9))
         assert not is_current()
         os.utime(name, (1e9, 1e9))
-    Path("my notes #1 $a.md").unlink()
+    Path(notes).unlink()
     assert not is_current()
+
+
+@pytest.mark.parametrize("notes", AWKWARD)
+def test_the_manuals_snakemake_recipe_reads_the_depfile(write_spec, cli, notes):
+    Path(notes).write_text("Hello.")
+    cli("build", write_spec(blocks=[f'include: "{notes}"']), *HTML, "--depfile", "site/spec.d")
+    manual = (Path(__file__).parents[2] / "docs" / "ci.md").read_text(encoding="utf-8")
+    exec(re.search("### Snakemake\n+```python\n(.*?)\nrule ", manual, re.DOTALL)[1], names := {})
+    found = names["read_last_time"](SimpleNamespace(name="spec"))
+    assert set(found) == {"spec.yaml", notes, "penguins.csv"}
+
+
+def test_checks_with_one_name_are_separate_junit_cases(write_spec, cli):
+    names = enumerate(["A", "A (2)", "A"])
+    checks = "".join(f"\n  - {{that: {n} < 2, name: {name}}}" for n, name in names)
+    cli("build", write_spec(("> 50", f"> 50{checks}")), *HTML, "--junit", "out.xml")
+    cases = {case.get("name"): len(case) for case in ElementTree.parse("out.xml").iter("testcase")}
+    assert list(cases.items())[2:] == [("A", 0), ("A (2)", 0), ("A (3)", 1)]
+
+
+def test_github_gets_no_more_than_it_keeps_and_the_gravest_first(cli, monkeypatch):
+    monkeypatch.setenv("GITHUB_ACTIONS", "true")
+    monkeypatch.setenv("GITHUB_STEP_SUMMARY", "summary.md")
+    Path("summary.md").write_text("x" * (2**20 - 12_000) + "\n")
+    Path("specs").mkdir()
+    for number in range(5):
+        checks = [{"that": "1 > 2", "name": "Long. " * 150}] * 4
+        Path(f"specs/{number}.yaml").write_text(json.dumps({"checks": checks}))
+    Path("specs/last.yaml").write_text("report: [absent]")
+    said = cli("build", "specs", *HTML).stderr
+    first, *_, last = errors = [line for line in said.splitlines() if line.startswith("::error")]
+    assert len(errors) == 10
+    assert "absent" in first
+    assert "12 more, in 2, 3 and 4." in last
+    summary = Path("summary.md").read_text()
+    assert len(summary.encode()) <= 2**20
+    assert "x\n### last: not built" in summary
+    assert "no room here for 3 more reports, of which 3 failed" in summary
+
+
+@pytest.mark.parametrize(
+    ("arguments", "printed"),
+    [("explain pca", "≥"), ("show λ.csv data.values", "Ж"), ("init λ.csv", "λ.yaml")],
+)
+def test_output_into_a_windows_pipe_keeps_every_letter(folder, launch, arguments, printed):
+    Path("λ.csv").write_text("a,Ж\n1,2\n2,5\n4,3\n", encoding="utf-8")
+    process = launch(*arguments.split(), env={"PYTHONIOENCODING": "cp1252"}, encoding="utf-8")
+    output, errors = process.communicate(timeout=120)
+    assert process.returncode == 0, errors
+    assert printed in output
 
 
 def test_tables_and_figures_are_exported_for_each_edition(write_spec, build):
