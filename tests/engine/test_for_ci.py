@@ -19,7 +19,7 @@ import reportgen
 
 HTML = ["--format", "html", "-j", "1"]
 FAILING = ("> 50", "> 50\n  - {that: pca.variance.percent.PC2 > 90, name: 'PC2 <is> *100%*'}")
-AWKWARD = ["my notes #1 $a.md", "a;b.md", "n=3.md", "Ann's 5% a|b [1]: c.md"]
+AWKWARD = ["my notes #1 $a.md", "a;b.md", "n=3.md", "Ann's 5%.md", "a|b [1]: c.md"]
 WARNING = ("  - pca: {", "  - transform: pareto\n  - pca: {scale: true, ")
 
 
