@@ -7,7 +7,7 @@ packages with an entry point in `reportgen.plugins`.
 import inspect
 import pkgutil
 import sys
-import traceback
+import time
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache
@@ -17,9 +17,11 @@ from pathlib import Path
 from types import ModuleType
 from typing import TypeVar
 
-from reportgen import blocks, steps
+from reportgen import blocks, plugin_code, steps
+from reportgen.cache.keys import digest
 from reportgen.errors import Location, ReportError
 from reportgen.kinds import Block, Kind, Step
+from reportgen.plugin_code import Code
 
 K = TypeVar("K", bound=Kind)
 
@@ -30,7 +32,7 @@ ENTRY_POINTS = "reportgen.plugins"
 class _Plugin:
     origin: str
     kinds: tuple[type[Kind], ...]
-    files: tuple[Path, ...]
+    code: Code
 
 
 _from_files: list[_Plugin] = []
@@ -101,43 +103,39 @@ def load_plugins(paths: Iterable[str | PathLike[str]]) -> None:
 
     Call it before a build starts: workers know only the files that ran before they were forked.
     """
+    for plugin in _from_files:
+        plugin.code.unload()
     plugins: list[_Plugin] = []
     for number, path in enumerate({Path(path).resolve(): Path(path) for path in paths}.values()):
-        module = _run_file(path, f"reportgen_plugin_{number}")
-        plugins.append(_checked(str(path), module, (path,), plugins))
+        module, code = plugin_code.run_file(path, f"reportgen_plugin_{number}")
+        plugins.append(_checked(str(path), module, code, plugins))
     _from_files[:] = plugins
+
+
+def reload_edited() -> None:
+    """Load plugins again if their code has changed, as it does under `serve` or in a notebook."""
+    files = [Path(plugin.origin) for plugin in _from_files]
+    if any(plugin.code.edited() for plugin in _from_files) and all(map(Path.exists, files)):
+        load_plugins(files)
+    if any(plugin.code.edited() for plugin in _loaded_installed()):
+        for plugin in _installed():
+            plugin.code.unload()
+        _installed.cache_clear()
 
 
 def plugin_files() -> list[Path]:
     """The source of every plugin that has been loaded. Ask once the spec has been read."""
-    installed = _installed() if _installed.cache_info().currsize else []
-    return [file for plugin in (*installed, *_from_files) for file in plugin.files]
+    return [file for plugin in (*_loaded_installed(), *_from_files) for file in plugin.code.files]
 
 
-def _run_file(path: Path, name: str) -> ModuleType:
-    """Not an import, whose cached bytecode would hide an edit that keeps the size and time."""
-    try:
-        source = path.read_bytes()
-    except OSError as error:
-        raise ReportError(f"cannot read {path}: {error.strerror}. Check the path.") from None
-    module = sys.modules[name] = ModuleType(name)
-    module.__file__ = file = str(path.absolute())
-    try:
-        exec(compile(source, file, "exec"), vars(module))
-    except Exception as error:
-        frames = traceback.extract_tb(error.__traceback__)
-        lines = [frame.lineno for frame in frames if frame.filename == file]
-        line = lines[-1] if lines else getattr(error, "lineno", 0)
-        raise ReportError(
-            f"this plugin does not load: {_cause(error)}. Correct it.",
-            Location(str(path), line or 0),
-        ) from None
-    return module
+def plugin_digest() -> str:
+    """Of the plugins' code as it was loaded: a later edit is not the code that runs."""
+    codes = [plugin.code.checksums for plugin in (*_loaded_installed(), *_from_files)]
+    return digest([(file.name, checksum) for code in codes for file, checksum in code.items()])
 
 
-def _cause(error: Exception) -> str:
-    message = error.msg if isinstance(error, SyntaxError) else str(error)
-    return f"{type(error).__name__}: {message.rstrip('.')}"
+def _loaded_installed() -> list[_Plugin]:
+    return _installed() if _installed.cache_info().currsize else []
 
 
 @cache
@@ -145,24 +143,23 @@ def _installed() -> list[_Plugin]:
     from importlib.metadata import entry_points
 
     plugins: list[_Plugin] = []
+    started = time.time()
     for point in sorted(entry_points(group=ENTRY_POINTS), key=lambda point: point.name):
         try:
             module = import_module(point.module)
         except Exception as error:
             raise ReportError(
-                f"the installed plugin '{point.name}' does not load: {_cause(error)}. "
+                f"the installed plugin '{point.name}' does not load: {plugin_code.cause(error)}. "
                 "Repair or uninstall it."
             ) from None
         top = sys.modules[point.module.partition(".")[0]]
         files = [file for at in getattr(top, "__path__", ()) for file in Path(at).rglob("*.py")]
-        sources = tuple(sorted(files)) or (Path(str(module.__file__)),)
-        plugins.append(_checked(f"plugin '{point.name}'", module, sources, plugins))
+        code = Code.of(started, plugin_code.imported_by(files or [Path(str(module.__file__))]))
+        plugins.append(_checked(f"plugin '{point.name}'", module, code, plugins))
     return plugins
 
 
-def _checked(
-    origin: str, module: ModuleType, files: tuple[Path, ...], others: list[_Plugin]
-) -> _Plugin:
+def _checked(origin: str, module: ModuleType, code: Code, others: list[_Plugin]) -> _Plugin:
     kinds = tuple(dict.fromkeys(model for model in _declared(module) if not is_built_in(model)))
     where = Location(origin)
     if not kinds:
@@ -179,4 +176,4 @@ def _checked(
         if model.main is not None and model.main not in model.model_fields:
             raise ReportError(f"`main` of {model.__name__} must name one of its fields.", where)
         earlier.append(model)
-    return _Plugin(origin, kinds, files)
+    return _Plugin(origin, kinds, code)

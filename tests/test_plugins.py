@@ -130,3 +130,66 @@ def test_a_bad_plugin_gets_a_message(cli, folder, code, message):
 
 def test_a_missing_plugin_gets_a_message(cli):
     assert "cannot read no.py" in cli("validate", "spec.yaml", "--plugin", "no.py").stderr
+
+
+SAYS = """
+import importlib, pathlib, runpy, sys
+from reportgen.document import Prose
+from reportgen.kinds import Block
+
+HERE = pathlib.Path(__file__).parent
+sys.path.insert(0, str(HERE.parent / "elsewhere"))
+%s
+
+class Says(Block):
+    kind = "says"
+    needs = "dataset"
+
+    def show(self, source, context):
+        %s
+        return [Prose(f"It says {WORD}.")]
+"""
+LOADINGS = {
+    "at the top": ("from own_words.inner import WORD", "pass"),
+    "in a method": ("", "from own_words import inner; WORD = inner.WORD"),
+    "through another": ("", "from own_relay import WORD"),
+    "by a computed name": ("WORD = importlib.import_module('own_' + 'words.inner').WORD", "pass"),
+    "by its path": ("", "WORD = runpy.run_path(str(HERE / 'lib' / 'inner.py'))['WORD']"),
+    "from a path set late": ("", "sys.path.append(str(HERE / 'lib')); from inner import WORD"),
+}
+
+
+@pytest.mark.parametrize("loading", LOADINGS)
+@pytest.mark.parametrize("process", ["the same", "a new one"])
+def test_an_edit_to_a_module_that_a_plugin_loads_is_seen(folder, monkeypatch, loading, process):
+    monkeypatch.setattr(sys, "path", sys.path[:])
+    monkeypatch.setattr(sys, "dont_write_bytecode", False)
+    monkeypatch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
+    for name in ("plugins/lib", "elsewhere/own_words"):
+        Path(name).mkdir(parents=True)
+    Path("plugins/says.py").write_text(SAYS % LOADINGS[loading])
+    Path("elsewhere/own_relay.py").write_text("from own_words.inner import WORD")
+    Path("spec.yaml").write_text("data: penguins.csv\nreport: [says]")
+    for word in ("old", "new"):
+        for module in map(Path, ("elsewhere/own_words/inner.py", "plugins/lib/inner.py")):
+            module.write_text(f"WORD = '{word}'")
+            os.utime(module, (1e9, 1e9))
+        if process == "the same":
+            reportgen.build("spec.yaml", formats="html", plugins=["plugins/says.py"], jobs=1)
+        else:
+            options = ["--format", "html", "--plugin", "plugins/says.py", "-j", "1"]
+            assert python("-m", "reportgen", "build", "spec.yaml", *options).returncode == 0
+        assert f"It says {word}." in Path("spec.html").read_text()
+    sys.modules.pop("inner", None)
+
+
+def test_an_edit_to_an_installed_plugin_is_seen_by_a_running_program(installed, folder):
+    script = """
+import pathlib, reportgen
+source = pathlib.Path("site/my_package/extra.py")
+for words in ("steady", "stable"):
+    source.write_text(source.read_text().replace("as steady", f"as {words}"))
+    print(reportgen.build("spec.yaml", formats="html", jobs=1).notices[1].message)
+"""
+    said = installed("-c", script).stdout
+    assert re.findall(r"as (\w+)", said) == ["steady", "stable"]

@@ -14,7 +14,7 @@ from reportgen.building.destination import Edition, publish
 from reportgen.building.drawings import Drawings
 from reportgen.building.jobs import BuildError, Job, Outcome, Wanted
 from reportgen.cache.codec import Unstorable
-from reportgen.cache.keys import NotKept, code_digest, plugin_digest
+from reportgen.cache.keys import NotKept, code_digest
 from reportgen.cache.memo import Cache
 from reportgen.cache.store import Store
 from reportgen.document import Document
@@ -39,12 +39,13 @@ def begin(wanted: Wanted) -> Session:
             pdf.try_out()
     if wanted.plugins:
         registry.load_plugins(wanted.plugins)
+    registry.reload_edited()
     return Session(Cache(Store.from_environment(), code_digest()) if wanted.cache else Cache())
 
 
 def with_plugins(session: Session) -> Session:
     """Call it once the spec has been read, which is when installed plugins load."""
-    code = session.cache.code + plugin_digest(registry.plugin_files())
+    code = session.cache.code + registry.plugin_digest()
     return replace(session, cache=replace(session.cache, code=code))
 
 
@@ -68,13 +69,14 @@ def build(
         session = replace(with_plugins(session), on_work=painters.prepare, reads_ahead=True)
         with session.in_use():
             run = Run(plan) if plan else inputs.run_for(job.spec, job.data, job.params)
+            run.memory.watch(registry.plugin_files())
             try:
                 drawings = Drawings(session.cache, painters)
                 document, editions, of_pdfs = _contents(run, job, wanted, drawings, printers)
                 findings = summary.findings(run)
                 run.memory.require_unchanged()
             finally:
-                read += [*run.plan.files, *run.memory.inputs(), *registry.plugin_files()]
+                read += [*run.plan.files, *run.memory.inputs()]
                 run.memory.write()
         written, removed = publish(wanted.output, job.name, editions, read, wanted.force)
     title = document.settings.title
@@ -136,8 +138,8 @@ def _exports(
 
 def _unseen_inputs(run: Run, document: Document) -> list[str]:
     """The checksums of what shapes a page without being in its nodes: its look, and plugins."""
-    checksums = [plugin_digest(registry.plugin_files())]
-    for path in named_paths(document.settings):
+    checksums: list[str] = []
+    for path in (*named_paths(document.settings), *registry.plugin_files()):
         with suppress(Unstorable):
             checksums += run.session.sources.checksums(path).values()
     return checksums

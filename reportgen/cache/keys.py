@@ -5,7 +5,7 @@ import os
 import platform
 import re
 import sys
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import cache, partial
 from pathlib import Path
@@ -127,21 +127,3 @@ def code_digest() -> str:
     source = [file for file in _files(Path(__file__).parents[1]) if file.endswith(".py")]
     own = _source_digest(map(Path, [*source, *_files(shipped("templates"))]))
     return digest((own, libraries(), sys.version, sys.platform, platform.machine()))
-
-
-def plugin_digest(files: Sequence[Path]) -> str:
-    """Found once for each loading, since an edit after that is not the code that runs."""
-    if not files:
-        return ""
-    paths = {str(file.absolute()) for file in files}
-    modules = list(sys.modules.values())
-    loaded = (each for each in modules if getattr(each, "__dict__", {}).get("__file__") in paths)
-    return _loaded_digest(tuple(files), tuple(loaded))
-
-
-@cache
-def _loaded_digest(files: tuple[Path, ...], modules: tuple[object, ...]) -> str:
-    """With the modules beside each file, which it may import."""
-    folders = {file.parent for file in files}
-    beside = sorted(path for folder in folders for path in folder.glob("*.py") if path.is_file())
-    return _source_digest([*files, *beside])

@@ -5,7 +5,7 @@ by their options and by the contents of the files that those name.
 """
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -16,9 +16,7 @@ from reportgen.cache.codec import Encoder, Pieces, Unstorable
 from reportgen.cache.keys import call_digest, digest
 from reportgen.cache.memo import MISS
 from reportgen.document import Figure, Table
-from reportgen.engine.sources import named_paths
 from reportgen.errors import Location, ReportError
-from reportgen.options import Options
 from reportgen.spreadsheet import sheet
 
 if TYPE_CHECKING:
@@ -60,14 +58,14 @@ class Memory:
         self._unwritten: list[tuple[Key, Pieces]] = []
         self._new_data = False
 
-    def watch(self, options: Options) -> None:
-        """Note the state of the files that these options name, before anything reads them."""
-        for path in named_paths(options):
+    def watch(self, paths: Iterable[Path]) -> None:
+        """Note the state of these files and folders, before anything reads them."""
+        for path in paths:
             self._sources.files(path)
             self._paths[path] = None
 
     def inputs(self) -> list[Path]:
-        """The files and folders that options have named so far, and the files in those."""
+        """The files and folders that are watched, and the files in those."""
         return [each for path in self._paths for each in (path, *self._sources.files(path))]
 
     def read_ahead(self) -> None:

@@ -14,7 +14,7 @@ from reportgen.engine import session
 from reportgen.engine.context import ItemContext
 from reportgen.engine.memory import Memory
 from reportgen.engine.session import Remarks
-from reportgen.engine.sources import within
+from reportgen.engine.sources import named_paths, within
 from reportgen.engine.subset import restricted
 from reportgen.errors import Location, Notice, Problems, ReportError
 from reportgen.kinds import Block, Kind, Result
@@ -46,7 +46,7 @@ class Run:
     def declare(self, item: Item[D]) -> D:
         if item not in self.declared:
             self.declared[item] = item.declare(self.evaluator(item.visible))
-            self.memory.watch(self.declared[item])
+            self.memory.watch(named_paths(self.declared[item]))
         return self.declared[item]  # type: ignore[no-any-return]
 
     def result(self, position: int) -> Result:
