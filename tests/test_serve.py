@@ -27,6 +27,18 @@ report:
   - exercise: {question: Why?, solution: Because of the bills.}
   - include: notes.md
 """
+IMPORTING = """
+from lib.words import WORD
+from reportgen.document import Prose
+from reportgen.kinds import Block
+
+class Word(Block):
+    kind = "word"
+    needs = "dataset"
+
+    def show(self, source, context):
+        return [Prose(f"{WORD} of {len(context.result('data').individuals)}")]
+"""
 
 
 class Preview:
@@ -149,6 +161,38 @@ def test_it_serves_only_the_chosen_report_and_only_under_its_own_name(start):
         assert preview.get(path).status == 404
 
 
+@pytest.mark.parametrize("slip", [r"$\bills$", "[bills]", "{{ data.bills }}"])
+def test_students_see_only_where_an_error_is(start, slip):
+    preview = start("--edition", "student")
+    preview.shows("First words", "/report.html")
+    solution = slip if slip[0] == "[" else json.dumps(slip)
+    save_by_rename("spec.yaml", SPEC.replace("Because of the bills.", solution))
+    until(preview.problems)
+    assert preview.problems() == "spec.yaml:5: the terminal says what is wrong."
+    assert b"First words" in preview.get("/report.html").read()
+
+
+def test_students_lose_a_page_with_no_exercises_once_the_spec_breaks(start):
+    save_by_rename("spec.yaml", "report: [text: Because of the bills.]")
+    preview = start("--edition", "student")
+    preview.shows("Because of the bills", "/report.html")
+    save_by_rename("spec.yaml", SPEC + "  - absent")
+    until(preview.problems)
+    assert preview.get("/report.html").status == 404
+
+
+def test_it_follows_a_module_that_a_plugin_imports(start, folder):
+    (folder / "extra.py").write_text(IMPORTING)
+    (folder / "lib").mkdir()
+    (folder / "lib" / "words.py").write_text("WORD = ")
+    (folder / "spec.yaml").write_text(SPEC + "  - word\n")
+    preview = start("--plugin", "extra.py")
+    assert "SyntaxError" in preview.problems()
+    for word in ("Alpha", "Gamma", "Delta"):
+        (folder / "lib" / "words.py").write_text(f"WORD = '{word}'")
+        preview.shows(f"{word} of 344")
+
+
 def test_bad_usage_gets_a_message(cli):
     assert "there is no file no.yaml" in cli("serve", "no.yaml").stderr
     assert "no edition 'pupil'" in cli("serve", "penguins.csv", "--edition", "pupil").stderr
@@ -215,3 +259,18 @@ def test_the_browser_follows_and_keeps_its_place(start, page):
     preview.process.terminate()
     expect(page.get_by_text("The preview has stopped")).to_be_visible()
     assert errors == []
+
+
+def test_the_browser_drops_the_solutions_of_an_earlier_server(start, page):
+    expect.set_options(timeout=30_000)
+    earlier = start()
+    page.goto(earlier.address + "#solutions")
+    expect(page.frame_locator("#report").locator("body")).to_contain_text("Because of the bills")
+    earlier.process.kill()
+    earlier.process.wait()
+    save_by_rename("spec.yaml", SPEC + "  - absent")
+    start("--edition", "student", "--port", str(earlier.port))
+    expect(page.locator("#problems")).to_be_visible()
+    expect(page.locator("iframe")).to_have_count(0, timeout=3000)
+    save_by_rename("spec.yaml", SPEC)
+    expect(page.frame_locator("#report").locator("body")).to_contain_text("First words")

@@ -51,7 +51,7 @@ def serve(
     typer.echo(f"Serving {server.address} until Ctrl-C.")
     sources = [source, *filter(None, [data]), *(plugin or []), shipped("templates")]
     with server, suppress(KeyboardInterrupt):
-        preview(server, build, sources, _tell)
+        preview(server, build, sources, _tell, for_students=edition == "student")
 
 
 def _tell(report: api.Report | None, problems: list[str]) -> None:
