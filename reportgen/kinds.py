@@ -15,6 +15,7 @@ from pydantic import AfterValidator
 from reportgen.options import Options
 
 if TYPE_CHECKING:
+    from reportgen.dataset import Dataset
     from reportgen.document import Node
     from reportgen.errors import Notice
     from reportgen.table import Table
@@ -50,7 +51,13 @@ class Context(Protocol):
         """The result of the step that an option names."""
 
     def latest(self, gives: str) -> Any:
-        """The main line's latest result of a type, or None."""
+        """The main line's latest result of a type, or the branch's if the input lies on one."""
+
+    def holder(self, column: str, data: Dataset, step: str | None = None) -> Dataset:
+        """`data`, or the dataset of a later step that added this column to its rows.
+
+        That step is on the branch of the input, or of `step`, or else on the main line.
+        """
 
     def table(self, name: str) -> Table:
         """The table `step.table`."""
@@ -113,6 +120,15 @@ class Step(Kind):
 
     @abstractmethod
     def run(self, source: Any, context: Context) -> Result: ...
+
+
+class Annotating(Step):
+    """A step that only adds an annotation. Named by `of`, it can stand for its own input."""
+
+    @property
+    @abstractmethod
+    def annotation(self) -> str:
+        """The name of what it adds."""
 
 
 class Block(Kind):

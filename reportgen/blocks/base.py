@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from reportgen.arrays import Floats, Integers
     from reportgen.dataset import Annotation, Dataset
     from reportgen.plots.points import Colouring
+    from reportgen.results.pca import Pca
     from reportgen.table import Table
 
 _TALLEST = 580
@@ -106,13 +107,11 @@ def table_node(
 
 
 def annotation(data: Dataset, name: str, context: Context) -> Annotation:
-    """A column of `data`, or one that a later step of the main line added for the same rows."""
-    latest = context.latest("dataset")
-    if name not in data.column_names and latest is not None and name in latest.annotations:
-        if latest.individuals.tolist() != data.individuals.tolist():
-            raise ReportError(f"'{name}' was made for other rows. Move its step earlier.")
-        data = latest
-    return data.column(name)
+    """A column of `data`, or one that a later step added for the same rows."""
+    holder = context.holder(name, data)
+    if holder is not data and holder.individuals.tolist() != data.individuals.tolist():
+        raise ReportError(f"'{name}' was made for other rows. Move its step earlier.")
+    return holder.column(name)
 
 
 def colouring(
@@ -122,6 +121,22 @@ def colouring(
 
     with located(option="color"):
         return Colouring(name or "", annotation(data, name, context) if name else None, palette)
+
+
+def warn_of_ties(pca: Pca, axes: Integers, context: Context, *, together: bool = False) -> None:
+    """For the later axes, which the PCA does not warn of itself.
+
+    A tie does no harm between two axes that are shown `together`, as on a map.
+    """
+    import numpy as np
+
+    from reportgen.results import ties
+
+    tied = ties.tied_with_next(pca.fit)
+    tied = tied[tied >= ties.ALWAYS_READ]
+    first, second = np.isin(tied, axes), np.isin(tied + 1, axes)
+    if len(shown := tied[first ^ second if together else first | second]):
+        context.warn(f"{ties.in_words(shown)} Set `axes` to show others.")
 
 
 def coloured_by(name: str | None) -> str:

@@ -1,8 +1,8 @@
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
-from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
+from typing import TYPE_CHECKING, Annotated, Any, Literal, Self, cast
 
 from pydantic import Field, model_validator
 
@@ -15,6 +15,7 @@ from reportgen.options import Count, Refers, Several
 
 if TYPE_CHECKING:
     from reportgen.arrays import Floats, Integers, Mask
+    from reportgen.dataset import Dataset
     from reportgen.plots.points import Colouring
     from reportgen.results.positions import Positions
     from reportgen.table import Table
@@ -95,14 +96,14 @@ class Chart(Captioned):
             raise ReportError(f"a {self.type} chart takes at most {most} for `y`.", option="y")
         if self.type in ("bar", "heatmap"):
             table = _in_time_order(table, x)
-        method = {
+        methods: dict[str, Callable[..., Drawn]] = {
             "scatter": self._scatter,
             "line": partial(self._line, context=context),
             "bar": self._bar,
             "histogram": self._histogram,
             "heatmap": self._heatmap,
-        }[self.type]
-        draw, height, note = method(table, x, y, self._colouring(table, context))
+        }
+        draw, height, note = methods[self.type](table, x, y, self._colouring(table, context))
         lead = str(x) if self.type == "histogram" else y[0]
         subject = f"the distribution of {x}" if self.type == "histogram" else listing(y)
         against = f" against {x}" if x and self.type in ("scatter", "line") else ""
@@ -115,17 +116,17 @@ class Chart(Captioned):
 
     def _colouring(self, table: Table, context: Context) -> Colouring:
         """The dataset's own annotation where there is one, so that groups keep their colours."""
+        from reportgen.arrays import positions
         from reportgen.dataset import Categories, Quantities
         from reportgen.plots.points import Colouring
 
         if not self.color:
             return Colouring(palette=self.palette)
-        data = context.latest("dataset")
+        data = self._rows_behind(self.color, table, context)
         known = data and data.annotations.get(self.color)
-        if known and self.color not in table.names:
-            place = {label: row for row, label in enumerate(data.individuals)}
-            if all(label in place for label in table.labels):
-                rows = [place[label] for label in table.labels]
+        if data and known and self.color not in table.names:
+            rows = positions(data.individuals, table.labels)
+            if (rows >= 0).all():
                 return Colouring(self.color, known.rows(rows), self.palette)
         with located(option="color"):
             values = _column(table, self.color)
@@ -135,6 +136,25 @@ class Chart(Captioned):
         if isinstance(known, Categories):
             return Colouring(self.color, known, self.palette).applied_to(groups)
         return Colouring(self.color, groups, self.palette)
+
+    def _rows_behind(self, column: str, table: Table, context: Context) -> Dataset | None:
+        """The dataset that annotates the result's rows, if it has one."""
+        from reportgen.dataset import Dataset
+        from reportgen.results.outliers import Outliers
+        from reportgen.results.projection import Projection
+
+        step, _, name = self.result.partition(".")
+        result = context.result(step)
+        # New rows may have the numbers of the fitted ones, but never their annotations.
+        if isinstance(result, Projection):
+            return result.dataset
+        if isinstance(result, Outliers) and name == "projected":
+            return result.sets[-1].dataset
+        data = result.pca.dataset if hasattr(result, "pca") else getattr(result, "dataset", result)
+        if not isinstance(data, Dataset):
+            return cast("Dataset | None", context.latest("dataset"))
+        with located(option="color"):
+            return data if column in table.names else context.holder(column, data, step)
 
     def _scatter(self, table: Table, x: str | None, y: list[str], colours: Colouring) -> Drawn:
         import numpy as np

@@ -4,7 +4,15 @@ from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Literal
 
-from reportgen.blocks.base import Captioned, Palette, Plane, annotation, extremes, part_shown
+from reportgen.blocks.base import (
+    Captioned,
+    Palette,
+    Plane,
+    annotation,
+    extremes,
+    part_shown,
+    warn_of_ties,
+)
 from reportgen.document import Node
 from reportgen.errors import ReportError, located
 from reportgen.kinds import Context
@@ -43,6 +51,7 @@ class CorrelationCircle(Captioned):
         from reportgen.plots.points import Colouring
 
         fit, axes = source.fit, source.axes(self.axes)
+        warn_of_ties(source, axes, context, together=True)
         tips = fit.correlations[:, axes]
         cos2 = (tips**2).sum(axis=1)
         top = ranked(cos2, self.top)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Literal
 
-from reportgen.blocks.base import Axes, Captioned, extremes, part_shown
+from reportgen.blocks.base import Axes, Captioned, extremes, part_shown, warn_of_ties
 from reportgen.document import Figure, Node
 from reportgen.errors import listing
 from reportgen.kinds import Context
@@ -62,6 +62,7 @@ class Contributions(Ranked):
 
     def show(self, source: Pca, context: Context) -> Sequence[Node]:
         axes = source.axes(self.axes)
+        warn_of_ties(source, axes, context, together=True)
         table = self.on_axes(source, "contributions", axes)
         values = source.fit.over_axes(table.matrix(), axes)
         caption = f"Contributions of the {self.elements} to {listing(table.names)}."
@@ -130,6 +131,7 @@ class Loadings(Captioned):
 
     def show(self, source: Pca, context: Context) -> Sequence[Node]:
         axes = source.leading_axes(self.axes, 3)
+        warn_of_ties(source, axes, context)
         table = source.tables()["loadings"]().take(columns=axes)
         headings = [source.axis_title(axis) for axis in axes]
         draw, height, note = (self._bars if self.style == "bars" else self._curves)(table, headings)

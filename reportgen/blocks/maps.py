@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from pydantic import Field
 
-from reportgen.blocks.base import Axes, Plane, coloured_by, part_shown
+from reportgen.blocks.base import Axes, Plane, coloured_by, part_shown, warn_of_ties
 from reportgen.blocks.mapping import MEASURES, MapOfIndividuals
 from reportgen.document import Figure, Node
 from reportgen.errors import listing
@@ -33,6 +33,7 @@ class OnePlane(MapOfIndividuals):
         from reportgen.plots import maps
 
         axes, names = pca.axes(self.axes), pca.dataset.individuals
+        warn_of_ties(pca, axes, context, together=True)
         plane, size_key, note = self.plane(pca, axes, context, named=arrows is None)
         x, y = plane.cloud.x, plane.cloud.y
         if arrows is not None:
@@ -99,6 +100,7 @@ class Planes(MapOfIndividuals):
         from reportgen.plots import maps
 
         axes = source.axes(self.axes or range(1, max(min(source.fit.count, 3), 2) + 1))
+        warn_of_ties(source, axes, context, together=True)
         drawn = [
             self.plane(source, axes[list(pair)], context, named=False)
             for pair in combinations(range(len(axes)), 2)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from pydantic import Field
 
-from reportgen.blocks.base import Axes, Captioned, extremes
+from reportgen.blocks.base import Axes, Captioned, extremes, warn_of_ties
 from reportgen.document import Node
 from reportgen.errors import listing
 from reportgen.kinds import Context
@@ -40,6 +40,7 @@ class TopVariables(Captioned):
         from reportgen.plots import bars, matrices
 
         fit, axes = source.fit, source.leading_axes(self.axes, 3)
+        warn_of_ties(source, axes, context)
         total = len(fit.scores)
         half = min(self.individuals, total) // 2
         ends = np.r_[:half, total - min(self.individuals, total) + half : total]

@@ -5,12 +5,14 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from reportgen.document import Node
+from reportgen.engine import branches
 from reportgen.engine.session import Remarks
 from reportgen.errors import Notice
 from reportgen.kinds import Blocks, Kind
 from reportgen.spec.plan import Item
 
 if TYPE_CHECKING:
+    from reportgen.dataset import Dataset
     from reportgen.engine.run import Run
     from reportgen.table import Table
 
@@ -41,7 +43,12 @@ class ItemContext:
         return self.at(self.run.plan.step(name, self.item.visible))
 
     def latest(self, gives: str) -> Any:
-        return self.at(self.run.plan.latest(gives, self.item.visible))
+        return self.at(branches.latest(self.run.plan, self.item.parent, gives, self.item.visible))
+
+    def holder(self, column: str, data: "Dataset", step: str | None = None) -> "Dataset":
+        self.used_results = True
+        start = self.run.plan.step(step, self.item.visible) if step else self.item.parent
+        return branches.holder(self.run, start, self.item.visible, column, data)
 
     def table(self, name: str) -> "Table":
         self.used_results = True

@@ -13,6 +13,7 @@ from reportgen.arrays import Labels, positions
 from reportgen.dataset import Dataset, Note, Treatment
 from reportgen.errors import ReportError, listing
 from reportgen.formatting import counted
+from reportgen.results.treatments import without_blank_rows
 
 FILL_OR_DROP = (
     "Leave such rows out with a named `missing` step that takes these rows, or put `missing: pca` "
@@ -31,7 +32,9 @@ def replay(new: Dataset, history: Sequence[Treatment], variables: Labels, note: 
     if not pending:
         return _with_variables(new, needed)
     data = _with_variables(new, needed).held()
-    if not any(treatment.fills for treatment in pending):
+    if any(treatment.fills for treatment in pending):
+        data = without_blank_rows(data, note)
+    else:
         data.require_complete(FILL_OR_DROP)
     for treatment in pending:
         data = _with_variables(data, treatment.variables)

@@ -126,6 +126,21 @@ def _scale(data: Dataset, note: Note, center: Floats, scale: Floats) -> Dataset:
     return data.derive(matrix=data.matrix.standardize(center, scale))
 
 
+def without_blank_rows(data: Dataset, note: Note) -> Dataset:
+    """A row with no value, once filled, would pass for a perfectly average one."""
+    if not data.moments.missing.all():
+        return data
+    if (blank := data.matrix.stack(imputation.blank_rows)).all():
+        raise ReportError("no row has any value, so the gaps cannot be filled. Check the data.")
+    if not blank.any():
+        return data
+    note(
+        f"Left out for having no value at all, {int(blank.sum()):,} of "
+        f"{counted(len(blank), 'row')}: {listing(data.individuals[blank])}."
+    )
+    return data.rows(~blank)
+
+
 def _filling(name: str, data: Dataset, change: Callable[..., Dataset]) -> Treatment:
     share = int(data.moments.missing.sum()) / len(data.individuals) / len(data.variables)
     return Treatment(name, data.variables, change, fills=True, share=share)

@@ -11,7 +11,7 @@ from pydantic import ValidationError
 
 from reportgen.document import Prose, slot
 from reportgen.errors import Location, Problems, ReportError, listing, located, unknown
-from reportgen.kinds import Block, Step
+from reportgen.kinds import Annotating, Block, Step
 from reportgen.options import Options, Text
 from reportgen.prose import expressions
 from reportgen.prose.expressions import Expression
@@ -40,6 +40,7 @@ class Item(Generic[Declared]):
 
     `source` is the position of the step that it takes as input, and `visible` the number of
     steps that come before it. `checked` is the declaration, if planning has made it already.
+    `named` is the step that its `of` names, which may only lead to the source: see `Plan.input`.
     """
 
     model: type[Declared]
@@ -49,6 +50,11 @@ class Item(Generic[Declared]):
     visible: int
     source: int | None = None
     checked: Declared | None = None
+    named: int | None = None
+
+    @property
+    def parent(self) -> int | None:
+        return self.source if self.named is None else self.named
 
     def place(self, option: str | None) -> Location | None:
         key = key_of(self.options, option)
@@ -201,6 +207,22 @@ class Plan:
             if not step.branch and gives in step.item.model.gives
         ]
         return fitting[-1] if fitting else None
+
+    def lineage(self, position: int | None) -> list[int]:
+        """A step, the step that it was made from, and so on back to the data."""
+        if position is None:
+            return []
+        return [position, *self.lineage(self.steps[position].item.parent)]
+
+    def input(self, position: int, needs: str) -> int | None:
+        """The step that serves as `needs` when `of` names this one: a cluster's PCA, say."""
+        for each in self.lineage(position):
+            model = self.steps[each].item.model
+            if needs in model.gives:
+                return each
+            if not issubclass(model, Annotating):
+                break
+        return None
 
     def table(self, name: str, visible: int | None = None) -> tuple[int, str]:
         """The step and the table that `step.table` or `step` names."""

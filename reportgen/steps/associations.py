@@ -8,9 +8,12 @@ from reportgen.kinds import Context, Step
 from reportgen.options import Several
 
 if TYPE_CHECKING:
-    from reportgen.results.associations import Associations
+    from reportgen.dataset import Dataset
+    from reportgen.results.associations import Associations, Pair
     from reportgen.results.pca import Pca
 
+_INSEPARABLE_FROM = 0.9
+_MOST_LEVELS_OF_A_FACTOR = 4
 _AMBIGUOUS = (
     "The dates of {} cannot be tested for a drift in time, since day and month could be either way "
     "round. Write them as 2021-03-04."
@@ -54,20 +57,23 @@ class Associate(Step):
         from reportgen.results.associations import Associations, annotated, usual_annotations
         from reportgen.results.clusters import found_in
 
-        data = annotated(source, context.latest("dataset"))
         if self.annotations is None:
+            data = annotated(source, context.latest("dataset"))
             result = Associations.of(source, usual_annotations(data))
         else:
             with located(option="annotations"):
-                result = Associations.of(source, {n: data.column(n) for n in self.annotations})
+                holders = {name: _holder(name, source, context) for name in self.annotations}
+                columns = {name: holder.column(name) for name, holder in holders.items()}
+                result = Associations.of(source, columns)
                 for name, reason in result.untested.items():
                     if name in result.ambiguous:
                         raise ReportError(_AMBIGUOUS.format(name))
                     raise ReportError(f"'{name}' has {reason}, so it cannot be tested. Remove it.")
-            if circular := [name for name in self.annotations if name in found_in(data)]:
+            if circular := [name for name in self.annotations if name in found_in(holders[name])]:
                 context.warn(
                     f"The groups of {listing(circular)} were made from the scores, so their "
-                    "p-values against the components would be small even on noise."
+                    "p-values against the components would be small even on noise. Remove them "
+                    "from `annotations`."
                 )
         for reason in dict.fromkeys(result.untested.values()):
             names = listing(name for name, why in result.untested.items() if why == reason)
@@ -87,18 +93,29 @@ class Associate(Step):
         return result
 
 
+def _holder(name: str, pca: Pca, context: Context) -> Dataset:
+    from reportgen.results.associations import annotated
+
+    return annotated(pca, context.holder(name, pca.dataset))
+
+
 def _warn_of_confounding(result: Associations, context: Context) -> None:
     from reportgen.results.associations import MOST_COMPARED
 
     index = result.pca.dataset.index_name
     pairs = [
-        f"{pair.first} with {pair.second} ({pair.measure} = {fixed(pair.strength, 2)})"
-        for pair in result.pairs
-        if pair.confounded and index not in (pair.first, pair.second)
+        pair for pair in result.pairs if pair.confounded and index not in (pair.first, pair.second)
     ]
-    if pairs:
+    serious = [pair for pair in pairs if _spoils_the_design(pair, result)]
+    if serious:
         context.warn(
-            f"Some annotations are confounded: {listing(pairs, 5)}. A component that follows one "
+            f"Some groupings are so confounded that their effects cannot be told apart: "
+            f"{_in_words(serious)}. If that is by design, list only one of each pair under "
+            "`annotations`."
+        )
+    if others := [pair for pair in pairs if pair not in serious]:
+        context.note(
+            f"Some annotations are confounded: {_in_words(others)}. A component that follows one "
             "of a pair may owe that to the other."
         )
     if len(result.links) > MOST_COMPARED:
@@ -106,3 +123,36 @@ def _warn_of_confounding(result: Associations, context: Context) -> None:
             f"Of {len(result.links):,} annotations, the {MOST_COMPARED} that explain most "
             "variance were checked for confounding."
         )
+
+
+def _spoils_the_design(pair: Pair, result: Associations) -> bool:
+    """Two factors, such as batch and treatment, that all but coincide, and that an axis follows.
+
+    Measures such as a cell's genes and counts always go together, as do clusters and cell types.
+    """
+    import numpy as np
+
+    from reportgen.dataset import Categories
+    from reportgen.results.associations import LEVEL
+
+    names = (pair.first, pair.second)
+    columns = [result.annotations[name] for name in names]
+    groups = [
+        np.count_nonzero(column.sizes)
+        if isinstance(column, Categories)
+        else len(np.unique(column.values[~column.gaps]))
+        for column in columns
+    ]
+    rows = [list(result.links).index(name) for name in names]
+    return bool(
+        pair.strength >= _INSEPARABLE_FROM
+        and any(isinstance(column, Categories) for column in columns)
+        and max(groups) <= _MOST_LEVELS_OF_A_FACTOR
+        and (result.p_values[rows] < LEVEL).any()
+    )
+
+
+def _in_words(pairs: list[Pair]) -> str:
+    return listing(
+        (f"{p.first} with {p.second} ({p.measure} = {fixed(p.strength, 2)})" for p in pairs), 5
+    )

@@ -7,14 +7,14 @@ from pydantic import Field, model_validator
 
 from reportgen.errors import ReportError, listing, located
 from reportgen.formatting import general
-from reportgen.kinds import DATASET_RESULTS, Context, Step
+from reportgen.kinds import DATASET_RESULTS, Annotating, Context
 from reportgen.options import Several
 
 if TYPE_CHECKING:
     from reportgen.dataset import Dataset
 
 
-class Bin(Step):
+class Bin(Annotating):
     """Cuts a numeric column into groups, which become a new annotation."""
 
     kind = "bin"
@@ -38,13 +38,17 @@ class Bin(Step):
             raise ValueError(f"these breaks need {len(self.breaks) + 1} different `labels`.")
         return self
 
+    @property
+    def annotation(self) -> str:
+        return self.into or f"{self.column}_group"
+
     def run(self, source: Dataset, context: Context) -> Dataset:
         import numpy as np
 
         from reportgen.dataset import Categories
         from reportgen.table import Table
 
-        into = self.into or f"{self.column}_group"
+        into = self.annotation
         if into in source.column_names:
             raise ReportError(f"a column is already named '{into}'. Change `into`.", option="into")
         with located(option="column"):

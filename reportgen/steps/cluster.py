@@ -6,7 +6,7 @@ from pydantic import Field
 
 from reportgen.errors import ReportError
 from reportgen.formatting import counted, fixed
-from reportgen.kinds import DATASET_RESULTS, Context, Step
+from reportgen.kinds import DATASET_RESULTS, Annotating, Context
 from reportgen.options import Count, Integer
 
 if TYPE_CHECKING:
@@ -17,7 +17,7 @@ _USUAL_WARD_ROWS = 5_000
 _MOST_WARD_ROWS = 30_000
 
 
-class Cluster(Step):
+class Cluster(Annotating):
     """Groups the individuals by their scores. The groups, C1 the largest, become an annotation."""
 
     kind = "cluster"
@@ -47,15 +47,20 @@ class Cluster(Step):
     into: Annotated[str, Field(min_length=1)] = "cluster"
     """The name of the new annotation."""
 
+    @property
+    def annotation(self) -> str:
+        return self.into
+
     def run(self, source: Pca, context: Context) -> Clustered:
         from reportgen.numerics.partition import partition
         from reportgen.results.associations import annotated
-        from reportgen.results.clusters import Clustered, Clusters
+        from reportgen.results.clusters import Clustered, Clusters, found_in
 
         data, fit = annotated(source, context.latest("dataset")), source.fit
         rows, components = len(fit.scores), self.components or fit.count
         source.axes([components], "components")
-        if self.into in data.column_names:
+        # On a branch, new clusters may take the place of those that it inherited.
+        if self.into in data.column_names and not (self.name and self.into in found_in(data)):
             raise ReportError(
                 f"a column is already named '{self.into}'. Set `into` to another name.",
                 option="into",

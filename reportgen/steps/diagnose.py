@@ -71,11 +71,18 @@ class Diagnose(Step):
             warnings = [*_library_size(source, columns["library_size"])]
         else:
             # Normalised counts have equal sums by design, and rare genes are often twins.
-            warnings = [*_transposed(source.dataset), *_twins(source), *_constant_sum(source)]
+            warnings = [*_transposed(source.dataset), *_twins(source)]
+            for message, are_shares in _constant_sum(source):
+                (context.warn if are_shares else context.note)(message)
         # Among tied eigenvalues the axes could lie anywhere, so their make-up says nothing.
         apart = fit.separated()
         defined = (apart & np.append(True, apart[:-1]))[axes]
-        warnings += _dominant_variables(source, variables * defined)
+        for message in _dominant_variables(source, variables * defined):
+            # Where units play no part, a variable with an axis to itself is a finding, not a fault.
+            if fit.data.scaled or self.counts:
+                context.note(message)
+            else:
+                warnings.append(f"{message} If its units are the cause, set `scale: true`.")
         warnings += _dominant_rows(source, rows * defined)
         for warning in warnings:
             context.warn(warning)
@@ -110,11 +117,13 @@ def _twins(pca: Pca) -> Iterator[str]:
         named = listing((f"{pca.variables[b]} repeats {pca.variables[a]}" for a, b in pairs), 5)
         yield (
             f"{counted(len(pairs), 'variable is a duplicate', 'variables are duplicates')}, up to "
-            f"units and sign: {named}. What is measured twice weighs twice on the axes."
+            f"units and sign: {named}. What is measured twice weighs twice on the axes. Remove "
+            "the copies with `select: {drop: …}`."
         )
 
 
-def _constant_sum(pca: Pca) -> Iterator[str]:
+def _constant_sum(pca: Pca) -> Iterator[tuple[str, bool]]:
+    """What to say, and whether the rows came as shares of a whole, which has a remedy."""
     import numpy as np
 
     from reportgen.numerics import patterns
@@ -124,12 +133,15 @@ def _constant_sum(pca: Pca) -> Iterator[str]:
         total = means.sum() if abs(means.sum()) > 1e-3 * spread else np.float64(0)
         if not total and len(pca.active) >= _MANY_CHANNELS:
             return  # Such rows were centred on purpose, as `snv` does, and it costs little.
-        yield (
+        message = (
             f"Every row sums to about {significant(total)}. One variable can then rise only if "
             "others fall, which creates negative correlations and leaves one axis empty."
-            + " For shares of a whole, consider the clr transform."
-            * bool(pca.dataset.moments.minimum.min() >= 0)
         )
+        normalized = any(each.name.startswith("normalize") for each in pca.dataset.history)
+        if pca.dataset.moments.minimum.min() >= 0 and not normalized:
+            yield f"{message} For shares of a whole, consider the clr transform.", True
+        else:
+            yield message, False
 
 
 def _dominant_variables(pca: Pca, contributions: Floats) -> Iterator[str]:
@@ -185,5 +197,6 @@ def _library_size(pca: Pca, correlations: Floats) -> Iterator[str]:
         if abs(r) > _FOLLOWS_SIZE and r**2 * (rows - 2) > 9 * (1 - r**2):
             yield (
                 f"PC{axis + 1} follows library size, the total count of a row (r = {fixed(r, 2)}). "
-                "It may show how deeply each was sequenced rather than how they differ."
+                "It may show how deeply each was sequenced rather than how they differ. Leave "
+                "out the shallowest with `select: {min_row_total: …}`."
             )

@@ -37,8 +37,10 @@ class Missing(Step):
             return _drop(source, context)
         from reportgen.results import treatments
 
-        data = source.held()
-        _require_values(data, context)
+        _require_values(data := source.held())
+        data = treatments.without_blank_rows(data, context.note)
+        if blank := len(source.individuals) - len(data.individuals):
+            context.describe(f"Rows with no value at all were left out ({blank:,}).")
         gaps = int(data.moments.missing.sum())
         if self.method == "mean":
             treatment, means = treatments.mean_filling(data), "with the mean of each variable"
@@ -72,20 +74,12 @@ class Missing(Step):
         return self.components or min(2, most)
 
 
-def _require_values(data: Dataset, context: Context) -> None:
-    """A variable with no value cannot be filled. A row with none can, but tells nothing."""
-    from reportgen.numerics.imputation import blank_rows
-
+def _require_values(data: Dataset) -> None:
     missing = data.moments.missing
     if (empty := missing == len(data.individuals)).any():
         raise ReportError(
             f"there is no value to fill the gaps from in {listing(data.variables[empty])}. Leave "
             "such columns out with `select: {drop: …}`."
-        )
-    if missing.all() and (blank := data.matrix.stack(blank_rows)).any():
-        context.warn(
-            f"Filled throughout with means, for having no value at all, "
-            f"{counted(int(blank.sum()), 'row')}: {listing(data.individuals[blank])}."
         )
 
 

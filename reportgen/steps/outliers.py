@@ -54,12 +54,15 @@ class FindOutliers(Step):
 
         result = Outliers.of(source, self._count(source), self.level, self._new(source, context))
         if source.fit.data.weights is not None:
-            context.warn(
+            context.note(
                 "The limits of T² and Q assume rows of equal weight. For this weighted PCA they "
                 "are only a guide."
             )
-        if result.misfit:
-            context.warn(result.misfit)
+        # Many tables are skewed. That is a fault only where new rows pass or fail by these limits.
+        if result.misfit and len(result.sets) > 1:
+            context.warn(f"{result.misfit} Take logarithms first, or fit a single group.")
+        elif result.misfit:
+            context.note(result.misfit)
         if result.moved_in_words:
             context.note(result.moved_in_words)
         if result.departures and len(unchecked := result.departures.unchecked):

@@ -86,7 +86,7 @@ class PrincipalComponents(Step):
                 f"The PCA leaves out {counted(int(constant.sum()), 'constant variable')}: "
                 f"{listing(data.variables[constant])}."
             )
-        after_pareto = bool(data.history) and data.history[-1].name == "pareto"
+        after_pareto = [each.name for each in data.history if not each.fills][-1:] == ["pareto"]
         scale = not after_pareto if self.scale is None else self.scale
         if not scale and not 1 / _MOST_VARIANCE < moments.squares.max() < _MOST_VARIANCE:
             raise ReportError(
@@ -188,16 +188,15 @@ class PrincipalComponents(Step):
 
 
 def _warn_of_undefined_axes(result: Pca, context: Context) -> None:
+    from reportgen.results import ties
+
     empty = result.fit.eigenvalues == 0
     if empty.any():
+        rank = int((~empty).sum())
         context.warn(
-            f"The data have rank {int((~empty).sum())}: there is no variance left for "
-            f"{listing(result.components[empty])}, and the loadings there are arbitrary."
+            f"The data have rank {rank}: there is no variance left for "
+            f"{listing(result.components[empty])}, and the loadings there are arbitrary. Lower "
+            f"`components` to {rank}."
         )
-    tied = (~result.fit.separated() & ~empty).nonzero()[0]
-    if len(tied):
-        pairs = listing((f"PC{axis + 1}/PC{axis + 2}" for axis in tied), 5)
-        context.warn(
-            f"The eigenvalues of {pairs} are equal or nearly so. Such axes are not defined one by "
-            "one: read the plane that they span, not each direction in it."
-        )
+    if len(tied := ties.tied_with_next(result.fit)):
+        (context.warn if tied[0] < ties.ALWAYS_READ else context.note)(ties.in_words(tied))

@@ -54,7 +54,7 @@ class Rotate(Step):
         if not converged:
             context.warn(
                 "The varimax rotation had not settled when it stopped: many rotations of these "
-                "components are about equally simple."
+                "components are about equally simple. Lower `components`."
             )
         result = Rotation(source, matrix)
         context.describe(

@@ -72,9 +72,9 @@ def test_warnings(run, counts, monkeypatch):
     values = with_gaps(counts)
     values[6] = np.nan
     results = run(values, {"missing": "pca"})
-    results["missing.values"]
-    blank, unsettled = (notice.message for notice in results.notices if notice.warning)
-    assert blank.endswith("no value at all, 1 row: 7.")
+    assert "7" not in results["missing.values"].index
+    assert results.notices[0].message.endswith("no value at all, 1 of 40 rows: 7.")
+    (unsettled,) = (notice.message for notice in results.notices if notice.warning)
     assert "had not settled" in unsettled
 
 
