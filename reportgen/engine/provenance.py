@@ -22,7 +22,7 @@ from reportgen.options import Options
 from reportgen.text import legible
 from reportgen.version import __version__
 
-_LIBRARIES = ("numpy", "scipy", "pyarrow", "matplotlib", "ziamath", "weasyprint")
+_LIBRARIES = ("numpy", "scipy", "pyarrow", "matplotlib", "weasyprint")
 _MOST_FILES_OF_A_FOLDER = 6
 
 Row = tuple[str, str]

@@ -11,6 +11,8 @@ from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock
 from markdown_it.rules_inline import StateInline
 
+from reportgen.prose import macros
+
 # A run of backticks, up to the same run. It ends with its paragraph, list item or table row.
 CODE = (
     r"(?<!`)(?P<ticks>`++)"
@@ -21,12 +23,14 @@ _ENVIRONMENT = (
     r"(?:equation|displaymath|multline|gather|align|flalign|eqnarray|split|cases|array"
     r"|[pbBvV]?matrix)(?:ed|at)?\*?"
 )
+# A group in braces, with up to four more inside. A $ in one, as in \text{if $x$}, ends no formula.
+_GROUP = r"\{(?:\\.|[^\\{}]|" * 4 + r"\{(?:\\.|[^\\{}])*+\}" + r")*+\}" * 4
 _FORMULA = "|".join(
     [
         r"\$\$(?P<display>(?:\\.|[^\\$]|\$(?!\$))++)\$\$",
         # As in Pandoc, "$5 and $10" is not a formula. Neither is "cost ($) and price ($)".
         r"(?<![\d$])\$(?![\s)])"
-        r"(?P<inline>(?:\\(?:text\w*|mbox)\{[^{}]*\}|\\.|[^\\$])++)(?<!\s)\$(?!\d)",
+        rf"(?P<inline>(?:{_GROUP}|\\.|[^\\$])++)(?<!\s)\$(?!\d)",
         r"\\\((?P<inline_bracketed>(?:(?!\\\().)+?)\\\)",
         # Markdown has a use of its own for \[1\], so a display needs a space or a sign of TeX.
         r"\\\[(?=\s|[^\[\]]*(?:[=^_]|\\[A-Za-z]|\n[ >]*[-+]))"
@@ -40,6 +44,7 @@ FORMULA = re.compile(rf"(?:{_FORMULA})(?:[ \t]*\{{#(?P<id>[^\W\d][\w-]*)\}})?", 
 SPAN = re.compile(rf"(?P<code>{CODE})|(?P<formula>{FORMULA.pattern})|\\[^\n]", re.DOTALL)
 
 _DISPLAYS = ("display", "display_bracketed", "display_environment")
+_CLOSING_DOLLAR = re.compile(r"\s*\$")
 _OPENING = re.compile(r"`+|\$+|\\")
 _PARAGRAPH_BREAK = re.compile(r"\n[ \t>]*(?:\n|```|~~~|#+ )")
 
@@ -47,6 +52,7 @@ _PARAGRAPH_BREAK = re.compile(r"\n[ \t>]*(?:\n|```|~~~|#+ )")
 def plugin(markdown: MarkdownIt) -> None:
     """Gives the tokens `math_inline` and `math_display`."""
     markdown.inline.ruler.before("escape", "formula", _formula)
+    markdown.inline.ruler.before("escape", "definitions", _definitions)
     # A table ends where one of the rules that can end a quote applies.
     markdown.block.ruler.before("lheading", "formula", _paragraph, {"alt": ["blockquote"]})
 
@@ -67,6 +73,24 @@ def _formula(state: StateInline, silent: bool) -> bool:
         state.pos = found.start() + len(tex) + (2 if found["inline"] else 4)
     if not silent:
         state.push(kind, "math", 0).content = tex
+    return True
+
+
+def _definitions(state: StateInline, silent: bool) -> bool:
+    r"""\newcommand and its like need no $ signs, and allow spaces just inside them."""
+    text, start = state.src[: state.posMax], state.pos
+    before = text[start - 1] if start else "\n"
+    if not (before == "\n" if text[start] == "%" else before.isspace()):
+        return False
+    in_dollars = text[start] == "$"
+    start += in_dollars
+    end = macros.preamble_end(text, start)
+    closing = _CLOSING_DOLLAR.match(text, end) if in_dollars else None
+    if end == start or (in_dollars and not closing):
+        return False
+    state.pos = closing.end() if closing else end
+    if not silent:
+        state.push("math_inline", "math", 0).content = text[start : state.pos - in_dollars]
     return True
 
 

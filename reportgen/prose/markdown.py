@@ -10,16 +10,17 @@ from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 from mdit_py_plugins.footnote import footnote_plugin
 
-from reportgen.document import SLOT, Prose, slot
+from reportgen.document import Prose
 from reportgen.errors import Location, Problems, located
-from reportgen.prose import cells, delimiters, references, tex
+from reportgen.prose import cells, delimiters, macros, references, tags, tex
 
 _HEADING_ID = re.compile(r"\s*\{#([^\W\d][\w-]*)\}$")
-_LABEL = re.compile(r"\\label\s*\{([^{}]*)\}")
+_FORMULAS = ("math_inline", "math_display")
 _PART = re.compile(r"\(?([a-z]|[ivx]+)\) ")
 # Not the backslashes of a Windows path.
 _COMMAND = re.compile(r"\\[A-Za-z]+(?=\{)|(?<![\w:.\\])\\[A-Za-z]{2,}")
 _INSTEAD = {
+    "newcommand|providecommand|Declare": r"Define as in \newcommand{\R}{…}, with each { closed",
     "cite": "Write @key or [@key]",
     "ref": "Write @ and the id, as in @eq-scores",
     "section": "Start the line with #",
@@ -68,6 +69,7 @@ def parse(prose: Prose) -> list[Token]:
             opening.attrSet("id", found[1])
             last.content = last.content[: found.start()]
         _keep_parts_apart(inline.children or [])
+    _hide_paragraphs_of_definitions(tokens)
     return _with_notes_attached(tokens)
 
 
@@ -80,6 +82,17 @@ def _keep_parts_apart(paragraph: list[Token]) -> None:
             listing |= part[1] in ("a", "i")
             if listing and before:
                 before.type = "hardbreak"
+
+
+def _hide_paragraphs_of_definitions(tokens: list[Token]) -> None:
+    def prints(token: Token) -> bool:
+        if token.type in _FORMULAS:
+            return bool(macros.without_definitions(macros.without_comments(token.content)).strip())
+        return token.type not in ("text", "softbreak") or bool(token.content.strip())
+
+    for opening, inline, closing in zip(tokens, tokens[1:], tokens[2:], strict=False):
+        if opening.type == "paragraph_open" and not any(map(prints, inline.children or [])):
+            opening.hidden = closing.hidden = True
 
 
 def _with_notes_attached(tokens: list[Token]) -> list[Token]:
@@ -108,41 +121,63 @@ def leaves(tokens: Sequence[Token], prose: Prose) -> Iterator[tuple[Token, Locat
             line += token.content.count("\n") + token.type.endswith("break")
 
 
-def everything(prose: Prose) -> Iterator[tuple[Token, Location | None]]:
-    """The leaves of the text and of its footnotes."""
-    for token, where in leaves(parse(prose), prose):
+def everything(
+    prose: Prose, tokens: Sequence[Token] | None = None
+) -> Iterator[tuple[Token, Location | None]]:
+    """The leaves of the text and of its footnotes. Give its `tokens` if it is parsed already."""
+    for token, where in leaves(tokens or parse(prose), prose):
         yield token, where
         yield from ((inner, where) for inner, _ in leaves(token.meta.get("note", []), prose))
 
 
+def parse_with_macros(prose: Prose, known: macros.Macros, hidden: bool) -> list[Token]:
+    """Each formula carries the definitions that it needs. Its own are added to those `known`.
+
+    `hidden` says that students do not get this prose.
+    """
+    tokens = parse(prose)
+    for token, _ in everything(prose, tokens):
+        if token.type in _FORMULAS:
+            token.meta["definitions"] = known.needed_by(token.content, hidden)
+            known.add(tex.Formula(_source(token), False, prose.values).filled, hidden)
+    return tokens
+
+
 def defined(token: Token) -> str | None:
     """The id that a heading or a displayed formula gives itself."""
-    if token.type == "math_display" and (found := _LABEL.search(token.content)):
+    if token.type == "math_display" and (found := tags.LABEL.search(token.content)):
         return found[1].strip()
     return str(token.attrs["id"]) if "id" in token.attrs else None
 
 
+def _source(token: Token) -> str:
+    return macros.without_comments(token.content)
+
+
 def formula(token: Token, prose: Prose) -> tex.Formula | None:
-    if token.type not in ("math_inline", "math_display"):
+    if token.type not in _FORMULAS:
         return None
-    # Slots are numbered afresh, so that equal formulas are typeset once.
-    values: list[str] = []
-
-    def renumber(found: re.Match[str]) -> str:
-        values.append(prose.values[int(found[1])])
-        return slot(len(values) - 1)
-
     display = token.type == "math_display"
-    source = _LABEL.sub("", token.content, count=1) if display else token.content
-    return tex.Formula(SLOT.sub(renumber, source), display, tuple(values))
+    source = tags.removed(_source(token)) if display else _source(token)
+    return tex.Formula.of(source, display, prose.values, token.meta.get("definitions", ()))
 
 
-def check(prose: Prose) -> None:
+def tag(token: Token, prose: Prose) -> tags.Tag | None:
+    r"""What \tag calls a display, in place of a number."""
+    if token.type != "math_display":
+        return None
+    return tags.of(_source(token), prose.values, token.meta.get("definitions", ()))
+
+
+def check(prose: Prose, known: macros.Macros | None = None, hidden: bool = False) -> None:
     problems = Problems()
-    for token, where in everything(prose):
+    tokens = parse_with_macros(prose, known or macros.Macros(), hidden)
+    for token, where in everything(prose, tokens):
         if found := formula(token, prose):
             with problems.gather(), located(where):
-                tex.check(found)
+                tex.typeset(found)
+                if (named := tag(token, prose)) and isinstance(named.text, tex.Formula):
+                    tex.typeset(named.text)
         elif fault := token.meta.get("fault") or _fault(token):
             problems.add(fault, where)
     problems.raise_any()

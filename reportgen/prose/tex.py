@@ -1,129 +1,101 @@
-"""Turns TeX into MathML, refusing what would otherwise be printed wrongly."""
+"""Typesets a formula, and refuses one that would be printed wrongly."""
 
 import re
+import unicodedata
 from dataclasses import dataclass
-from xml.etree import ElementTree
+from functools import lru_cache
 
 from reportgen.document import SLOT, slot
-from reportgen.errors import ReportError, unknown
+from reportgen.errors import ReportError
 from reportgen.keeping import kept
+from reportgen.prose import macros
 
-_NUMBER = re.compile(r"((?:[<=>] ?)?-?[0-9][0-9,]*(?:\.[0-9]+)?)(?:e([-+]?[0-9]+))?(%?)")
-_TEXT = re.compile(r"(\\(?:text(?:rm|bf|it|sf|tt)?|mbox))\s*\{((?:\\.|[^{}\\])*)\}")
-_ENVIRONMENT = re.compile(r"\\(begin|end)\s*\{([^{}]*)\}")
-# What the typesetter calls each environment; None for those that only mean "a display".
-_ENVIRONMENTS: dict[str, str | None] = {
-    "equation": None,
-    "displaymath": None,
-    **dict.fromkeys(["align", "aligned", "flalign", "split", "eqnarray"], "align*"),
-    **dict.fromkeys(["gather", "gathered", "multline"], "matrix"),
-    **{f"{mark}matrix": f"{mark}matrix" for mark in ["", "p", "b", "B", "v", "V", "small"]},
-    "cases": "cases",
-    "array": "array",
-}
+# In ems. A line of text has 45. A formula that is a little wider is shrunk to fit.
+_WIDEST_UNBROKEN = 54
+_BROKEN_WIDTH = 42
+_LARGEST = 1000
+_LONGEST_QUOTE = 120
+
+_NUMBER = re.compile(r"((?:[<=>] ?)?-?[0-9][0-9,]*(?:\.[0-9]+)?)(?:e([-+]?[0-9]{1,9}))?(%?)")
+# LaTeX's star only forbids paragraphs in the arguments, and MathJax does not know it.
+_STARRED = re.compile(r"(\\(?:new|renew|provide)command)\s*\*")
+# An old way to write \mathbb{R}. In this font the second letter would hide the first.
+_DOUBLED_STEM = re.compile(r"(?<![A-Za-z\\])I\\!\\!\s*([ENPR])")
 
 
 @dataclass(frozen=True)
 class Formula:
-    """`values` fill the slots in `tex`."""
+    """`values` fill the slots in `tex`. `definitions` are the earlier ones that it depends on."""
 
     tex: str
     display: bool
     values: tuple[str, ...] = ()
+    definitions: tuple[str, ...] = ()
+
+    @classmethod
+    def of(
+        cls, tex: str, display: bool, values: tuple[str, ...], definitions: tuple[str, ...]
+    ) -> "Formula":
+        """With only the `values` that it uses, so that equal formulas are typeset once."""
+        used: list[str] = []
+
+        def renumber(found: re.Match[str]) -> str:
+            used.append(values[int(found[1])])
+            return slot(len(used) - 1)
+
+        return cls(SLOT.sub(renumber, tex), display, tuple(used), definitions)
 
     @property
     def spoken(self) -> str:
-        return " ".join(SLOT.sub(lambda found: self.values[int(found[1])], self.tex).split())
+        shown = macros.without_definitions(self.tex)
+        return " ".join(SLOT.sub(lambda found: self.values[int(found[1])], shown).split())
+
+    @property
+    def filled(self) -> str:
+        """Its TeX, with each value in a form that can only be drawn."""
+        return SLOT.sub(lambda found: _value(self.values[int(found[1])]), self.tex)
 
 
-def prepare(formula: Formula) -> tuple[str, list[str]]:
-    """TeX that the converter understands, and the literal texts that go in its slots."""
-    literals: list[str] = []
+@dataclass(frozen=True)
+class Typeset:
+    """Lengths are in ems. `depth` is how far it reaches below the baseline."""
 
-    def literal(command: str, text: str) -> str:
-        literals.append(text)
-        return f"{command}{{\ue002{len(literals) - 1}\ue001}}"
-
-    def text(found: re.Match[str]) -> str:
-        typed = re.sub(r"\\([%$&#_{} ])", r"\1", found[2])
-        return literal(found[1], SLOT.sub(lambda inner: formula.values[int(inner[1])], typed))
-
-    def value(found: re.Match[str]) -> str:
-        given = formula.values[int(found[1])]
-        if not (number := _NUMBER.fullmatch(given)):
-            return literal(r"\text", given)
-        power = rf"\times 10^{{{int(number[2])}}}" if number[2] else ""
-        typed = number[1].replace(",", "{,}") + power + (r"\%" if number[3] else "")
-        # Braces would take the space from around a relation, as in `p < 0.001`.
-        return f" {typed} " if given[0] in "<=>" else f"{{{typed}}}"
-
-    tex = SLOT.sub(value, _TEXT.sub(text, formula.tex)).replace("\ue002", "\ue000")
-    _require_balance(tex)
-    tex = re.sub(r"\\(nonumber|notag)\b", "", _ENVIRONMENT.sub(_environment, tex))
-    return re.sub(r"\\bm\b", r"\\boldsymbol", tex).strip(), literals
+    view_box: str
+    shapes: str
+    width: float
+    height: float
+    depth: float
 
 
-def _environment(found: re.Match[str]) -> str:
-    name = found[2].removesuffix("*")
-    if name not in _ENVIRONMENTS:
-        raise ReportError(unknown("TeX environment", found[2], _ENVIRONMENTS))
-    if (known := _ENVIRONMENTS[name]) is None:
-        return ""
-    command = f"\\{found[1]}{{{known}}}"
-    if not known.endswith("matrix"):
-        return command
-    # In braces, a matrix and its brackets are one thing that can take a power.
-    return "{" + command if found[1] == "begin" else command + "}"
+def _value(given: str) -> str:
+    """A number is set as mathematics, unless it stands in text. Anything else is set as text."""
+    codes = " ".join(str(ord(letter)) for letter in unicodedata.normalize("NFC", given))
+    text = rf"\reportgenLiteral{{{codes}}}"
+    if not (number := _NUMBER.fullmatch(given)):
+        return f"{{{text}}}"
+    power = rf"\times 10^{{{int(number[2])}}}" if number[2] else ""
+    typed = number[1].replace(",", "{,}") + power + (r"\%" if number[3] else "")
+    either = rf"\TextOrMath{{{text}}}{{{typed}}}"
+    # Braces would take the space from around a relation, as in `p < 0.001`.
+    return either if given[0] in "<=>" else f"{{{either}}}"
 
 
-def _require_balance(tex: str) -> None:
-    opened: list[str] = []
-    for found in re.finditer(rf"{_ENVIRONMENT.pattern}|\\.|[{{}}%]", tex):
-        if found[0] == "%":
-            raise ReportError(
-                r"% would hide the rest of this formula. Write \% for a percent sign."
-            )
-        if found[0] == "{" or found[1] == "begin":
-            opened.append("}" if found[0] == "{" else f"\\end{{{found[2]}}}")
-        elif found[0] == "}" or found[1] == "end":
-            closing = "}" if found[0] == "}" else f"\\end{{{found[2]}}}"
-            if not opened or opened.pop() != closing:
-                raise ReportError(f"this formula has a {closing} that closes nothing. Remove it.")
-    if opened:
-        raise ReportError(f"this formula lacks a closing {opened[-1]}. Add it.")
-
-
+@lru_cache(maxsize=1024)
 @kept
-def check(formula: Formula) -> None:
-    """The converter prints an unknown command as letters, so look for those in its output."""
-    from latex2mathml import commands, symbols_parser
-    from latex2mathml.converter import convert_to_element
+def typeset(formula: Formula) -> Typeset:
+    from reportgen.prose import mathjax, outlines
 
-    tex, _ = prepare(formula)
-    try:
-        tree = convert_to_element(tex)
-    except Exception:  # The converter's errors share no base class.
-        raise ReportError(
-            f"the formula `{formula.spoken}` is incomplete. Check that each command, ^ and _ has "
-            r"its argument, and each \left its \right."
-        ) from None
-    for element in tree.iter():
-        if element.text == "&":
-            raise ReportError(r"& belongs in an aligned or matrix environment. Write \& for one.")
-        if (arity := _ARITY.get(element.tag)) and len(element) != arity:
-            raise ReportError(f"a command in `{formula.spoken}` lacks an argument. Add it in {{}}.")
-        if command := re.match(r"\\[A-Za-z]+", element.text or ""):
-            symbols_parser.convert_symbol("x")
-            known = [*(symbols_parser.SYMBOLS or ()), *commands.CONVERSION_MAP, *commands.FUNCTIONS]
-            raise ReportError(unknown("TeX command", command[0], known))
-
-
-_ARITY = {"mfrac": 2, "msub": 2, "msup": 2, "msubsup": 3, "mroot": 2}
-
-
-def fill(mathml: ElementTree.Element, literals: list[str]) -> None:
-    for element in mathml.iter():
-        for number, text in enumerate(literals):
-            if element.text == slot(number):
-                element.text = text.replace(" ", "\u00a0")
-                break
+    quoted = formula.spoken or " ".join(formula.tex.split())
+    quoted = quoted if len(quoted) <= _LONGEST_QUOTE else quoted[:_LONGEST_QUOTE] + "…"
+    source = _STARRED.sub(r"\1", " ".join([*formula.definitions, formula.filled]))
+    source = _DOUBLED_STEM.sub(r"\\mathbb{\1}", unicodedata.normalize("NFC", source))
+    shapes, box = outlines.flattened(mathjax.svg(source, formula.display, quoted))
+    if box[2] - box[0] > 1000 * _WIDEST_UNBROKEN:
+        source = source if formula.display else rf"\textstyle {source}"
+        shapes, box = outlines.flattened(mathjax.svg(source, True, quoted, _BROKEN_WIDTH))
+    left, top, right, bottom = map(round, box)
+    width, height = right - left, bottom - top
+    if max(width, height) > 1000 * _LARGEST:
+        raise ReportError(f"the formula `{quoted}` would fill many pages. Make it smaller.")
+    view_box = f"{left} {top} {width} {height}"
+    return Typeset(view_box, shapes, width / 1000, height / 1000, bottom / 1000)

@@ -1,48 +1,36 @@
-"""Typesets TeX as SVG, which browsers and the PDF show alike."""
+"""Puts a typeset formula in a page, as SVG that browsers and the PDF show alike."""
 
-import re
-from dataclasses import dataclass
-from functools import lru_cache
-from xml.etree import ElementTree
+from markupsafe import Markup, escape
 
-from markupsafe import Markup
-
-from reportgen.errors import ReportError
 from reportgen.images import data_uri
-from reportgen.keeping import kept
 from reportgen.plots.style import INK
 from reportgen.prose import tex
+from reportgen.prose.tags import Tag
+from reportgen.render.outline import Target
 
-# ziamath stretches brackets correctly only at the size that it loads its font with.
-_SIZE = 24
-_NARROW: dict[str | None, str] = {"\u0302": "ˆ", "\u0303": "˜", "~": "˜"}
-_SCRIPTED = ("msub", "msup", "msubsup", "munder", "mover", "munderover")
-_LARGE = frozenset("∑∏∐∫∬∭∮⋃⋂⨁⨂")
 _BOX = "width:{:.3f}em;height:{:.3f}em;vertical-align:{:.3f}em"
-
-
-@dataclass(frozen=True)
-class Typeset:
-    """Lengths are in ems. `depth` is how far it reaches below the baseline."""
-
-    view_box: str
-    shapes: str
-    width: float
-    height: float
-    depth: float
+_ON_SCREEN = Markup(
+    '<svg class="math" role="img" aria-label="{}" viewBox="{}" fill="currentColor" style="{}">'
+    "{}</svg>"
+)
+_NUMBERED = Markup('<span class="display numbered"{}{}>{}<span class="tag">{}</span></span>')
+# In ems: the stylesheet's room for a number, the most for a tag, and a generous letter.
+_NUMBER_ROOM, _MOST_ROOM, _LETTER = 2.2, 18, 0.56
 
 
 def markup(formula: tex.Formula, printed: bool) -> Markup:
     """On a screen it takes the colour of the text around it."""
-    image = typeset(formula)
+    image = tex.typeset(formula)
     box = _BOX.format(image.width, image.height, -image.depth)
+    if not image.shapes:
+        # Such as $\quad$, which takes room and has nothing to be read out.
+        blank = Markup('<span style="padding-left:{:.3f}em"></span>').format(image.width)
+        return blank if image.width > 0.02 else Markup()
     if not printed:
-        return Markup(
-            '<svg class="math" role="img" aria-label="{}" viewBox="{}" style="{}">{}</svg>'
-        ).format(formula.spoken, image.view_box, box, Markup(image.shapes))
+        return _ON_SCREEN.format(formula.spoken, image.view_box, box, Markup(image.shapes))
     svg = (
-        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="{image.view_box}" color="{INK}">'
-        f"{image.shapes}</svg>"
+        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="{image.view_box}" fill="{INK}">'
+        f"{image.shapes.replace('currentColor', INK)}</svg>"
     )
     address = data_uri(svg.encode(), "image/svg+xml")
     return Markup('<img class="math" src="{}" alt="{}" style="{}">').format(
@@ -50,63 +38,25 @@ def markup(formula: tex.Formula, printed: bool) -> Markup:
     )
 
 
-@lru_cache(maxsize=1024)
-@kept
-def typeset(formula: tex.Formula) -> Typeset:
-    from ziamath.config import config
-    from ziamath.tex import tex2mml
-    from ziamath.zmath import Math
-
-    source, literals = tex.prepare(formula)
-    # Plain paths: <symbol> and <use> are slower to turn into PDF.
-    config.svg2, config.precision, config.math.color = False, 1, "currentColor"
-    try:
-        mathml = ElementTree.fromstring(tex2mml(source, inline=not formula.display))
-        tex.fill(mathml, literals)
-        _as_in_tex(mathml)
-        math = Math(mathml, size=_SIZE, margin=0.6)
-        image = math.svgxml()
-    except Exception:  # The typesetter's errors share no base class.
-        raise ReportError(
-            f"cannot typeset `{formula.spoken}`. Write it with simpler commands."
-        ) from None
-    for letter in "".join([source, *literals]):
-        if letter.isprintable() and not letter.isascii() and not math.font.glyphindex(letter):
-            raise ReportError(
-                f"the font of formulas has no {letter} (U+{ord(letter):04X}). Move it out of "
-                f"`{formula.spoken}`, into the text."
-            )
-    _, top, width, height = (float(part) / _SIZE for part in image.attrib["viewBox"].split())
-    return Typeset(image.attrib["viewBox"], _shapes(image), width, height, top + height)
+def display(formula: tex.Formula, target: Target | None, tag: Tag | None, printed: bool) -> Markup:
+    """On lines of its own, with its tag or its number in the margin."""
+    image = markup(formula, printed)
+    anchor = Markup(' id="{}"').format(target.anchor) if target else ""
+    if tag and not tag.in_row:
+        text = tag_text(tag, printed)
+        shown = text if tag.bare else Markup("({})").format(text)
+        return _NUMBERED.format(anchor, _room_for(tag), image, shown)
+    if target and not tag:
+        return _NUMBERED.format(anchor, "", image, f"({target.number})")
+    return Markup('<span class="display"{}>{}</span>').format(anchor, image) if image else image
 
 
-def _as_in_tex(mathml: ElementTree.Element) -> None:
-    """Correct what the typesetter would stretch or slant, and TeX does not."""
-    for element in mathml.iter():
-        tag = element.tag.rpartition("}")[2]
-        if tag == "mover" and (accent := _NARROW.get(element[1].text)):
-            one_letter = len("".join(element[0].itertext())) == 1
-            if one_letter or element.get("accent") or element[1].get("stretchy") == "false":
-                element.set("accent", "true")
-                element[1].tag, element[1].text = "mtext", accent
-        elif tag == "mi" and re.fullmatch("[Α-Ω]", element.text or ""):
-            variant = element.get("mathvariant", "normal")
-            element.set("mathvariant", "bold" if variant == "bold-italic" else variant)
-        elif tag == "mo" and element.text in _LARGE:
-            element.set("stretchy", "false")
-        # A sign that may stretch has no height, and brackets around it grow to 80 lines.
-        if tag in _SCRIPTED and element[0].tag.endswith("mo"):
-            element[0].set("stretchy", "false")
+def tag_text(tag: Tag, printed: bool) -> Markup:
+    return escape(tag.text) if isinstance(tag.text, str) else markup(tag.text, printed)
 
 
-def _shapes(image: ElementTree.Element) -> str:
-    """Letters of one colour become one path."""
-    shapes: list[ElementTree.Element] = []
-    for shape in image:
-        if shape.tag == "path":
-            outline = re.sub(r" ?([A-Z]) ?", r"\1", shape.attrib["d"])
-            if shapes and shapes[-1].tag == "path" and shapes[-1].get("fill") == shape.get("fill"):
-                outline = shapes.pop().attrib["d"] + outline
-            shape.set("d", outline)
-        shapes.append(shape)
-    return "".join(ElementTree.tostring(shape, encoding="unicode") for shape in shapes)
+def _room_for(tag: Tag) -> Markup:
+    """A long tag, such as (by independence), moves the formula to the left."""
+    width = len(tag.text) * _LETTER if isinstance(tag.text, str) else tex.typeset(tag.text).width
+    room = min(width + 2 * _LETTER, _MOST_ROOM)
+    return Markup(' style="--tag:{:.1f}em"').format(room) if room > _NUMBER_ROOM else Markup()

@@ -7,21 +7,28 @@ from dataclasses import dataclass
 
 from markdown_it.token import Token
 
-from reportgen.document import Document, Figure, Group, Node, Prose, Table, has_role
+from reportgen.document import Check, Document, Figure, Group, Node, Prose, Table, Words, has_role
 from reportgen.errors import Location, Problems
 from reportgen.prose import markdown
+from reportgen.prose.macros import Macros
+from reportgen.prose.tags import Tag
 
 # A heading inside one of these is neither numbered nor in the contents.
 _ASIDES = frozenset(["exercise", "callout", "tabs", "columns"])
+_NOT_FOR_STUDENTS = frozenset(["solution", "verification"])
 
 
 @dataclass(frozen=True)
 class Target:
-    """Something that can be linked to. `label` reads as in `Figure 2`."""
+    """Something that can be linked to. `label` reads as in `Figure 2`.
+
+    An equation with a `tag` has that in place of a number.
+    """
 
     anchor: str
     noun: str
     number: str
+    tag: Tag | None = None
 
     @property
     def label(self) -> str:
@@ -59,14 +66,15 @@ class Outline:
         self._counters: list[int] = []
         counted: list[_Counted] = []
         nodes = (*filter(None, [document.settings.abstract]), *document.nodes)
+        macros = Macros()
         for node, roles in _with_roles(nodes, frozenset()):
             hidden = "solution" in roles
+            if isinstance(words := _words(node), Prose):
+                private = bool(roles & _NOT_FOR_STUDENTS)
+                self._tokens[id(words)] = markdown.parse_with_macros(words, macros, private)
             if isinstance(node, Prose):
-                self._tokens[id(node)] = tokens = markdown.parse(node)
-                self._add_headings(node, tokens, roles)
-                for token, where in markdown.leaves(tokens, node):
-                    if token.type != "heading_open" and (name := markdown.defined(token)):
-                        counted.append(_Counted(token, "Equation", name, hidden, where))
+                self._add_headings(node, self.tokens(node), roles)
+                counted += self._equations(node, hidden)
             elif (noun := _noun(node)) and "provenance" not in roles:
                 counted.append(_Counted(node, noun, getattr(node, "id", None), hidden, node.where))
         for noun in dict.fromkeys(each.noun for each in counted):
@@ -77,8 +85,18 @@ class Outline:
         return self._numbered.get(id(subject))
 
     def tokens(self, prose: Prose) -> list[Token]:
-        """Parsed prose, in which headings carry their level, number and anchor."""
+        """Parsed prose, in which headings carry their numbers, and formulas their macros."""
         return self._tokens.get(id(prose)) or markdown.parse(prose)
+
+    def _equations(self, prose: Prose, hidden: bool) -> Iterator[_Counted]:
+        """Those that take a number. One with a tag can be referred to, but takes none."""
+        for token, where in markdown.leaves(self.tokens(prose), prose):
+            if token.type == "heading_open" or not (name := markdown.defined(token)):
+                continue
+            if tag := markdown.tag(token, prose):
+                self._numbered[id(token)] = self._add(name, "Equation", "", name, where, tag)
+            else:
+                yield _Counted(token, "Equation", name, hidden, where)
 
     def _number(self, alike: list[_Counted]) -> None:
         """Solutions count apart, as S1, S2, where they would shift a number that students see."""
@@ -121,12 +139,18 @@ class Outline:
         return len(self._depths)
 
     def _add(
-        self, name: str | None, noun: str, number: str, slug: str, where: Location | None
+        self,
+        name: str | None,
+        noun: str,
+        number: str,
+        slug: str,
+        where: Location | None,
+        tag: Tag | None = None,
     ) -> Target:
         anchor = name or slug.lower()
         self._anchors[anchor] += 1
         repeats = self._anchors[anchor]
-        target = Target(anchor if repeats == 1 else f"{anchor}.{repeats}", noun, number)
+        target = Target(anchor if repeats == 1 else f"{anchor}.{repeats}", noun, number, tag)
         if name in self.named:
             self._problems.add(f"the id '{name}' is used twice. Change one.", where)
         elif name:
@@ -142,6 +166,14 @@ def _with_roles(
         yield node, roles
         if isinstance(node, Group):
             yield from _with_roles(node.children, roles | {node.role})
+
+
+def _words(node: Node) -> Words:
+    if isinstance(node, Figure | Table):
+        return node.caption
+    if isinstance(node, Group):
+        return node.title
+    return node.claim if isinstance(node, Check) else node
 
 
 def _noun(node: Node) -> str | None:

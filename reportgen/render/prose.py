@@ -11,14 +11,13 @@ from markupsafe import Markup, escape
 
 from reportgen.document import TEXT_WIDTH, Document, Prose, Words, walk
 from reportgen.errors import Problems, ReportError, located
-from reportgen.prose import bibliography, markdown, references
+from reportgen.prose import bibliography, markdown, references, tex
 from reportgen.render import fonts, formulas, typed_tables
 from reportgen.render.outline import Heading, Outline
 
 _LINK = Markup('<a class="reference" href="#{}">{}</a>')
 _MARK = Markup('<sup class="mark"><a href="#note:{0}"{1} role="doc-noteref">{0}</a></sup>')
 _PRINTED_NOTE = Markup('<span class="footnote" id="note:{0}"><sup>{0}</sup> {1}</span>')
-_EQUATION = Markup('<span class="display numbered" id="{}">{}<span class="tag">({})</span></span>')
 _COLUMN = Markup('<col style="width:{}pt">')
 # In lines: about half a page, which is the most that keeping it whole can leave empty.
 _LONGEST_WHOLE_LISTING = 30
@@ -51,7 +50,9 @@ class Writer:
 
     def inline(self, words: Words) -> Markup:
         """A caption or a title, with no paragraph around it."""
-        return escape(words) if isinstance(words, str) else self._run(markdown.parse(words), words)
+        if isinstance(words, str):
+            return escape(words)
+        return self._run(self._outline.tokens(words), words)
 
     def entry(self, heading: Heading) -> Markup:
         """A heading as the contents show it."""
@@ -79,7 +80,7 @@ class Writer:
         # A problem is reported with its line when the token is written.
         with suppress(ReportError):
             if formula := markdown.formula(token, prose):
-                return formulas.typeset(formula).width
+                return tex.typeset(formula).width
             if references.name(token):
                 return self._named(token).striptags()
         return "0" if token.type == "footnote_ref" else prose.filled(token.content)
@@ -87,14 +88,10 @@ class Writer:
     def _own(self, token: Token, prose: Prose) -> Markup | None:
         """The HTML of a token that Markdown itself has none for."""
         if formula := markdown.formula(token, prose):
-            image = formulas.markup(formula, self._printed)
-            if target := self._outline.target(token):
-                return _EQUATION.format(target.anchor, image, target.number)
-            return (
-                Markup('<span class="display">{}</span>').format(image)
-                if formula.display
-                else image
-            )
+            if not formula.display:
+                return formulas.markup(formula, self._printed)
+            target, tag = self._outline.target(token), markdown.tag(token, prose)
+            return formulas.display(formula, target, tag, self._printed)
         if references.name(token):
             return self._named(token)
         if token.type == "locator":
@@ -119,7 +116,10 @@ class Writer:
             # A locator brings the closing parenthesis.
             label += "" if token.meta.get("open") else ")"
         elif target := self._outline.named.get(name):
-            return ("-" if year_only else "") + _LINK.format(target.anchor, target.label)
+            label = target.label
+            if target.tag:
+                label += "\u00a0" + formulas.tag_text(target.tag, self._printed)
+            return ("-" if year_only else "") + _LINK.format(target.anchor, label)
         else:
             return escape(token.markup)
         return _LINK.format(f"work:{name.lower()}", label)

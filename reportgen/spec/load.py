@@ -13,6 +13,7 @@ from reportgen.kinds import Block, Blocks, Kind, Step
 from reportgen.options import Options, Refers, Text, beside_its_spec
 from reportgen.prose import bibliography, expressions, markdown
 from reportgen.prose.expressions import Expression
+from reportgen.prose.macros import Macros
 from reportgen.prose.source import without_front_matter
 from reportgen.registry import block_kinds, step_kinds
 from reportgen.settings import Settings
@@ -68,6 +69,8 @@ class _Planner:
         self.block_count = 0
         self.echo_figures = False
         self.links = Links(self.problems)
+        # In the reader's order, each with whether it is in a solution.
+        self.texts: list[tuple[Prose, bool]] = []
         # Steps that could not be planned. What depends on them is not reported a second time.
         self.broken = False
 
@@ -88,11 +91,18 @@ class _Planner:
         self.plan.settings, settings = self._check_options(self.plan.settings)
         self.echo_figures = _is_on(settings.get("echo"))
         self.plan.blocks = self._blocks(self._list(keys, "report"), tuple(self.files.read[:1]))
+        self._check_texts()
         for entry in self._list(keys, "checks"):
             with self.problems.gather(), located(tree.where_of(entry)):
                 self._add_check(entry)
         with self.problems.gather(), located(self.plan.settings.place("bibliography")):
             self._check_links(settings.get("bibliography"))
+
+    def _check_texts(self) -> None:
+        macros = Macros()
+        for prose, in_solution in self.texts:
+            with self.problems.gather():
+                markdown.check(prose, macros, in_solution)
 
     def _check_links(self, works: Any) -> None:
         if works is None:
@@ -179,7 +189,9 @@ class _Planner:
         written, options = item, dict(item.options)
         if item.model is writing.Exercise:
             solutions.check(options)
-        for name, value in options.items():
+        # A title is read before the blocks under it, and a question before its solution.
+        place = len(self.texts)
+        for name, value in sorted(options.items(), key=lambda option: option[0] == "solution"):
             if value is not None and holds(item.model, name, Blocks):
                 entries = [{Text("text", value.where): value}] if isinstance(value, Text) else value
                 listed = entries if isinstance(entries, list) else [entries]
@@ -187,7 +199,7 @@ class _Planner:
                 self.links.in_solution |= name == "solution"
                 options[name] = Blocks(self._blocks(listed, within))
                 self.links.in_solution = outer
-        item, resolved = self._check_options(replace(item, options=options))
+        item, resolved = self._check_options(replace(item, options=options), place)
         shown = self._expanded(self._link(item, resolved), within)
         wanted = resolved.get("echo")
         if wanted is None and issubclass(item.model, Numbered):
@@ -234,7 +246,8 @@ class _Planner:
         self._evaluate(expression)
         self.plan.checks.append(PlannedCheck(expression, name and str(name), test.where))
 
-    def _check_options(self, item: Item[D]) -> tuple[Item[D], dict[str, Any]]:
+    def _check_options(self, item: Item[D], place: int = 0) -> tuple[Item[D], dict[str, Any]]:
+        """Its prose goes at `place` among the texts."""
         values: list[Any] = []
 
         def evaluate(expression: Expression) -> Any:
@@ -244,10 +257,8 @@ class _Planner:
         resolved = item.resolve(evaluate, self.problems)
         declared = item.validate(resolved, self.problems)
         self.links.add(resolved)
-        for value in resolved.values():
-            if isinstance(value, Prose):
-                with self.problems.gather():
-                    markdown.check(value)
+        texts = (value for value in resolved.values() if isinstance(value, Prose))
+        self.texts[place:place] = [(prose, self.links.in_solution) for prose in texts]
         waits = any(value is PENDING for value in values)
         return item if waits else replace(item, checked=declared), resolved
 

@@ -19,7 +19,8 @@ from reportgen.engine.session import Session
 from reportgen.inputs import run_for
 from reportgen.numerics import pca
 from reportgen.numerics.matrix import BlockMatrix
-from reportgen.render import figures, formulas
+from reportgen.prose import tex
+from reportgen.render import figures
 from reportgen.resources import shipped
 
 
@@ -39,7 +40,7 @@ def test_a_prose_edit_loads_no_heavy_library_and_forks_nothing(
     write_spec, build, command, contents
 ):
     write_spec(blocks=["scree", "methods"])
-    formulas.typeset.cache_clear()
+    tex.typeset.cache_clear()
     build()
     write_spec(
         ("PC1 has", "The first axis has"), ("title", "\n\ntitle"), blocks=["scree", "methods"]
@@ -51,7 +52,7 @@ def test_a_prose_edit_loads_no_heavy_library_and_forks_nothing(
     *said, modules = command(
         "build", "spec.yaml", "-o", "again", "--format", "html", first=watch
     ).splitlines()
-    heavy = {"jinja2", "numpy", "matplotlib", "ziamath", "latex2mathml"}
+    heavy = {"jinja2", "numpy", "matplotlib", "quickjs", "fontTools"}
     assert heavy & set(json.loads(modules)) == {"jinja2"}
     assert said == ["spec.yaml:7: note: Left out for missing values, 2 of 344 rows: 4 and 272."]
     assert contents("again") == build(cache=False)

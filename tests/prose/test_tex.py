@@ -5,13 +5,14 @@ import pytest
 from reportgen.document import slot
 from reportgen.errors import ReportError
 from reportgen.prose import tex
-from reportgen.render.formulas import typeset
 
 
 def drawn(source, *values, display=False):
-    formula = tex.Formula(source, display, values)
-    tex.check(formula)
-    return typeset(formula)
+    return tex.typeset(tex.Formula(source, display, values))
+
+
+def outlines(image):
+    return len(ElementTree.fromstring(f"<g>{image.shapes}</g>"))
 
 
 @pytest.mark.parametrize(
@@ -56,10 +57,7 @@ def test_tex_that_would_print_wrongly_is_refused(source, message):
 @pytest.mark.parametrize("value", [r"\frac{1}{2}", "a_b^c", "}{", "50% & <b>", r"\input{x}"])
 def test_a_value_stays_text(value):
     for source in (slot(0), rf"\text{{{slot(0)}}}"):
-        assert tex.prepare(tex.Formula(source, False, (value,))) == (
-            rf"\text{{{slot(0)}}}",
-            [value],
-        )
+        assert outlines(drawn(source, value)) == len(value.replace(" ", ""))
         assert drawn(source, value).height < 1.2
 
 
@@ -75,11 +73,18 @@ def test_a_p_value_brings_its_relation():
     assert drawn(f"p {slot(0)}", "< 0.001") == drawn("p < 0.001")
 
 
-@pytest.mark.parametrize("accent", [r"\hat", r"\tilde", r"\widehat"])
+@pytest.mark.parametrize("accent", [r"\hat", r"\tilde", r"\bar"])
 @pytest.mark.parametrize("letter", ["x", r"\boldsymbol\Sigma", "M"])
 def test_an_accent_takes_no_more_room_than_its_letter(accent, letter):
     bare, marked = drawn(f"a{letter}"), drawn(f"a{accent}{{{letter}}}")
     assert marked.width == pytest.approx(bare.width, abs=0.1)
+    assert marked.height > bare.height + 0.1
+
+
+@pytest.mark.parametrize("letters", ["x", "M", "se", "ABC"])
+def test_a_wide_hat_is_about_as_wide_as_what_it_covers(letters):
+    bare, marked = drawn(letters), drawn(rf"\widehat{{{letters}}}")
+    assert marked.width == pytest.approx(bare.width, rel=0.2)
     assert marked.height > bare.height + 0.1
 
 
@@ -103,9 +108,5 @@ def test_brackets_are_as_tall_as_what_they_hold(inner, display):
 
 
 def test_no_letter_is_lost_after_a_sign_that_is_built_from_parts():
-    def outlines(source):
-        paths = ElementTree.fromstring(f"<g>{drawn(source).shapes}</g>").iter("path")
-        return sum(path.get("d").count("M") for path in paths)
-
     brace = r"\underbrace{a+b+c+d}"
-    assert outlines(f"{brace} xyz") == outlines(brace) + outlines("xyz")
+    assert outlines(drawn(f"{brace} xyz")) == outlines(drawn(brace)) + 3
