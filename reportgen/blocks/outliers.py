@@ -146,6 +146,7 @@ class OutlierTable(Numbered):
             f"The rows furthest out. The {_limits(source)} do not fit these data."
             if source.misfit
             else f"Rows beyond the {_limits(source)}.",
+            digits=2 if source.sets[0].q_limit >= 1 else None,
             note=part_shown(shown.shape[0], flagged.shape[0], _FURTHEST)
             + "Percentages are shares of the statistic that is further beyond its limit. High and "
             "low are against the mean for T², and against the model's prediction for Q.",
@@ -179,9 +180,12 @@ class OutlierContributions(Captioned):
 
         with located(option="individuals"):
             chosen = [position(source.labels, name, "individual") for name in self.individuals]
-        rows = np.array(chosen) if chosen else source.flagged[:4]
+        # Shares of T² or Q do not explain a row that is flagged for changing a constant.
+        explained = source.flagged[~source.joined("moved")[source.flagged]]
+        rows = np.array(chosen) if chosen else explained[:4]
         if not len(rows):
-            return _nothing_flagged(source)
+            moved = source.moved_in_words
+            return [Prose.of("%s", moved)] if moved else _nothing_flagged(source)
         names, rankings = source.pca.variables, []
         shares, departures = source.causes(rows)
         signed = np.copysign(np.maximum(shares, 0), departures)
