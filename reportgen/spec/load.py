@@ -292,7 +292,8 @@ class _Planner:
                             given, mark.to
                         )
         with self.problems.gather(), located(item.place("of")):
-            return replace(item, source=self._input(item.model, resolved.get("of")))
+            taken = self._input(item.model, of := resolved.get("of"))
+            return replace(item, source=taken, named=None if of is None else self.plan.step(of))
         return item
 
     def _input(self, model: type[Kind], of: Any) -> int | None:
@@ -303,7 +304,8 @@ class _Planner:
         if of is not None:
             if not isinstance(of, str):
                 raise ReportError("`of` must be the name of one step.")
-            return self._named(of, model.needs)
+            found = self.plan.input(self.plan.step(of), model.needs)
+            return self._named(of, model.needs) if found is None else found
         if (latest := self.plan.latest(model.needs, len(self.plan.steps))) is not None:
             return latest
         if named := [s.name for s in self.plan.steps if model.needs in s.item.model.gives]:
