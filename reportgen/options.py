@@ -25,10 +25,14 @@ class Options(BaseModel):
 
 
 class Text(str):
-    """A scalar as it was typed, and where. `plain` means that it had no quotes."""
+    """A scalar as it was typed, and where. `plain` means that it had no quotes.
+
+    `folded` has the lines of one that YAML has joined, as it does under `>`.
+    """
 
     where: Location | None
     plain: bool
+    folded: str = ""
 
     def __new__(cls, text: str, where: Location | None = None, plain: bool = True) -> Self:
         scalar = super().__new__(cls, text)

@@ -68,6 +68,8 @@ class _Planner:
         self.plan, self.files, self.problems = plan, files, files.problems
         self.block_count = 0
         self.echo_figures = False
+        # Where the block before this one left its solution empty, which a dedent also does.
+        self.empty_solution: Location | None = None
         self.links = Links(self.problems)
         # In the reader's order, each with whether it is in a solution.
         self.texts: list[tuple[Prose, bool]] = []
@@ -179,7 +181,14 @@ class _Planner:
             if self.block_count > MOST_BLOCKS:
                 raise ReportError(f"a report may have {MOST_BLOCKS:,} blocks. Split it.")
             try:
-                items += self._block(self._item(entry, block_kinds(), "block"), within)
+                item = self._item(entry, block_kinds(), "block")
+                is_exercise = item.model is writing.Exercise
+                if self.empty_solution and not is_exercise:
+                    self.problems.add(solutions.EMPTY, self.empty_solution)
+                self.empty_solution = None
+                items += self._block(item, within)
+                if is_exercise:
+                    self.empty_solution = solutions.empty_at(item.options)
             except ReportError as error:
                 self.problems.found += error.problems
                 self.links.complete = False

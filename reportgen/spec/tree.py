@@ -171,7 +171,11 @@ class _Converter:
         starts_below = node.style in ("|", ">")
         # The automatic spec has no file, and may name one whose bytes are not UTF-8.
         text = _paired(node.value, where) if node.style == '"' and self._file else node.value
-        return Text(text, where.down(1) if starts_below else where, plain=not node.style)
+        scalar = Text(text, where.down(1) if starts_below else where, plain=not node.style)
+        if node.style != "|" and node.end_mark.line > node.start_mark.line:
+            typed = self._typed(node)
+            scalar.folded = typed.partition("\n")[2] if starts_below else typed
+        return scalar
 
     def _check_comment(self, value: str, end: Any) -> None:
         is_words = value[-1:].isalpha() and value.lower() not in ("true", "false")

@@ -16,6 +16,22 @@ QUESTION = "report:\n  - exercise:\n      question: |\n        Why?\n"
         *((f"{QUESTION}{' ' * n}solution: So.", f"5: {MISPLACED}") for n in (4, 8, 10)),
         (f"{QUESTION}  - solution: So.", f"5: {MISPLACED}"),
         ("report:\n- exercise: |\n    Why?\n\n    solution:\n      - scree", f"5: {MISPLACED}"),
+        *(
+            (f"{QUESTION}        {key}\n          - scree", f"5: {MISPLACED}")
+            for key in ("Solution:", "SOLUTION :", "solutions: |", "Answer: Two.", "- Solution:")
+        ),
+        (f"{QUESTION.replace('|', '>')}        Solution: So.", f"5: {MISPLACED}"),
+        (f"{QUESTION.replace('|', '>')}        solution: So.", f"5: {MISPLACED}"),
+        ('report:\n- exercise: "Why?\n    solution: So."', f"3: {MISPLACED}"),
+        (f"{QUESTION}        solution: One.\n      solution: Two.", f"5: {MISPLACED}"),
+        *(
+            (f"{QUESTION}      solution:{empty}\n  - scree", "5: this `solution` is empty")
+            for empty in ("", " |", " ''")
+        ),
+        (
+            "report:\n- panel:\n  - exercise: {question: Why, solution: }\n- text: So.",
+            "3: this `solution` is empty",
+        ),
         (r"abstract: As\citep{a} shows", r"1: \citep is TeX outside a formula. Write @key"),
         (r"abstract: By \eqref{eq-a}", r"1: \eqref is TeX outside a formula. Write @ and the id"),
         (r"abstract: Let $ \lambda $ be", r"1: \lambda is TeX outside a formula. Put the formula"),
@@ -40,6 +56,11 @@ def test_a_slip_is_refused_on_its_line(cli, folder, spec, message):
         "accent: #bad idea\n",
         r"abstract: Open C:\data\new or `\cite{a}`",
         f"{QUESTION}        Solution: ______",
+        f"{QUESTION}      solution:\n  - exercise: {{question: How, solution: }}",
+        f"{QUESTION}        Answer:",
+        f"{QUESTION}        Answer\\: yes or no.",
+        f"{QUESTION}        Solution: 5 mL of salt water.\n      solution: So.",
+        f"{QUESTION.replace('|', '>')}        Give the solution: is it unique?",
     ],
 )
 def test_what_only_resembles_a_slip_is_valid(cli, folder, spec):
