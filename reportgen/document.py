@@ -4,12 +4,14 @@ Wherever a node takes `Words`, a plain string is literal text, and `Prose` is Ma
 """
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import TYPE_CHECKING, TypeAlias
 
 from reportgen.errors import Location
+from reportgen.formatting import MISSING
+from reportgen.spreadsheet import Sheet
 
 if TYPE_CHECKING:
     from reportgen.settings import Settings
@@ -56,12 +58,17 @@ class Prose:
 Words: TypeAlias = str | Prose
 
 
+def plain(words: Words) -> str:
+    return words if isinstance(words, str) else words.filled(words.source)
+
+
 @dataclass(frozen=True, eq=False)
 class Figure:
     """`draw` is a function from `plots` with plain arguments; it is given a matplotlib figure.
 
     `alt` says in words what the numbers show, and `data` holds them. `note` follows the caption,
-    whoever wrote that, and tells what was left out or how to read the figure.
+    whoever wrote that, and tells what was left out or how to read the figure. Of a figure that
+    `is_picture_only`, a page gives nothing that cannot be seen, such as the names of its points.
     """
 
     draw: partial[None]
@@ -73,6 +80,7 @@ class Figure:
     data: "Numbers | None" = None
     id: str | None = None
     where: Location | None = None
+    is_picture_only: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,9 +92,15 @@ class Table:
     numeric: tuple[bool, ...]
     caption: Words
     note: str = ""
-    data: "Numbers | None" = None
+    data: "Numbers | Sheet | None" = None
     id: str | None = None
     where: Location | None = None
+
+    def as_shown(self) -> Sheet:
+        """The cells as CSV, with the digits that a reader sees."""
+        rows = zip(*self.columns, strict=True)
+        cells = (["" if cell == MISSING else cell for cell in row] for row in rows)
+        return Sheet.of_rows([self.header, *cells])
 
 
 @dataclass(frozen=True)
@@ -100,7 +114,7 @@ class Check:
 
     @property
     def plain_claim(self) -> str:
-        return self.claim if isinstance(self.claim, str) else self.claim.filled(self.claim.source)
+        return plain(self.claim)
 
 
 @dataclass(frozen=True, eq=False)
@@ -131,14 +145,6 @@ def walk(nodes: Iterable[Node]) -> Iterator[Node]:
             yield from walk(node.children)
 
 
-def prune(nodes: Iterable[Node], unwanted: Callable[[Node], bool]) -> tuple[Node, ...]:
-    return tuple(
-        replace(node, children=prune(node.children, unwanted)) if isinstance(node, Group) else node
-        for node in nodes
-        if not unwanted(node)
-    )
-
-
 def has_role(node: Node, *roles: str) -> bool:
     return isinstance(node, Group) and node.role in roles
 
@@ -157,5 +163,21 @@ class Document:
         """The document itself or, if it has exercises, its student and solutions editions."""
         if not any(has_role(node, "exercise") for node in walk(self.nodes)):
             return [self]
-        shared = prune(self.nodes, lambda node: has_role(node, "solution", "verification"))
-        return [replace(self, nodes=shared, edition="student"), replace(self, edition="solutions")]
+        shown = _for_students(self.nodes)
+        return [replace(self, nodes=shown, edition="student"), replace(self, edition="solutions")]
+
+
+def _for_students(nodes: Iterable[Node]) -> tuple[Node, ...]:
+    """Without the solutions, and without the numbers behind what is shown: they may be answers."""
+    shown: list[Node] = []
+    for node in nodes:
+        if isinstance(node, Figure):
+            node = replace(node, alt=plain(node.caption), data=None, is_picture_only=True)
+        elif isinstance(node, Table):
+            node = replace(node, data=None if node.data is None else node.as_shown())
+        elif has_role(node, "solution", "verification"):
+            continue
+        elif isinstance(node, Group):
+            node = replace(node, children=_for_students(node.children))
+        shown.append(node)
+    return tuple(shown)

@@ -41,15 +41,17 @@ def write_table(table: "Table", file: TextIO) -> None:
     ).write_csv(file)
 
 
-def write_rows(rows: Iterable[Iterable[str]], file: TextIO) -> None:
-    csv.writer(file, lineterminator="\n").writerows(map(_as_text, row) for row in rows)
-
-
 @dataclass(frozen=True)
 class Sheet:
-    """A table's CSV. A node that comes from the cache has this in place of its numbers."""
+    """A table's CSV. A node for students, or from the cache, has this in place of its numbers."""
 
     text: str
+
+    @classmethod
+    def of_rows(cls, rows: Iterable[Iterable[str]]) -> "Sheet":
+        text = io.StringIO()
+        csv.writer(text, lineterminator="\n").writerows(map(_as_text, row) for row in rows)
+        return cls(text.getvalue())
 
 
 _sheets: "WeakKeyDictionary[Table, Sheet]" = WeakKeyDictionary()

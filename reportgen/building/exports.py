@@ -22,11 +22,10 @@ def exports(edition: Document, kinds: Sequence[str], runner: Runner) -> dict[str
     for position, node in enumerate(nodes, 1):
         target = outline.target(node)
         name = re.sub(r"[^\w.-]", "-", target.anchor if target else f"unnumbered.{position}")
-        if "csv" in kinds and node.data is not None:
+        if "csv" in kinds and not isinstance(node.data, spreadsheet.Sheet | None):
             files[f"{name}.csv"] = partial(spreadsheet.write_table, node.data)
         elif "csv" in kinds and isinstance(node, Table):
-            rows = [node.header, *zip(*node.columns, strict=True)]
-            files[f"{name}.csv"] = partial(spreadsheet.write_rows, rows)
+            files[f"{name}.csv"] = node.as_shown().text.encode()
         if isinstance(node, Figure):
             arguments = figures.job(node, edition.settings).args
             for kind in (kind for kind in kinds if kind != "csv"):

@@ -25,6 +25,11 @@ def file_stem(stem: str, edition: Document) -> str:
     return f"{stem}-solutions" if edition.edition == "solutions" else stem
 
 
+def _picture(figure: Figure) -> object:
+    """Equal for a figure in both editions, so that it is drawn once."""
+    return figure.draw, figure.width, figure.height
+
+
 def render(
     editions: Sequence[Document],
     stem: str,
@@ -35,8 +40,8 @@ def render(
 ) -> dict[str, bytes]:
     """The contents of each file, by its name. `meanwhile` runs while the figures are drawn."""
     nodes = [node for edition in editions for node in walk(edition.nodes)]
-    shown = list(dict.fromkeys(node for node in nodes if isinstance(node, Figure)))
-    drawings = painters.start([figures.job(figure, editions[0].settings) for figure in shown])
+    shown = {_picture(node): node for node in nodes if isinstance(node, Figure)}
+    drawings = painters.start([figures.job(each, editions[0].settings) for each in shown.values()])
     problems, pages = Problems(), {}
     with progress.stage("Drawing figures and formulas"):
         for edition in editions:
@@ -46,7 +51,7 @@ def render(
         problems.raise_any()
         meanwhile()
         drawn = dict(zip(shown, drawings(), strict=True))
-    texts = {name: finish(drawn.__getitem__) for name, finish in pages.items()}
+    texts = {name: finish(lambda node: drawn[_picture(node)]) for name, finish in pages.items()}
     printed = [name for name in texts if name.endswith(".pdf")]
     files = {name: text.encode() for name, text in texts.items()}
     if printed:

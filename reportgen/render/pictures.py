@@ -6,11 +6,14 @@ from html import unescape
 from markupsafe import Markup
 
 from reportgen.document import Figure
+from reportgen.errors import listing
 from reportgen.images import data_uri
 from reportgen.render.attachments import Attachments
 from reportgen.render.svg import ID_PREFIX
 
 _METADATA = re.compile(r'<metadata class="(\w+)">([^<]*)</metadata>')
+_LETTERING = re.compile(r"<(?:text|tspan)\b[^>]*>([^<]+)")
+_MOST_LETTERING_READ_OUT = 100
 
 
 def for_print(svg: bytes) -> str:
@@ -22,8 +25,16 @@ def for_print(svg: bytes) -> str:
 def for_screen(svg: bytes, figure: Figure, number: int, attachments: Attachments) -> str:
     """The SVG itself, whose text then has the page's font and can be searched."""
     text = svg.decode()
-    opening = Markup('<svg role="img" aria-label="{}"').format(figure.alt)
-    for name, content in _METADATA.findall(text):
+    opening = Markup('<svg role="img" aria-label="{}"').format(_alt(figure, text))
+    for name, content in () if figure.is_picture_only else _METADATA.findall(text):
         if (position := attachments.add(unescape(content))) is not None:
             opening += Markup(' data-{}="{}"').format(name, position)
     return str(opening) + _METADATA.sub("", text).replace(ID_PREFIX, f"f{number}:")[len("<svg") :]
+
+
+def _alt(figure: Figure, svg: str) -> str:
+    """Who cannot see a picture that tells no more than it shows still gets the words on it."""
+    if not figure.is_picture_only:
+        return figure.alt
+    words = listing(map(unescape, _LETTERING.findall(svg)), _MOST_LETTERING_READ_OUT)
+    return f"{figure.alt} Written on it: {words}." if words else figure.alt
