@@ -47,6 +47,10 @@ class Context(Protocol):
     def supplied(self) -> object:
         """The object passed as `data` from Python, for the `data` step; otherwise None."""
 
+    @property
+    def split_by(self) -> str | None:
+        """The annotation that `--each` gives a report for each level of; otherwise None."""
+
     def result(self, name: str) -> Any:
         """The result of the step that an option names."""
 

@@ -109,6 +109,7 @@ def _variants(job: Job, name: str, values: Sequence[Any] | None, session: Sessio
     if is_parameter and name in job.params:
         raise ReportError(f"'{name}' is set by both -P and --each. Remove one.")
     if values is None or not is_parameter:
+        plan.split_by = None if is_parameter else name
         with single.with_plugins(session).in_use():
             run = Run(plan)
         find = partial(_levels, run, name, is_parameter)

@@ -19,7 +19,7 @@ def plan_of(job: Job) -> Plan | None:
     varied: dict[str, Any] = dict([job.variant] if job.variant and not job.is_subset else [])
     plan = inputs.plan_for(job.spec, job.data, {**job.params, **varied})
     if job.variant and job.is_subset:
-        plan.subset = job.variant[0], str(job.variant[1])
+        plan.split_by, plan.level = job.variant[0], str(job.variant[1])
     return plan
 
 

@@ -1,4 +1,3 @@
-import io
 import shutil
 import sys
 from pathlib import Path
@@ -44,8 +43,6 @@ def _print(results: api.Results, table: "Table | None", csv: bool) -> None:
         for result, about in results.descriptions.items():
             typer.echo(f"{result:{width}}  {about}")
     elif csv:
-        if isinstance(sys.stdout, io.TextIOWrapper):
-            sys.stdout.reconfigure(encoding="utf-8")
         write_table(table, sys.stdout)
     else:
         typer.echo(_preview(table))

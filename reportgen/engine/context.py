@@ -35,9 +35,13 @@ class ItemContext:
     def supplied(self) -> object:
         return self.run.plan.supplied if self.item.visible == 0 else None
 
+    @property
+    def split_by(self) -> str | None:
+        return self.run.plan.split_by
+
     def at(self, position: int | None) -> Any:
         self.used_results |= position is not None
-        return None if position is None else self.run.result(position)
+        return None if position is None else self.run.source(position)
 
     def result(self, name: str) -> Any:
         return self.at(self.run.plan.step(name, self.item.visible))

@@ -94,7 +94,9 @@ class Memory:
         def find() -> str:
             # In order, so that a long list of steps is not a deep recursion.
             before = [self.step_key(position) for position in range(visible)][-1:]
-            subset = self._run.plan.subset if visible else None
+            # The first step's own key has no level, so that all the levels share one reading.
+            plan = self._run.plan
+            subset = plan.split_by, plan.level if visible else None
             return digest((before, subset, subject), self._sources.checksums)
 
         return find

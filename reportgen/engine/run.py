@@ -15,7 +15,7 @@ from reportgen.engine.context import ItemContext
 from reportgen.engine.memory import Memory
 from reportgen.engine.session import Remarks
 from reportgen.engine.sources import named_paths, within
-from reportgen.engine.subset import restricted
+from reportgen.engine.subset import require_rows, restricted
 from reportgen.errors import Location, Notice, Problems, ReportError
 from reportgen.kinds import Block, Kind, Result
 from reportgen.options import Options
@@ -60,13 +60,18 @@ class Run:
             raise outcome
         return outcome
 
+    def source(self, position: int) -> Result:
+        """The result of a step, for another step or a block to work on."""
+        return require_rows(self.result(position), self.plan.steps[position].name)
+
     def _compute(self, position: int) -> Result:
         item = self.plan.steps[position].item
         with item.blamed():
             self.session.on_work()
             result, remarks = self._shared(position) or self.perform(position)
-            if position == 0 and self.plan.subset:
-                result, remarks = restricted(result, remarks, *self.plan.subset)
+            if item.source is None and self.plan.split_by and self.plan.level is not None:
+                subset = self.plan.split_by, self.plan.level
+                result, remarks = restricted(result, remarks, *subset, is_first=position == 0)
         self.remarks[item] = remarks
         self.memory.keep(self.memory.key(position + 1, "remarks"), remarks)
         return result
@@ -79,7 +84,7 @@ class Run:
 
     def perform(self, position: int) -> tuple[Result, Remarks]:
         step = self.plan.steps[position]
-        source = None if step.item.source is None else self.result(step.item.source)
+        source = None if step.item.source is None else self.source(step.item.source)
         declared = self.declare(step.item)
         context = ItemContext(self, step.item, (step.item.source, declared))
         self.memory.require_unchanged()

@@ -135,6 +135,9 @@ class BlockMatrix:
         return BlockMatrix(parts, self.width)
 
     def moments(self, weights: Floats | None = None) -> Moments:
+        if not self.parts:
+            unknown, none = np.full(self.width, np.nan), np.zeros(self.width, int)
+            return Moments(0.0 * none, unknown, unknown, unknown, unknown, unknown, none)
         return self.sum(_moments) if weights is None else self.sum(_moments, weights)
 
     def floor(self) -> Floor:

@@ -75,14 +75,16 @@ def with_roles(dataset: Dataset, options: ReadOptions, source: str) -> Dataset:
     return dataset.columns(kept).derive(annotations=annotations)
 
 
-def with_index(dataset: Dataset, name: str, source: str) -> Dataset:
+def with_index(dataset: Dataset, name: str, options: ReadOptions, source: str) -> Dataset:
     """Label the rows of a matrix by one of its columns."""
     if name == dataset.index_name:
         return dataset
     require_known(ReadOptions(index=name), dataset.column_names, source)
     column = dataset.column(name)
     texts = column if isinstance(column, Categories) else texts_of(column.values)
-    if texts.gaps.any() or first_repeat(texts.values):
+    split = options.split_column(dataset.annotations)
+    groups = dataset.texts(split) if split else [None] * len(texts.codes)
+    if texts.gaps.any() or first_repeat(zip(texts.values, groups, strict=True)):
         message = f"in {source}, column '{name}' has gaps or repeats. Choose another `index`."
         raise ReportError(message, option="index")
     return dataset.columns(np.flatnonzero(dataset.variables != name)).derive(

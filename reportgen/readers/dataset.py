@@ -29,10 +29,10 @@ def read_dataset(
         dataset = assign_roles(
             without_totals(stored, account), _for_table(stored, options), account
         )
+    elif options.index:
+        dataset = arrange.with_index(stored, options.index, options, account.name)
     else:
-        dataset = (
-            arrange.with_index(stored, options.index, account.name) if options.index else stored
-        )
+        dataset = stored
     _require_values(dataset, account)
     if not (isinstance(stored, Frame) and stored.finite):
         dataset = arrange.refusing_infinities(dataset, account.name)

@@ -1,7 +1,7 @@
 """Row labels, column names and the levels of categories."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 
 import numpy as np
 
@@ -20,9 +20,9 @@ def numbered(count: int, prefix: str = "", start: int = 1) -> Labels:
     return np.fromiter(map(prefix.__add__, numbers) if prefix else numbers, object, count)
 
 
-def first_repeat(names: Iterable[str]) -> tuple[int, int] | None:
+def first_repeat(names: Iterable[Hashable]) -> tuple[int, int] | None:
     """The two positions of the first name that comes twice."""
-    seen: dict[str, int] = {}
+    seen: dict[Hashable, int] = {}
     for position, name in enumerate(names):
         if seen.setdefault(name, position) != position:
             return seen[name], position

@@ -1,6 +1,6 @@
 """What a reader is asked for, and its account of what it did."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -33,6 +33,11 @@ class ReadOptions:
     decimal: str | None = None
     thousands: str | None = None
     encoding: str | None = None
+    split_by: str | None = None
+    """Not an option: the column for each of whose levels there will be a report."""
+
+    def split_column(self, names: Iterable[str]) -> str | None:
+        return column_for(self.split_by, names) if self.split_by else None
 
     def allow(self, source: str, *fitting: str) -> None:
         """Refuse options that choose what the source does not have, rather than ignore them."""
@@ -41,6 +46,12 @@ class ReadOptions:
             if name not in fitting and getattr(self, name) is not None:
                 problems.add(f"`{name}` does not apply to {source}. Remove it.", option=name)
         problems.raise_any()
+
+
+def column_for(wanted: str, names: Iterable[str]) -> str | None:
+    """The column of this name or, since files differ in their capitals, of one much like it."""
+    alike = [name for name in names if name.casefold() == wanted.casefold()]
+    return wanted if wanted in alike else next(iter(alike), None)
 
 
 def ignore(message: str) -> None:

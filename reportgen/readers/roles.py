@@ -149,7 +149,12 @@ def _labels(
         )
     if texts.sizes.max() == 1:
         return labels
-    if options.index and not options.transpose and (repeat := first_repeat(labels)):
+    groups = np.zeros(frame.height, int)
+    if not options.transpose and (split := options.split_column(frame.names)):
+        groups = columns.texts(frame.names.index(split)).codes
+    if not (repeat := first_repeat(zip(labels, groups.tolist(), strict=True))):
+        return labels
+    if options.index and not options.transpose:
         places = " and ".join(frame.place(row) or f"row {row + 1}" for row in repeat)
         raise ReportError(
             f"{account.name}, {places}: both have the label '{labels[repeat[0]]}' in column "

@@ -166,7 +166,7 @@ class PlannedCheck:
 class Plan:
     """`files` are the specs and includes that it was read from; `supplied` is data from Python.
 
-    `subset` is an annotation and the one level of it whose rows the first step keeps.
+    `split_by` is an annotation with a report for each of its levels, and `level` that of this one.
     """
 
     stem: str
@@ -177,7 +177,8 @@ class Plan:
     checks: list[PlannedCheck] = field(default_factory=list)
     files: list[Path] = field(default_factory=list)
     supplied: object = None
-    subset: tuple[str, str] | None = None
+    split_by: str | None = None
+    level: str | None = None
 
     @property
     def steps_known_early(self) -> int:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import fields
 from typing import TYPE_CHECKING, Annotated, Literal, Self
 
 from pydantic import AfterValidator, model_validator
@@ -118,5 +117,5 @@ class Read(Step):
             raise ReportError(
                 "there is nothing to read. Give a `path` or a `url`, or pass `--data`."
             )
-        options = {field.name: getattr(self, field.name) for field in fields(ReadOptions)}
-        return read_dataset(origin, ReadOptions(**options), context.note)
+        options = {name: value for name, value in self if name in ReadOptions.__annotations__}
+        return read_dataset(origin, ReadOptions(**options, split_by=context.split_by), context.note)

@@ -8,6 +8,7 @@ import pandas as pd
 import pytest
 
 import reportgen
+from reportgen.registry import load_plugins
 
 HTML = ["--format", "html", "-o", "out"]
 COUNTS = """
@@ -31,7 +32,7 @@ class Count(Step):
 def plugin(folder):
     Path("count.py").write_text(COUNTS)
     yield ["--plugin", "count.py"]
-    reportgen.registry.load_plugins([])
+    load_plugins([])
 
 
 def results(name):
@@ -122,3 +123,58 @@ def test_somebody_elses_index_is_kept(write_spec, cli):
     assert outcome.exit_code == 2
     assert "--no-index" in outcome.stderr
     assert Path("out/index.html").read_text() == "Mine."
+
+
+SITES = "id,site,x,y\nA,{0},1,2\nB,{0},2,5\nC,{0},4,3\nA,{1},11,2\nB,{1},12,7\nD,{1},14,3\n"
+
+
+@pytest.mark.parametrize(
+    ("header", "oslo", "lyon"),
+    [("site", "Oslo", "Lyon"), ("Site", "Oslo", "Lyon"), ("site", "01", "2")],
+)
+@pytest.mark.parametrize("unique", [False, True])
+def test_each_filters_every_table_that_is_read(cli, header, oslo, lyon, unique):
+    Path("a.csv").write_text(SITES.format(oslo, lyon) + "E,Rome,1,1\n")
+    rows = [("Ola", oslo.lstrip("0")), ("Lea", lyon), ("Odd", oslo.lstrip("0"))][: 3 - unique]
+    Path("b.csv").write_text(f"{header},who,n\n" + "".join(f"{s},{w},{len(w)}\n" for w, s in rows))
+    Path("c.csv").write_text("unit,factor\ngram,1\ntonne,2\n")
+    Path("spec.yaml").write_text(
+        "data: {path: a.csv, categorical: site}\n"
+        "steps: [read: {name: staff, path: b.csv}, read: {name: units, path: c.csv}]\n"
+        "report: [table: staff, table: units, table: staff.summary]"
+    )
+    for _ in ("computed", "from the cache"):
+        outcome = cli("build", "spec.yaml", *HTML, "--each", "site", "-j", 1)
+        assert outcome.exit_code == 0, outcome.stderr
+        for site, names in ((oslo, ["Ola"]), (lyon, ["Lea"]), ("Rome", [])):
+            page = Path(f"out/spec-{site}.html").read_text()
+            assert re.findall(">(Ola|Lea|tonne)<", page) == [*names, "tonne"]
+
+
+@pytest.mark.parametrize("each", ["site", "site=Lyon"])
+def test_an_index_need_only_be_unique_within_each_level(cli, each):
+    Path("a.csv").write_text(SITES.format("Oslo", "Lyon"))
+    Path("spec.yaml").write_text("data: {path: a.csv, index: id}\nsteps: [pca]")
+    assert cli("build", "spec.yaml", *HTML, "--each", each).exit_code == 0
+    assert results("spec-Lyon")["pca"]["tables"]["scores"]["rows"] == ["A", "B", "D"]
+    assert "both have the label 'A'" in cli("build", "spec.yaml", *HTML).stderr
+    Path("a.csv").write_text(SITES.format("Oslo", "Lyon") + "B,Lyon,1,1\n")
+    assert "line 6 and line 8: both" in cli("build", "spec.yaml", *HTML, "--each", each).stderr
+
+
+@pytest.mark.parametrize(
+    "use",
+    [
+        "pca: {of: new, name: other}]\nreport: [scree",
+        "project: new]\nreport: [individuals",
+        "]\nreport: [chart: {result: new, type: scatter, x: x, y: y}",
+    ],
+)
+def test_nothing_is_computed_from_a_table_with_no_row_of_the_level(cli, use):
+    Path("a.csv").write_text(SITES.format("Oslo", "Lyon"))
+    Path("b.csv").write_text(SITES.format("Oslo", "Oslo"))
+    steps = "pca, read: {name: new, path: b.csv}"
+    Path("spec.yaml").write_text(f"data: a.csv\nsteps: [{steps}, {use}]")
+    said = cli("build", "spec.yaml", *HTML, "--each", "site").stderr
+    assert re.search("for site = Lyon, .* has no (row|numbers)", said), said
+    assert links() == ["spec-Oslo.html"]
