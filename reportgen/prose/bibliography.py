@@ -1,53 +1,52 @@
-"""Reads a BibTeX file, and words its entries in an author–year style."""
+"""Words the entries of a BibTeX file in an author–year style."""
 
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
-from functools import lru_cache
 from pathlib import Path
-from typing import Any
 
-from reportgen.errors import Location, ReportError, listing
+from markupsafe import Markup
+
+from reportgen.errors import ReportError, listing
+from reportgen.prose import bibtex
+from reportgen.prose.bibtex import Entry
+from reportgen.prose.bibtex_text import address, html, plain
 from reportgen.text import read_text
 
 MOST_BYTES = 5_000_000
 
+# A part of a name in BibLaTeX's extended format: family=Gogh, given=Vincent, prefix=van
+_NAME_PART = re.compile(r'\s*"?([a-z-]+)\s*=\s*(.*?)"?\s*')
+_LINKED = re.compile(r"\\(?:href|url)\s*\{([^{}]*)\}")
+
 
 @dataclass(frozen=True)
 class Work:
-    """Plain text. An entry reads: authors (year). title. *container*, details. link"""
+    """An entry reads: authors (year). title. *container*, details. link"""
 
     cited_as: str
     authors: str
     year: str
-    title: str
-    container: str
+    title: Markup
+    container: Markup
     details: str
     link: str
 
 
-def read(path: Path) -> Mapping[str, Any]:
+def read(path: Path) -> Mapping[str, Entry]:
     """The entries by their keys, in which case does not matter."""
-    return _parse(read_text(path, MOST_BYTES), str(path))
-
-
-@lru_cache(maxsize=2)
-def _parse(text: str, file: str) -> Mapping[str, Any]:
-    from pybtex.database import parse_string
-    from pybtex.exceptions import PybtexError
-
-    try:
-        entries: Mapping[str, Any] = parse_string(text, "bibtex").entries
-    except PybtexError as error:
-        raise ReportError(
-            f"this is not valid BibTeX: {error.args[0]}. Correct the entry.",
-            Location(file, getattr(error, "lineno", None) or 0),
-        ) from None
+    text = read_text(path, MOST_BYTES)
+    entries = bibtex.entries(text, str(path))
+    if not entries and re.search(r"^\s*[^%@\s]", text):
+        raise ReportError(f"{path} holds no BibTeX entry. Export it as BibTeX or BibLaTeX.")
+    faults = [entry.fault for entry in entries.values() if entry.fault]
+    if faults and len(faults) == len(entries):
+        raise faults[0]
     return entries
 
 
-def cited(entries: Mapping[str, Any], keys: Iterable[str]) -> dict[str, Work]:
+def cited(entries: Mapping[str, Entry], keys: Iterable[str]) -> dict[str, Work]:
     """The works by their keys in lower case, in the order of a reference list."""
     found = {key.lower(): _work(entries, key) for key in keys if key in entries}
     ordered = sorted(found.items(), key=lambda pair: _order(pair[1]))
@@ -66,68 +65,114 @@ def _order(work: Work) -> tuple[str, ...]:
     from unicodedata import normalize
 
     letters = re.sub(r"[^\w ]", "", normalize("NFKD", work.authors.casefold()))
-    return letters, work.year, work.title or work.container
+    return letters, work.year, (work.title or work.container).striptags()
 
 
-def _plain(latex: str) -> str:
-    from pylatexenc.latex2text import LatexNodes2Text
-
-    escaped = re.sub(r"(?<!\\)[%&]", r"\\\g<0>", latex)
-    return " ".join(LatexNodes2Text().latex_to_text(escaped).split())
-
-
-def _work(entries: Mapping[str, Any], key: str) -> Work:
+def _work(entries: Mapping[str, Entry], key: str) -> Work:
     entry = entries[key]
-    parent = entries.get(entry.fields.get("crossref", ""), entry)
+    parent = entries.get(entry.field("crossref")) if entry.field("crossref") else None
+
+    def typed(*names: str) -> str:
+        given = (each.field(name) for name in names for each in (entry, parent) if each)
+        return next(filter(None, given), "")
 
     def field(*names: str) -> str:
-        given = (each.fields.get(name) for name in names for each in (entry, parent))
-        return _plain(next(filter(None, given), ""))
+        return plain(typed(*names))
 
-    people = entry.persons.get("author") or entry.persons.get("editor") or []
-    named = [_name(person) for person in people if person.last_names != ["others"]]
-    title, container = field("title"), field("journal", "journaltitle", "booktitle")
-    if not named:
-        cited_as = authors = field("organization", "institution") or title or key
-    else:
-        more = " et al." if len(named) < len(people) or len(named) > 12 else ""
-        cited_as = listing(family for family, _ in named)
-        cited_as = f"{named[0][0]} et al." if more or len(named) > 2 else cited_as
-        full = [", ".join(filter(None, name)) for name in named[:12]]
-        authors = ", ".join(full) + more if more else listing(full, 12)
-    volume = field("volume") + (f"({field('number')})" if field("number") else "")
+    title = _titled(typed("title"), entry.field("subtitle"))
+    container = _titled(typed("journal", "journaltitle", "booktitle"), typed("booksubtitle"))
+    if parent and not container and entry.field("title"):
+        container = _titled(parent.field("title"), parent.field("subtitle"))
+    cited_as, authors = _authors(typed("author", "editor"))
+    if not authors:
+        cited_as = authors = field("organization", "institution") or title.striptags() or key
+    number = field("number", "issue")
     publisher = field("publisher", "school", "institution", "howpublished")
     details = [
-        field("edition") and f"{_ordinal(field('edition'))} edition",
-        volume,
-        re.sub(r"\s*-+\s*", "–", field("pages")),
+        _edition(field("edition")),
+        field("volume") + (f"({number})" if number else ""),
+        re.sub(r"\s*[-–]+\s*", "–", field("pages", "eid")),
         publisher if entry.type != "article" else "",
     ]
+    dated = None if field("year") else re.match(r"-?\d{1,4}|.+", field("date"))
     return Work(
         cited_as,
         authors,
-        field("year") or field("date")[:4] or "n.d.",
-        title if container else "",
+        dated[0] if dated else field("year") or "n.d.",
+        title if container else Markup(),
         container or title,
         ", ".join(filter(None, details)),
-        _link(entry.fields),
+        _link(entry, shown=publisher),
     )
 
 
-def _ordinal(edition: str) -> str:
-    if not edition.isdecimal():
-        return edition
-    endings = {} if edition[-2:-1] == "1" else {"1": "st", "2": "nd", "3": "rd"}
-    return edition + endings.get(edition[-1], "th")
+def _titled(title: str, subtitle: str) -> Markup:
+    return Markup(": ").join(filter(None, map(html, (title, subtitle))))
 
 
-def _name(person: Any) -> tuple[str, str]:
-    family = _plain(" ".join(person.prelast_names + person.last_names + person.lineage_names))
-    given = _plain(" ".join(person.first_names + person.middle_names))
-    return family, " ".join(re.sub(r"(\w)[^\s.-]*\.?", r"\1.", given).split())
+def _edition(given: str) -> str:
+    """`2` and `Second` need the noun. `2nd ed.` and `3. Aufl.` bring their own."""
+    if (number := given.removesuffix(".")).isdecimal():
+        endings = {} if number[-2:-1] == "1" else {"1": "st", "2": "nd", "3": "rd"}
+        given = number + endings.get(number[-1], "th")
+    return f"{given} edition" if re.fullmatch(r"\d+(st|nd|rd|th)|[A-Za-z-]+", given) else given
 
 
-def _link(fields: Mapping[str, str]) -> str:
-    doi = re.search(r"10\..*", fields.get("doi", ""))
-    link = re.sub(r"[\\{}\s]", "", f"https://doi.org/{doi[0]}" if doi else fields.get("url", ""))
-    return link if link.startswith(("https://", "http://")) else ""
+def _authors(typed: str) -> tuple[str, str]:
+    """As a citation names them, and as the list of references does."""
+    from pybtex.bibtex.utils import split_name_list
+
+    people = [person for person in split_name_list(typed) if person.strip(" ,")] if typed else []
+    named = [_name(person) for person in people if person != "others"]
+    if not named:
+        return "", ""
+    more = len(named) < len(people) or len(named) > 12
+    families = [family for family, _ in named]
+    full = [", ".join(filter(None, name)) for name in named[:12]]
+    return (
+        f"{families[0]} et al." if more or len(named) > 2 else listing(families),
+        ", ".join(full) + " et al." if more else listing(full, 12),
+    )
+
+
+def _name(typed: str) -> tuple[str, str]:
+    """The family name, with its particles, and the initials."""
+    from pybtex.bibtex.utils import split_tex_string
+    from pybtex.database import Person
+
+    parts = split_tex_string(typed.strip(" ,"), ",")
+    extended = {found[1]: found[2] for part in parts if (found := _NAME_PART.fullmatch(part))}
+    if extended.keys() & {"family", "given"}:
+        family = [extended.get(part, "") for part in ("prefix", "family", "suffix")]
+        given = [extended.get("given", "")]
+    elif len(parts) > 3:
+        # BibTeX cannot tell what is what in it either.
+        family, given = [typed], []
+    else:
+        person = Person(", ".join(parts))
+        family = person.prelast_names + person.last_names + person.lineage_names
+        given = person.first_names + person.middle_names
+    # No space follows the particles of al-Hakim and d'Alembert.
+    surname = re.sub(r"(?<=[a-z][-'’]) ", "", plain(" ".join(family)))
+    forenames = plain(" ".join(given))
+    return (surname, _initials(forenames)) if surname else (forenames, "")
+
+
+def _initials(given: str) -> str:
+    # PubMed writes JD for J. D.
+    spaced = " ".join(given) if re.fullmatch("[A-Z]{2}", given) else given
+    return re.sub(r"(\w)[^\s.-]*\.?", r"\1.", spaced)
+
+
+def _link(entry: Entry, shown: str) -> str:
+    """The DOI or else an address, unless that is among the words `shown` already."""
+    if doi := re.search(r"10\..*", address(entry.field("doi"))):
+        return f"https://doi.org/{doi[0]}"
+    links = [entry.field("url")]
+    archive = entry.field("eprinttype") or entry.field("archiveprefix")
+    if archive.lower() == "arxiv" and entry.field("eprint"):
+        links.append(f"https://arxiv.org/abs/{entry.field('eprint')}")
+    for name in ("title", "howpublished", "journal", "publisher", "note"):
+        links += _LINKED.findall(entry.fields.get(name, ""))
+    usable = (link for link in map(address, links) if link.startswith(("https://", "http://")))
+    return next((link for link in usable if link not in shown), "")

@@ -1,13 +1,14 @@
 """Finds the ids that a spec gives twice, and the references that lead nowhere."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 from markdown_it.token import Token
 
 from reportgen.document import Prose
 from reportgen.errors import Location, Problems, located
-from reportgen.prose import markdown, references
+from reportgen.prose import bibliography, markdown, references
+from reportgen.prose.bibtex import Entry
 from reportgen.spec.plan import PENDING
 
 
@@ -38,10 +39,12 @@ class Links:
             self._problems.add(f"the id '{name}' is used twice. Change one.", where)
         self._hidden[name] = self.in_solution
 
-    def check(self, works: Collection[str] | None) -> None:
+    def check(self, works: Mapping[str, Entry] | None) -> None:
         public = {name: None for name, hidden in self._hidden.items() if not hidden}
         for token, where, in_solution in self._uses if self.complete else ():
             with self._problems.gather(), located(where):
                 references.check(
                     token, self._hidden if in_solution else public, works, self._hidden
                 )
+        # Only the entries that are cited need be sound.
+        bibliography.cited(works or {}, (token.content for token, _, _ in self._uses))
