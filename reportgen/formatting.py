@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from typing import Any
 
 MISSING = "–"
+# These decide whether letters join, and are part of the spelling in Persian and Indic scripts.
+_JOINERS = "\N{ZERO WIDTH NON-JOINER}\N{ZERO WIDTH JOINER}"
 _LONGEST_NAME = 60
 _PLAIN_NUMBER = re.compile(r"-?[0-9]+(\.[0-9]+|)")
 # A value that needs still more decimals gets them alone, and does not widen its whole column.
@@ -46,7 +48,7 @@ def counted(number: int, noun: str, plural: str = "") -> str:
 
 def printable(text: str) -> str:
     """One line with no control character, which would move a cursor or make an SVG invalid."""
-    return "".join(letter if letter.isprintable() else " " for letter in text)
+    return "".join(letter if letter.isprintable() or letter in _JOINERS else " " for letter in text)
 
 
 def brief(name: str) -> str:

@@ -100,7 +100,7 @@ def _contents(
     def rendered() -> tuple[Document, dict[str, bytes]]:
         document = request.labelled(compose(run, request.origin(job, wanted.plugins)), job)
         with run.plan.settings.blamed():
-            themes.require_files(document.settings)
+            themes.require_files(document.settings, printed="pdf" in wanted.formats)
         editions = list(filter(is_wanted, document.editions()))
         meanwhile = results if editions[-1].edition != "student" else lambda: None
         return document, render(editions, job.name, wanted.formats, drawings, printers, meanwhile)

@@ -19,8 +19,8 @@ from reportgen.document import (
     has_role,
     walk,
 )
-from reportgen.errors import Problems
-from reportgen.render import fonts, pictures, tables, themes
+from reportgen.errors import Problems, located
+from reportgen.render import fonts, pictures, printable, tables, themes
 from reportgen.render.attachments import Attachments
 from reportgen.render.outline import Outline
 from reportgen.render.prose import Writer
@@ -90,6 +90,10 @@ def page(document: Document, medium: Medium) -> Callable[[Callable[[Figure], byt
     )
     closing = {"Solutions": appendix, "References": write.works}
     contents = _contents(outline, write, [title for title, held in closing.items() if held])
+    for node in walk(document.nodes) if printed else ():
+        if isinstance(node, Group) and node.role == "image":
+            with problems.gather(), located(node.where):
+                printable.require_printable(node.detail("src"))
     problems.raise_any()
     text = themes.page(document, printed, abstract, contents, Markup(content), _ATTACHMENTS)
 

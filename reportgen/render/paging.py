@@ -6,8 +6,9 @@ its caption needs, in points.
 """
 
 from collections.abc import Callable
-from functools import partial
 from typing import Any
+
+from reportgen.render.patches import Patch
 
 _LEAST_SCALE = 0.72
 _PIXELS_PER_POINT = 4 / 3
@@ -16,9 +17,12 @@ _MARGIN = 12
 _WIDE_GAP = 100
 
 
-def install(block: Any) -> None:
-    block.block_replaced_box_layout = partial(_shrunk, block.block_replaced_box_layout)
-    block._in_flow_layout = partial(_reordered, block._in_flow_layout)
+def patches(weasyprint: Any) -> list[Patch]:
+    block = weasyprint.layout.block
+    return [
+        Patch(block, "block_replaced_box_layout", _shrunk),
+        Patch(block, "_in_flow_layout", _reordered),
+    ]
 
 
 def _room(context: Any, box: Any) -> float:

@@ -2,16 +2,13 @@
 
 import contextlib
 import gc
-import io
-import logging
-import os
 import re
-from collections.abc import Iterable, Iterator, Mapping
-from functools import cache
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
 
 from reportgen.errors import Notice, ReportError, listing
-from reportgen.render import fonts, markers, paging
+from reportgen.render import fonts, paging, patches, printable, svg_text
+from reportgen.render.patches import Patch
 
 INSTALL_PANGO = (
     "a PDF needs the Pango library. Install it, or build with `--format html`.\n"
@@ -20,67 +17,58 @@ INSTALL_PANGO = (
     "  macOS: brew install pango\n"
     "  conda, on any system: conda install -c conda-forge pango"
 )
-_DATE = "SOURCE_DATE_EPOCH"
 _MISSING = b"%missing glyphs:"
 
 
-@cache
 def _weasyprint() -> Any:
     try:
-        # It prints advice of its own when a library is missing.
-        with contextlib.redirect_stdout(io.StringIO()):
-            import weasyprint
+        import weasyprint
     except OSError:
         raise ReportError(INSTALL_PANGO) from None
-    paging.install(weasyprint.layout.block)
-    markers.install(weasyprint.svg)
     return weasyprint
 
 
-class _Log(logging.Handler):
+class _Log:
     """WeasyPrint only logs an image or a letter that it cannot draw, and carries on without it."""
 
     def __init__(self) -> None:
-        super().__init__(logging.WARNING)
         self.errors: list[str] = []
         self.missing: set[str] = set()
 
-    def emit(self, record: logging.LogRecord) -> None:
-        message = record.getMessage()
-        if record.levelno >= logging.ERROR:
-            self.errors.append(message[:200])
-        elif message.startswith(".notdef"):
-            self.missing.update(re.findall(r"\(U\+(\w+)\)$", message))
+    def patches(self, logger: Any) -> list[Patch]:
+        """A handler would hear nothing from a logger that the calling program has silenced."""
+        return [Patch(logger, "error", self._error), Patch(logger, "warning", self._warning)]
 
-    def record(self, _: Any, file: Any) -> None:
+    def _error(self, _: Any, message: object, *values: object, **options: object) -> None:
+        self.errors.append((str(message) % values if values else str(message))[:200])
+
+    def _warning(self, _: Any, message: object, *values: Any, **options: object) -> None:
+        if str(message).startswith(".notdef"):
+            self.missing.add(f"{values[-1]:04X}")
+
+    def record(self, file: Any) -> None:
         from pydyf import Stream
 
         if self.missing:
             file.add_object(Stream([_MISSING + " ".join(sorted(self.missing)).encode()]))
 
 
-def _fetcher(weasyprint: Any) -> Any:
+def _fetcher(weasyprint: Any, archival: bool) -> Any:
     """Serves what the page itself holds and the shipped fonts, and nothing else."""
+    respond = weasyprint.urls.URLFetcherResponse
 
     class Fetcher(weasyprint.urls.URLFetcher):  # type: ignore[misc]
         def fetch(self, url: str, headers: Any = None) -> Any:
             if font := fonts.SHIPPED.get(url):
-                return weasyprint.urls.URLFetcherResponse(url, font.path.read_bytes())
-            return super().fetch(url, headers)
+                return respond(url, font.path.read_bytes())
+            response = super().fetch(url, headers)
+            if response.content_type == "image/svg+xml":
+                return respond(url, printable.svg(response.read()), response.headers)
+            if response.content_type.startswith("image/"):
+                return respond(url, printable.raster(response.read(), archival), response.headers)
+            return response
 
     return Fetcher(allowed_protocols=["data"], fail_on_errors=True)
-
-
-@contextlib.contextmanager
-def _logged() -> Iterator[_Log]:
-    log, logger = _Log(), logging.getLogger("weasyprint")
-    logger.addHandler(log)
-    passed_on, logger.propagate = logger.propagate, False
-    try:
-        yield log
-    finally:
-        logger.removeHandler(log)
-        logger.propagate = passed_on
 
 
 @contextlib.contextmanager
@@ -94,16 +82,16 @@ def _seldom_collecting() -> Iterator[None]:
         gc.set_threshold(*usual)
 
 
-@contextlib.contextmanager
-def _timeless() -> Iterator[None]:
-    """Where HarfBuzz cannot subset fonts, fontTools does, and stamps them with this date."""
-    usual = os.environ.get(_DATE)
-    os.environ[_DATE] = "0"
-    try:
-        yield
-    finally:
-        del os.environ[_DATE]
-        os.environ.update({} if usual is None else {_DATE: usual})
+def _undated(font: Callable[..., Any], *arguments: Any, **options: Any) -> Any:
+    """Where HarfBuzz cannot subset fonts, fontTools does, and would stamp them with the time."""
+    return font(*arguments, **options, recalcTimestamp=False)
+
+
+def _forbid_smoothing(file: Any) -> None:
+    """PDF/A allows no image to ask for interpolation."""
+    for item in file.objects:
+        if "Interpolate" in getattr(item, "extra", ()):
+            item.extra["Interpolate"] = "false"
 
 
 @contextlib.contextmanager
@@ -117,20 +105,33 @@ def _font_store(weasyprint: Any) -> Iterator[Any]:
 
 
 def pdf(html: str) -> bytes:
-    weasyprint = _weasyprint()
-    with _logged() as log, _seldom_collecting(), _timeless(), _font_store(weasyprint) as store:
-        page = weasyprint.HTML(string=html, url_fetcher=_fetcher(weasyprint))
-        asked = page.etree_element.find("head/meta[@name='pdf-variant']")
-        variant = None if asked is None else "pdf/a-3u"
+    weasyprint, log = _weasyprint(), _Log()
+    # Text that anyone typed is escaped, so only the template can have written this tag.
+    archival = '<meta name="pdf-variant"' in html
+
+    def finish(_: Any, file: Any) -> None:
+        log.record(file)
+        if archival:
+            _forbid_smoothing(file)
+
+    changes = [
+        *log.patches(weasyprint.LOGGER),
+        *paging.patches(weasyprint),
+        *svg_text.patches(weasyprint),
+        Patch(weasyprint.pdf.fonts, "TTFont", _undated),
+    ]
+    with patches.applied(*changes), _seldom_collecting(), _font_store(weasyprint) as store:
+        page = weasyprint.HTML(string=html, url_fetcher=_fetcher(weasyprint, archival))
+        variant = "pdf/a-3u" if archival else None
         try:
             content: bytes = page.write_pdf(
-                font_config=store, finisher=log.record, pdf_tags=True, pdf_variant=variant
+                font_config=store, finisher=finish, pdf_tags=True, pdf_variant=variant
             )
         except weasyprint.urls.FatalURLFetchingError as error:
             log.errors.append(str(error)[:200])
     if log.errors:
         raise ReportError(f"the PDF would be incomplete: {log.errors[0]}")
-    if variant and log.missing:
+    if archival and log.missing:
         raise ReportError(f"PDF/A allows no missing letter. {_lacking(log.missing)}")
     return content
 

@@ -1,6 +1,7 @@
 """Rewrites matplotlib's SVG so that it is small, quick to print, and fit to stand inside a page."""
 
 import re
+import unicodedata
 from functools import lru_cache
 from itertools import groupby
 from xml.etree.ElementTree import Element, fromstring
@@ -46,10 +47,19 @@ def _declarations(style: str) -> dict[str, str]:
     return {name: value for name, value in declared.items() if name != "font-family"}
 
 
+def _runs_right_to_left(text: str) -> bool:
+    """As its first letter does, which is also how matplotlib decides for an exported image."""
+    directions = map(unicodedata.bidirectional, text)
+    return next((each for each in directions if each in ("L", "R", "AL")), "L") != "L"
+
+
 def _simplify(element: Element, ids: dict[str, str]) -> None:
     element.tag, element.tail = element.tag.rpartition("}")[2], None
     if element.tag not in ("text", "tspan"):
         element.text = None
+    elif element.text and _runs_right_to_left(element.text):
+        # Or the sign that ends a Hebrew or Arabic label would stand at its start.
+        element.text = f"\N{RIGHT-TO-LEFT ISOLATE}{element.text}\N{POP DIRECTIONAL ISOLATE}"
     given = {name.rpartition("}")[2]: value for name, value in element.attrib.items()}
     style = _declarations(given.pop("style", ""))
     # The one property that matplotlib sets which is no attribute.

@@ -17,7 +17,7 @@ from markupsafe import Markup
 from reportgen import images
 from reportgen.document import Document
 from reportgen.errors import Location, Problems, ReportError, located
-from reportgen.render import fonts
+from reportgen.render import fonts, printable
 from reportgen.resources import shipped
 from reportgen.settings import Settings
 
@@ -95,15 +95,22 @@ def page(
     return opening + _shipped().get_template(f"{settings.theme}.html.j2").render(values)
 
 
-def require_files(settings: Settings) -> None:
+def require_files(settings: Settings, printed: bool) -> None:
     """Try each file of the look, so that a problem with one can name its option."""
     problems = Problems()
-    readers = {"logo": images.embedded, "templates": _require_main}
+    readers = {
+        "logo": _require_printable if printed else images.embedded,
+        "templates": _require_main,
+    }
     for option, path in vars(settings).items():
         if path and (read := fonts.own_font if option.endswith("font") else readers.get(option)):
             with problems.gather(), located(option=option):
                 read(path)
     problems.raise_any()
+
+
+def _require_printable(image: Path) -> None:
+    printable.require_printable(images.embedded(image))
 
 
 def _require_main(folder: Path) -> None:

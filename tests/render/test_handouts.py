@@ -1,14 +1,11 @@
 """What a handout asks of prose, figures and pages."""
 
 import re
-from types import SimpleNamespace
 
 import pytest
 
 from reportgen.document import Prose
-from reportgen.images import data_uri
 from reportgen.prose import bibliography, markdown
-from reportgen.render import markers, pdf
 
 
 @pytest.mark.parametrize(
@@ -84,24 +81,3 @@ def test_a_footnote_is_on_the_page_of_its_mark(build):
     marks, notes = ([re.findall(rf"{word}(\d+)", p) for p in pages] for word in ("Mark", "Note"))
     assert marks == notes
     assert sum(map(len, notes)) == 40
-
-
-def test_repeated_markers_print_as_if_each_were_drawn(build, monkeypatch):
-    built = build(
-        "data: penguins.csv\nsteps: [missing, pca]\nreport:\n- individuals: {color: species}"
-    )
-    svg = re.search(r'<svg role="img".*?</svg>', built.html, re.DOTALL)[0]
-    page = f'<html lang="en"><img alt="Map" src="{data_uri(svg.encode(), "image/svg+xml")}">'
-    stamp, seen = markers._stamp, SimpleNamespace(stamps=0)
-
-    def counted(*arguments):
-        seen.stamps += 1
-        stamp(*arguments)
-
-    monkeypatch.setattr(markers, "_stamp", counted)
-    built.pdf.write_bytes(pdf.pdf(page))
-    quick = built.pixels(1, 150)
-    monkeypatch.setattr(markers, "_is_marker", lambda _: False)
-    built.pdf.write_bytes(pdf.pdf(page))
-    assert seen.stamps > 100
-    assert (quick == built.pixels(1, 150)).all()
