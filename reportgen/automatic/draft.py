@@ -5,7 +5,7 @@ and the PCA is fitted only once.
 """
 
 import shlex
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -13,11 +13,13 @@ from typing import Any, cast
 
 from reportgen.automatic import opening, report, steps
 from reportgen.automatic.choices import Choices
+from reportgen.automatic.lines import comment
 from reportgen.automatic.survey import Survey, survey
 from reportgen.dataset import Dataset
 from reportgen.engine.run import Run
 from reportgen.errors import Location, Problem, Problems, ReportError
 from reportgen.options import Text
+from reportgen.readers.request import Undeclared
 from reportgen.results.pca import Pca
 from reportgen.spec import tree
 from reportgen.spec.load import load
@@ -33,22 +35,43 @@ class Draft:
         self._options = {**({"path": self._path} if self._path else {}), **(options or {})}
         self._steps: list[str] = []
         self._blocks: list[str] = []
+        self._reasons: list[str] = []
         self._survey = self._read()
         strays = () if "variables" in self._options else self._survey.strays
         if strays:
             # A reference value beside a spectrum would pass through `snv` as one more channel.
-            given = self._options.get("annotations") or []
-            self._options["annotations"] = [
-                *(given if isinstance(given, list) else [given]),
-                *strays,
-            ]
+            self._options["annotations"] = [*self._listed("annotations"), *strays]
             self._survey = self._read()
-        self._survey = replace(self._survey, strays=strays)
+        self._survey = replace(self._survey, strays=strays, reasons=tuple(self._reasons))
         self._steps += steps.fitting(self._survey)
 
     def _read(self) -> Survey:
         self.run = Run(self._plan())
-        return survey(cast(Dataset, self.run.result(0)))
+        try:
+            return survey(cast(Dataset, self.run.result(0)))
+        except ReportError as error:
+            if not self._adopt(error.problems):
+                raise
+        return self._read()
+
+    def _adopt(self, problems: Sequence[Problem]) -> bool:
+        """Set the options that the reader asks for, if the file itself settles all of them."""
+        asked = [each for each in problems if isinstance(each, Undeclared)]
+        if not asked or not all(
+            each.settings and each.reason not in self._reasons for each in asked
+        ):
+            return False
+        for each in asked:
+            self._reasons.append(each.reason)
+            for name, setting in each.settings.items():
+                self._options[name] = (
+                    [*self._listed(name), *setting] if isinstance(setting, list) else setting
+                )
+        return True
+
+    def _listed(self, option: str) -> list[object]:
+        given = self._options.get(option) or []
+        return given if isinstance(given, list) else [given]
 
     def for_results(self) -> Run:
         """The steps alone, of which none but the first has run."""
@@ -69,6 +92,7 @@ class Draft:
     def text(self, folder: Path | None = None) -> str:
         """The spec so far, to be kept in `folder`."""
         sections = [opening.heading(self._path), opening.source(self._options, folder)]
+        sections[-1] += map(comment, self._reasons)
         sections += [["steps:", *self._steps]] * bool(self._steps)
         sections += [["report:", *self._blocks]] * bool(self._blocks)
         sections += [opening.CHECKS] * bool(self._blocks)

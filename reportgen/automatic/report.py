@@ -38,6 +38,7 @@ def _reading(found: Survey, choices: Choices) -> Iterator[str]:
 
 
 def _preparation(found: Survey) -> Iterator[str]:
+    yield from found.reasons
     if found.gappy:
         yield f"Left out for being mostly gaps: {literal(listing(found.gappy, 5))}."
     if method := steps.gap_method(found):

@@ -27,7 +27,8 @@ class Survey:
 
     `incomplete` rows have a gap in one of those. For counts, `depth` is the total of a usual row,
     and `mostly_empty` tells that most rows fall far short of it, as in a raw matrix of droplets.
-    For spectra, `strays` are the columns that are not named like the channels.
+    For spectra, `strays` are the columns that are not named like the channels. `reasons` are
+    sentences on why options of the reader, such as `na`, were set.
     """
 
     nature: Nature
@@ -40,6 +41,7 @@ class Survey:
     depth: float = 0
     mostly_empty: bool = False
     strays: tuple[str, ...] = ()
+    reasons: tuple[str, ...] = ()
 
     @property
     def cells(self) -> int:

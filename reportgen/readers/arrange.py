@@ -7,6 +7,7 @@ import numpy as np
 from reportgen.arrays import Labels, as_labels
 from reportgen.dataset import Categories, Dataset, Quantities
 from reportgen.errors import ReportError, listing
+from reportgen.formatting import counted
 from reportgen.numerics.block import Block
 from reportgen.numerics.matrix import BlockMatrix
 from reportgen.numerics.sparse import SparseBlock
@@ -73,6 +74,17 @@ def with_roles(dataset: Dataset, options: ReadOptions, source: str) -> Dataset:
         raise ReportError(message, option="variables")
     kept = np.array([positions[name] for name in chosen], int)
     return dataset.columns(kept).derive(annotations=annotations)
+
+
+def without_empty_variables(dataset: Dataset, account: Account) -> Dataset:
+    """A column that held only marks for a gap is left out, like one that was empty in the file."""
+    empty = dataset.moments.missing == len(dataset.individuals)
+    if empty.all():
+        raise ReportError(f"every value of {account.name} is a gap. Check `na` and `below_limit`.")
+    if empty.any():
+        names = dataset.variables[empty]
+        account.leave_out(f"{counted(len(names), 'empty column')}: {listing(names)}")
+    return dataset.columns(np.flatnonzero(~empty))
 
 
 def with_index(dataset: Dataset, name: str, options: ReadOptions, source: str) -> Dataset:

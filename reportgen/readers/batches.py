@@ -17,7 +17,7 @@ from reportgen.arrays import Floats
 from reportgen.dataset import Categories
 from reportgen.numerics.matrix import BlockMatrix, Part
 from reportgen.readers.arrow import numbers_of, texts_of_column
-from reportgen.readers.numbers import MISSING, Notation
+from reportgen.readers.numbers import GAPS, Notation
 from reportgen.readers.remarks import Remarks, UntidyError
 
 BATCH_BYTES = 4_000_000
@@ -107,7 +107,7 @@ def _batch(shape: Shape, plain: list[int], notation: Notation, data: bytes) -> t
     numeric = [names[at] for at in plain]
     types = dict.fromkeys(names, _TEXT) | dict.fromkeys(numeric, pa.float64())
     # Arrow builds a table of the spellings for each column, which a wide file cannot afford.
-    gaps = MISSING if shape.width < _MANY_COLUMNS else _spellings_in(data)
+    gaps = GAPS if shape.width < _MANY_COLUMNS else _spellings_in(data)
     if shape.separator == " ":  # Two spaces are alignment, not a gap.
         gaps -= {""}
     try:
@@ -131,7 +131,7 @@ def _batch(shape: Shape, plain: list[int], notation: Notation, data: bytes) -> t
 
 def _spellings_in(data: bytes) -> frozenset[str]:
     others = data.translate(None, b"0123456789,;\t| ")
-    return frozenset(gap for gap in MISSING if gap.encode() in others)
+    return frozenset(gap for gap in GAPS if gap.encode() in others)
 
 
 def _require_tidy(parts: list[Part], texts: dict[int, Categories], shape: Shape) -> None:

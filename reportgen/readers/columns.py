@@ -13,7 +13,7 @@ from reportgen.numerics.matrix import BlockMatrix
 from reportgen.readers.frame import Frame
 from reportgen.readers.labels import as_categories, texts_of
 from reportgen.readers.names import is_identifier, is_remark
-from reportgen.readers.numbers import MISSING, any_value, is_code
+from reportgen.readers.numbers import BELOW_UNKNOWN_LIMIT, MISSING, any_value, is_code
 
 _PROBED_ROWS = 500
 # A reading beyond an instrument's range, such as `<0.5`; a formula's error; or a number with its
@@ -26,21 +26,29 @@ _FAILED_NUMBER = re.compile(
 _WITH_UNIT = re.compile(r"[-+−]?[0-9]+(?:[.,][0-9]+ ?| )(?:[^\W\d]|°)[^\s]{0,9}")
 # Without a number beside them, `<5` and `>65` may be the names of groups.
 _FAILED_AMONG_NUMBERS = re.compile(
-    rf"{_FAILED_NUMBER.pattern}|[<>≤≥]=? ?[0-9]+|(?i:<? ?(LO[DQ]|[BM]DL))"
+    rf"{_FAILED_NUMBER.pattern}|[<>≤≥]=? ?[0-9]+(?:[.,]?[0-9]*[eE][-+]?[0-9]+)?"
+    rf"|(?i:LO[DQ]|MDL|{BELOW_UNKNOWN_LIMIT.pattern})"
 )
 
 
 @dataclass(frozen=True)
 class Parsed:
-    """A column of text read as numbers. `strays` are the rows that are neither one nor a gap."""
+    """A column of text read as numbers. `strays` are the rows that are neither one nor a gap.
+
+    Readings below a limit, such as `<0.5`, are gaps here. `has_limits` says that there are some.
+    """
 
     values: Floats
     strays: Integers
+    has_limits: bool
 
 
 @dataclass
 class Columns:
+    """Unless it `reads_limits`, an annotation with cells such as `<18` is text."""
+
     frame: Frame
+    reads_limits: bool = False
     _parsed: dict[int, Parsed] = field(default_factory=dict)
     _fetched: dict[int, Floats] = field(default_factory=dict)
 
@@ -101,14 +109,20 @@ class Columns:
             levels = [*map(self.frame.notation.value, texts.levels), np.nan]
             values = np.array(levels, float)
             stray = np.array([level is None for level in levels]) | np.isinf(values)
-            self._parsed[at] = Parsed(values[texts.codes], np.flatnonzero(stray[texts.codes]))
+            limit = self.frame.notation.limit
+            low = [code for code in np.flatnonzero(stray) if limit(texts.levels[code]) is not None]
+            stray[low] = False
+            strays = np.flatnonzero(stray[texts.codes])
+            self._parsed[at] = Parsed(values[texts.codes], strays, bool(low))
         return self._parsed[at]
 
     def is_clean(self, at: int) -> bool:
         """Whether every cell is a number or a gap."""
         if at not in self.frame.texts:
             return at in self.stored
-        return self.is_numeric(at) and not len(self.parsed(at).strays)
+        if not self.is_numeric(at) or len(self.parsed(at).strays):
+            return False
+        return self.reads_limits or not self.parsed(at).has_limits
 
     def fetch(self, wanted: list[int]) -> None:
         """Take several stored columns out in one pass."""

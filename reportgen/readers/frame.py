@@ -22,7 +22,7 @@ class Frame:
     `texts` may turn out to hold numbers, in `notation`; `typed` are categories or dates for
     certain. An unnamed column has the name "". `place` says where a row is in the file, and
     `index` is the column that the source itself marks as the row labels. `finite` says that
-    `numbers` have been checked for infinities.
+    `numbers` have been checked for infinities. `remarks` are the titles, comments and footnotes.
     """
 
     names: Sequence[str]
@@ -34,6 +34,7 @@ class Frame:
     finite: bool = False
     index: int | None = None
     place: Callable[[int], str] = _row_number
+    remarks: Sequence[str] = ()
 
     @property
     def height(self) -> int:

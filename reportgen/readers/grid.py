@@ -100,7 +100,17 @@ def _read_table(grid: Grid, layout: Layout, options: ReadOptions, account: Accou
     ]
     names = column_names(layout.header, used, options, account.name)
     headed = layout.header is not None
-    return Frame(names, numbers, texts, notation=notation, headed=headed, finite=True, place=place)
+    aside = (layout.titles, remarks.comments, remarks.footnotes, sifted.comments, sifted.footnotes)
+    return Frame(
+        names,
+        numbers,
+        texts,
+        notation=notation,
+        headed=headed,
+        finite=True,
+        place=place,
+        remarks=[" ".join(row.cells) for rows in aside for row in rows],
+    )
 
 
 def _marked(cells: Iterable[str]) -> Iterable[str]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import accumulate
 
 from reportgen.readers.names import is_identifier
-from reportgen.readers.numbers import MISSING, is_number
+from reportgen.readers.numbers import BELOW_UNKNOWN_LIMIT, MISSING, is_number
 
 _UNITS = re.compile(r"\W*(units?|unités?|einheit(en)?|unidad(es)?)\W*", re.IGNORECASE)
 
@@ -14,6 +14,8 @@ def continues_header(cells: Sequence[str], numeric: Sequence[int]) -> bool:
     """Whether a row has words where the numbers go, and is no individual with bad cells."""
     words = [cells[at] for at in numeric if at < len(cells) and cells[at] not in MISSING]
     if not words or any(map(is_number, cells)) or any(word[0] in "<>≤≥#" for word in words):
+        return False
+    if any(map(BELOW_UNKNOWN_LIMIT.fullmatch, words)):
         return False
     if not (labels := [cell for at, cell in enumerate(cells[: numeric[0]]) if cell not in MISSING]):
         return len(words) > 1 or bool(re.search(r"[/%°µ(\[]", words[0]))

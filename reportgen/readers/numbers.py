@@ -9,13 +9,21 @@ from functools import cache
 from reportgen.errors import ReportError
 from reportgen.readers.request import ReadOptions
 
-_GAPS = (
-    "NA N/A N.A. N.A #N/A #NA <NA> NaN -NaN Null None Missing ND N.D. N.D "
-    "- -- --- – — . .. ... ? \\N"
-)
-MISSING = frozenset(
+_GAPS = "NA N/A N.A. N.A #N/A #NA <NA> NaN -NaN Null None Missing - -- --- – — . .. ... ? \\N ***"
+GAPS = frozenset(
     spelling for gap in ["", *_GAPS.split()] for spelling in (gap, gap.lower(), gap.upper())
 )
+# These mean "not detected" in some files and "no data" in others.
+ND = frozenset(("ND", "nd", "N.D.", "n.d.", "N.D", "n.d", "N/D", "n/d"))
+# The cells that hold no number.
+MISSING = GAPS | ND
+# Below a limit of detection or quantification that the cell does not give.
+BELOW_UNKNOWN_LIMIT = re.compile(
+    r"[<≤] ?(?:L?LO[DQR]|[MI]?DL|[QR]L|L[DQ]|NWG|BG)|B(?:DL|QL|LO?[DQ])|b\.d\.(?:l\.)?"
+    r"|(?:not |non-?|un)detect(?:ed|able)?|below (?:LO[DQ]|detection(?: limit)?)",
+    re.IGNORECASE,
+)
+_BELOW = "<≤= "
 _LOOKALIKES = str.maketrans("\u00a0\u202f\u2009−–’０１２３４５６７８９．－", "   --'0123456789.-")
 _UNIT = r"(?:(?:US|R|A|C)?[$€£¥₹₩₽¢]|USD|EUR|GBP|CHF|JPY)"
 _DRESSED = re.compile(rf"([-+]?) ?(?:{_UNIT} ?)?([-+]?)(.*?)(?: ?(?:%|{_UNIT}))?(-?)", re.DOTALL)
@@ -48,7 +56,7 @@ class Notation:
     thousands: str
 
     def is_plain(self, text: str) -> bool:
-        return text in MISSING or _plain(self.decimal).fullmatch(text) is not None
+        return text in GAPS or _plain(self.decimal).fullmatch(text) is not None
 
     def value(self, text: str) -> float | None:
         """NaN for a gap, and None for text that is not a number."""
@@ -70,6 +78,13 @@ class Notation:
         for mark in self.thousands:
             digits = digits.replace(mark, "")
         return float(sign + digits.replace(",", "."))
+
+    def limit(self, text: str) -> float | None:
+        """What a reading such as `<0.5` lies below: NaN if it does not say, None for other text."""
+        if text in ND or BELOW_UNKNOWN_LIMIT.fullmatch(text):
+            return math.nan
+        limit = self.value(text.lstrip(_BELOW)) if text.startswith(("<", "≤")) else None
+        return limit if limit is not None and math.isfinite(limit) else None
 
     def __str__(self) -> str:
         return _MARK_NAMES[self.decimal]
@@ -110,7 +125,7 @@ def _weigh(columns: Iterable[Iterable[str]], separator: str) -> tuple[int, str]:
     lead, hints, doubtful = 0, 0, ""
     for column in columns:
         whole, either = False, []
-        for cell in column:
+        for cell in (written.lstrip(_BELOW) for written in column):
             if "," not in cell and "." not in cell:
                 whole = whole or cell.isdigit()
                 continue

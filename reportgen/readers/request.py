@@ -1,10 +1,12 @@
 """What a reader is asked for, and its account of what it did."""
 
-from collections.abc import Callable, Iterable
+import operator
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
-from reportgen.errors import Problems, ReportError, listing, unknown
+from reportgen.errors import Problem, Problems, ReportError, listing, unknown
 from reportgen.text import legible
 
 _LEADING_FACTS = ("File", "Format", "Size")
@@ -20,6 +22,8 @@ class ReadOptions:
     variables: tuple[str, ...] | None = None
     annotations: tuple[str, ...] = ()
     categorical: tuple[str, ...] = ()
+    na: Sequence[str | Mapping[str, Sequence[str]]] | None = None
+    below_limit: str | None = None
     transpose: bool = False
     metadata: Path | None = None
     sheet: str | None = None
@@ -54,16 +58,33 @@ def column_for(wanted: str, names: Iterable[str]) -> str | None:
     return wanted if wanted in alike else next(iter(alike), None)
 
 
+@dataclass(frozen=True)
+class Undeclared(Problem):
+    """Cells whose meaning a spec must declare.
+
+    Where the file itself settles it, `settings` has the options that say so, which the automatic
+    report adopts, and `reason` is a sentence for that report.
+    """
+
+    settings: Mapping[str, object] = field(default_factory=dict, compare=False)
+    reason: str = ""
+
+
 def ignore(message: str) -> None:
     """Stands for a caller who wants no notes."""
 
 
 @dataclass
 class Account:
-    """Gathers the facts of one reading. `name` is the source, as messages call it."""
+    """Gathers the facts of one reading. `name` is the source, as messages call it.
+
+    `note`, `describe` and `remember` are those of a step's context.
+    """
 
     name: str
     note: Callable[[str], None] = ignore
+    describe: Callable[[str], None] = ignore
+    remember: Callable[[Callable[[], Any]], Any] = operator.call
     facts: dict[str, str] = field(default_factory=dict)
 
     def state(self, subject: str, statement: str) -> None:

@@ -40,7 +40,7 @@ def require_known(options: ReadOptions, known: Iterable[str], source: str) -> No
 def assign_roles(frame: Frame, options: ReadOptions, account: Account) -> Dataset:
     if not frame.height:
         raise ReportError(f"{account.name} has no rows. Check that it was saved whole.")
-    columns = Columns(frame)
+    columns = Columns(frame, reads_limits=options.below_limit is not None)
     present = [at for at, name in enumerate(frame.names) if name or not columns.is_empty(at)]
     fallbacks = (name or f"V{at + 1}" for at, name in enumerate(frame.names))
     names = dict(enumerate(made_unique(list(fallbacks))[0]))
@@ -215,8 +215,8 @@ def _require_numbers(
             more = f", like {counted(len(strays) - 1, 'other cell')} there" * (len(strays) > 1)
             problems.add(
                 f"{', '.join(filter(None, [source, frame.place(row)]))}: '{cell[:60]}' in row "
-                f"'{rows[row]}', column '{names[at]}', is {fault}{more}. Correct it, leave it "
-                f"empty if it is missing, or list the column under `annotations`."
+                f"'{rows[row]}', column '{names[at]}', is {fault}{more}. Correct it, list it "
+                "under `na` if it marks a gap, or list the column under `annotations`."
             )
         elif at in frame.texts and (pair := mixed_units(columns.texts(at).levels)):
             problems.add(

@@ -91,7 +91,8 @@ def _of_xlsx(sheet: bytes, never_calculated: bool) -> SheetDetails:
     suspect = _FORMULA if never_calculated else _NO_VALUE
     if not (_HIDDEN.search(sheet) or suspect.search(sheet)):
         return details
-    row, results = -1, {}
+    row = -1
+    results: dict[tuple[int, int], str | None] = {}
     for _, element in ElementTree.iterparse(io.BytesIO(sheet)):
         if (tag := _local(element.tag)) == "col" and element.get("hidden") in _TRUE:
             first, last = int(element.attrib["min"]), int(element.attrib["max"])

@@ -82,7 +82,8 @@ def read_workbook(path: Path, options: ReadOptions, account: Account) -> Frame:
         )
     else:
         account.state("Sheet", f"Sheet '{name}' was read.")
-    sheet = _Sheet(answer["rows"], *answer["start"], sheet_details(path, answer["position"]))
+    top, left = answer["start"]
+    sheet = _Sheet(answer["rows"], top, left, sheet_details(path, answer["position"]))
     if options.variables is None or options.transpose:
         _require_settled(sheet, set(), options, account)
         frame = _frame(sheet, options, account)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Annotated, Literal, Self
 
-from pydantic import AfterValidator, model_validator
+from pydantic import AfterValidator, BeforeValidator, model_validator
 
 from reportgen.errors import ReportError
 from reportgen.kinds import Context, Step
@@ -41,6 +41,10 @@ def _thousands(value: str) -> str:
     return str(mark)
 
 
+def _in_a_list(value: object) -> object:
+    return [value] if isinstance(value, dict) else value
+
+
 class Read(Step):
     """Reads a table or a matrix of counts. What is not given is detected, and stated."""
 
@@ -67,6 +71,13 @@ class Read(Step):
     """Columns to keep out of the analysis, besides those that are detected."""
     categorical: Several[str] = ()
     """Annotations whose numbers stand for groups, not quantities."""
+    na: Annotated[Several[str | dict[str, Several[str]]], BeforeValidator(_in_a_list)] | None = None
+    """More marks for a gap, such as `[-999, refused]`. An entry such as `{age: [99]}` is for one
+    column. `[]` says that numbers which look like such marks are real, and `{score: []}` says so
+    of one column."""
+    below_limit: Literal["half", "limit", "zero", "missing"] | None = None
+    """What readings such as `<0.5`, `<LOD` and `ND` become: half the limit of detection, the limit,
+    0 or a gap. Where a cell gives no limit, its variable's least measured value stands for it."""
     transpose: bool = False
     """Whether the file has variables in rows and individuals in columns, as gene counts do."""
     metadata: FilePath | None = None
@@ -118,4 +129,5 @@ class Read(Step):
                 "there is nothing to read. Give a `path` or a `url`, or pass `--data`."
             )
         options = {name: value for name, value in self if name in ReadOptions.__annotations__}
-        return read_dataset(origin, ReadOptions(**options, split_by=context.split_by), context.note)
+        wanted = ReadOptions(**options, split_by=context.split_by)
+        return read_dataset(origin, wanted, context.note, context.describe, context.remember)
