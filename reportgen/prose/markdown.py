@@ -102,7 +102,7 @@ def _with_notes_attached(tokens: list[Token]) -> list[Token]:
     for token in tokens[end:]:
         if token.type == "footnote_open":
             notes.append([])
-        elif token.content:
+        elif token.content or "fault" in token.meta:
             notes[-1].append(token)
     for block in tokens[:end] if notes else []:
         for token in block.children or []:

@@ -130,6 +130,11 @@ def test_a_header_that_does_not_match_its_rule_is_refused():
         markdown.check(Prose("| a | b | c |\n|---|---|\n| 1 | 2 | 3 |"))
 
 
+def test_a_row_in_a_footnote_is_checked_too():
+    with pytest.raises(reportgen.ReportError, match="more cells"):
+        markdown.check(Prose("a[^1]\n\n[^1]: So\n\n    | a |\n    |---|\n    | 1 | 2 |"))
+
+
 def test_a_row_keeps_all_its_words_or_is_refused():
     choose, refused = random.Random(0), 0
     signs = ["|", " | ", " ", "$", "`", "\\|", "\\\\", "$$", "- ", "\t"]
