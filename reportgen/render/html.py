@@ -47,6 +47,7 @@ def shipped_templates() -> Environment:
         "text_width": TEXT_WIDTH,
         "column_gap": COLUMN_GAP,
         "zip": zip,
+        "padding": tables.padding,
     }
     return environment
 

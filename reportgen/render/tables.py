@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from reportgen.document import Table
+from reportgen.formatting import shortfalls
 
 # Sizes of type and the padding on each side of a cell, in points, from roomy to tight.
 _DENSITIES = ((8.8, 6.0), (8.5, 4.0), (7.8, 3.0))
@@ -33,10 +34,16 @@ class Column:
     least: float
 
 
+def padding(table: Table) -> list[tuple[str, ...]]:
+    """For each row, the unseen text after each cell that puts decimal points in line."""
+    return list(zip(*map(shortfalls, table.columns), strict=True))
+
+
 def _measured(table: Table, ruler: Callable[[str], float]) -> list[Column]:
     columns = []
     for header, cells, numeric in zip(table.header, table.columns, table.numeric, strict=True):
-        body = max(map(ruler, set(cells)), default=0)
+        padded = map(str.__add__, cells, shortfalls(cells)) if numeric else cells
+        body = max(map(ruler, set(padded)), default=0)
         whole = ruler(header) * BOLDER
         heading = max([whole / 3, *(ruler(word) * BOLDER for word in header.split())])
         columns.append(

@@ -1,3 +1,6 @@
+import re
+import subprocess
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -56,3 +59,12 @@ def test_a_loading_near_zero_does_not_widen_its_column(nodes):
     (node,) = nodes({"table": "pca.loadings"})
     assert abs(node.data.matrix()).min() < 0.01
     assert {len(text.partition(".")[2]) for texts in node.columns[1:] for text in texts} == {3}
+
+
+def test_decimal_points_stand_in_line_in_the_pdf(cli, folder):
+    (folder / "t.csv").write_text("s,tonnes,rate,trace\na,15200,0.37,0.0011\nb,48100,2.5,0.0032\n")
+    (folder / "t.yaml").write_text("data: t.csv\nreport: [table: data.summary]\n")
+    assert cli("build", "t.yaml", "--format", "pdf").exit_code == 0
+    page = subprocess.check_output(["pdftotext", "-bbox", "t.pdf", "-"], text=True)
+    starts = {word: float(x) for x, word in re.findall(r'xMin="([\d.]+)".*>(.*)</word>', page)}
+    assert starts["1.51"] == pytest.approx(starts["0.00148"], abs=0.1)
