@@ -4,6 +4,7 @@ import gzip
 import json
 import re
 import threading
+from difflib import get_close_matches
 from typing import Any
 
 from reportgen.errors import ReportError, unknown
@@ -13,6 +14,7 @@ from reportgen.resources import shipped
 _MOST_SECONDS = 3
 _MOST_BYTES = 256 << 20
 
+UNDRAWABLE = "cannot typeset `{tex}`. Write it with simpler commands."
 _RUNAWAY = (
     "the formula `{tex}` is too large, or has a macro that never ends. Split it, or correct the "
     "macro."
@@ -65,9 +67,8 @@ def svg(tex: str, display: bool, quoted: str, line_width: float = 0) -> str:
     except JSException as error:
         # It was stopped at an unknown point, so it is not used again.
         _engines.context = None
-        if str(error).startswith(("TypeError", "Error")):
-            raise ReportError(f"cannot typeset `{quoted}`. Write it more simply.") from None
-        raise ReportError(_RUNAWAY.format(tex=quoted)) from None
+        is_bug = str(error).startswith(("TypeError", "ReferenceError", "Error"))
+        raise ReportError((UNDRAWABLE if is_bug else _RUNAWAY).format(tex=quoted)) from None
     if "fault" in answer:
         raise ReportError(_explained(answer["fault"], answer["message"], answer["known"], quoted))
     return str(answer["svg"])
@@ -78,7 +79,7 @@ def _explained(fault: str, message: str, known: list[str], quoted: str) -> str:
         commands = sorted("\\" + name.lstrip("\\") for name in known if name[-1].isalpha())
         return _unknown_command(message.removeprefix("Undefined control sequence "), commands)
     if fault == "UnknownEnv":
-        return unknown("TeX environment", message.partition("'")[2][:-1], known)
+        return unknown("TeX environment", message.partition("'")[2][:-1], sorted(known))
     return next(
         words.format(tex=quoted, **found.groupdict())
         for pattern, words in _MESSAGES.items()
@@ -91,8 +92,8 @@ def _unknown_command(name: str, commands: list[str]) -> str:
         return r"a display can have one \label, and a formula in a line none. Remove or split it."
     if name in (r"\ref", r"\eqref"):
         return f"a formula cannot hold {name}. Write @ and the id in the text beside it."
-    from difflib import get_close_matches
-
+    if name in (r"\href", r"\url", r"\require", r"\style", r"\class", r"\cssId"):
+        return f"a formula cannot hold links, styles or packages. Remove {name}."
     # Capitals matter in TeX, and \lamda is nearer to \lambda than to \Lambda.
     if nearest := get_close_matches(name, commands, n=1, cutoff=0.75):
         return f"there is no TeX command '{name}'. Did you mean '{nearest[0]}'?"

@@ -17,10 +17,14 @@ _LARGEST = 1000
 _LONGEST_QUOTE = 120
 
 _NUMBER = re.compile(r"((?:[<=>] ?)?-?[0-9][0-9,]*(?:\.[0-9]+)?)(?:e([-+]?[0-9]{1,9}))?(%?)")
-# LaTeX's star only forbids paragraphs in the arguments, and MathJax does not know it.
-_STARRED = re.compile(r"(\\(?:new|renew|provide)command)\s*\*")
-# An old way to write \mathbb{R}. In this font the second letter would hide the first.
-_DOUBLED_STEM = re.compile(r"(?<![A-Za-z\\])I\\!\\!\s*([ENPR])")
+_RESPELLINGS = {
+    # LaTeX's star only forbids paragraphs in the arguments, and MathJax does not know it.
+    r"(\\(?:new|renew|provide)command)\s*\*": r"\1",
+    # It would space its columns by the page's width, which a drawing cannot know.
+    r"(\\(?:begin|end)\s*\{)flalign": r"\1align",
+    # An old way to write \mathbb{R}. In this font the second letter would hide the first.
+    r"(?<![A-Za-z\\])I\\!\\!\s*([ENPR])": r"\\mathbb{\1}",
+}
 
 
 @dataclass(frozen=True)
@@ -83,19 +87,31 @@ def _value(given: str) -> str:
 @lru_cache(maxsize=1024)
 @kept
 def typeset(formula: Formula) -> Typeset:
-    from reportgen.prose import mathjax, outlines
-
     quoted = formula.spoken or " ".join(formula.tex.split())
     quoted = quoted if len(quoted) <= _LONGEST_QUOTE else quoted[:_LONGEST_QUOTE] + "…"
-    source = _STARRED.sub(r"\1", " ".join([*formula.definitions, formula.filled]))
-    source = _DOUBLED_STEM.sub(r"\\mathbb{\1}", unicodedata.normalize("NFC", source))
-    shapes, box = outlines.flattened(mathjax.svg(source, formula.display, quoted))
-    if box[2] - box[0] > 1000 * _WIDEST_UNBROKEN:
+    source = unicodedata.normalize("NFC", " ".join([*formula.definitions, formula.filled]))
+    for pattern, replacement in _RESPELLINGS.items():
+        source = re.sub(pattern, replacement, source)
+    image = _drawn(source, formula.display, quoted)
+    if image.width > _WIDEST_UNBROKEN:
+        # MathJax breaks only displays within one drawing.
         source = source if formula.display else rf"\textstyle {source}"
-        shapes, box = outlines.flattened(mathjax.svg(source, True, quoted, _BROKEN_WIDTH))
+        image = _drawn(source, True, quoted, _BROKEN_WIDTH)
+    if max(image.width, image.height) > _LARGEST:
+        raise ReportError(f"the formula `{quoted}` would fill many pages. Make it smaller.")
+    return image
+
+
+def _drawn(source: str, display: bool, quoted: str, line_width: float = 0) -> Typeset:
+    from reportgen.prose import mathjax, outlines
+
+    svg = mathjax.svg(source, display, quoted, line_width)
+    try:
+        shapes, box = outlines.flattened(svg)
+    except (ArithmeticError, LookupError, RecursionError, SyntaxError, ValueError):
+        # Such as an infinite length, or an element that is no outline.
+        raise ReportError(mathjax.UNDRAWABLE.format(tex=quoted)) from None
     left, top, right, bottom = map(round, box)
     width, height = right - left, bottom - top
-    if max(width, height) > 1000 * _LARGEST:
-        raise ReportError(f"the formula `{quoted}` would fill many pages. Make it smaller.")
     view_box = f"{left} {top} {width} {height}"
     return Typeset(view_box, shapes, width / 1000, height / 1000, bottom / 1000)

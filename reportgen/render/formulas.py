@@ -14,8 +14,8 @@ _ON_SCREEN = Markup(
     "{}</svg>"
 )
 _NUMBERED = Markup('<span class="display numbered"{}{}>{}<span class="tag">{}</span></span>')
-# In ems: the stylesheet's room for a number, the most for a tag, and a generous letter.
-_NUMBER_ROOM, _MOST_ROOM, _LETTER = 2.2, 18, 0.56
+# In ems: the stylesheet's room for a number, and a generous letter.
+_NUMBER_ROOM, _LETTER = 2.2, 0.56
 
 
 def markup(formula: tex.Formula, printed: bool) -> Markup:
@@ -58,5 +58,5 @@ def tag_text(tag: Tag, printed: bool) -> Markup:
 def _room_for(tag: Tag) -> Markup:
     """A long tag, such as (by independence), moves the formula to the left."""
     width = len(tag.text) * _LETTER if isinstance(tag.text, str) else tex.typeset(tag.text).width
-    room = min(width + 2 * _LETTER, _MOST_ROOM)
-    return Markup(' style="--tag:{:.1f}em"').format(room) if room > _NUMBER_ROOM else Markup()
+    room = width + 2 * _LETTER
+    return Markup(' style="--tag:min({:.1f}em,40%)"').format(room) if room > _NUMBER_ROOM else Markup()

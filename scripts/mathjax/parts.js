@@ -13,7 +13,6 @@ import "@mathjax/src/js/input/tex/newcommand/NewcommandConfiguration.js";
 import "@mathjax/src/js/input/tex/textcomp/TextcompConfiguration.js";
 import "@mathjax/src/js/input/tex/textmacros/TextMacrosConfiguration.js";
 import "@mathjax/src/js/input/tex/upgreek/UpgreekConfiguration.js";
-import "@mathjax/src/js/input/tex/verb/VerbConfiguration.js";
 
 import "@mathjax/mathjax-stix2-font/js/svg/dynamic/accents.js";
 import "@mathjax/mathjax-stix2-font/js/svg/dynamic/arrows.js";

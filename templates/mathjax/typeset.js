@@ -42,7 +42,7 @@ for (const name of ["arcctg", "arctg", "ch", "cosec", "cotg", "ctg", "cth", "sh"
 }
 const PACKAGES = [
   ...["base", "ams", "boldsymbol", "cancel", "centernot", "color", "configmacros", "extpfeil"],
-  ...["gensymb", "mathtools", "newcommand", "textcomp", "textmacros", "upgreek", "verb", "reportgen"],
+  ...["gensymb", "mathtools", "newcommand", "textcomp", "textmacros", "upgreek", "reportgen"],
 ];
 
 // These need MathJax's own numbering of equations.
@@ -52,11 +52,13 @@ for (const map of ["macros", "AMSmath-macros", "mathtools-macros", "text-macros"
   }
 }
 
+// Unlike ours below, this one would take links and styles.
+MapHandler.getMap("text-macros").map.delete("mmlToken");
+
 // These space their columns by the page's width, which a drawing cannot know.
-const environments = MapHandler.getMap("AMSmath-environment").map;
-environments.set("flalign", environments.get("align"));
-environments.set("flalign*", environments.get("align*"));
-for (const name of ["xalignat", "xalignat*", "xxalignat"]) environments.delete(name);
+for (const name of ["xalignat", "xalignat*", "xxalignat"]) {
+  MapHandler.getMap("AMSmath-environment").map.delete(name);
+}
 
 // The font has the two signs for the empty set the other way round from TeX.
 const signs = MapHandler.getMap("mathchar0mi").map;
@@ -122,7 +124,14 @@ Configuration.create("reportgen", {
   handler: { macro: ["reportgen-commands"], character: ["reportgen-signs"] },
 });
 
+// A macro such as \newcommand{\sd}{\text{sd}} may be used inside text.
+function innerText(parser, name) {
+  parser.Push(parser.ParseTextArg(name, {}));
+}
+
 new CommandMap("reportgen-text-commands", {
+  text: innerText,
+  mbox: innerText,
   reportgenLiteral(parser, name) {
     const text = literal(parser, name);
     parser.text += text;
@@ -141,9 +150,15 @@ function dash(parser) {
   parser.text += "-–—"[more];
   parser.i += more;
 }
+// With no second $ to end a formula, it is the currency.
+function dollar(parser, sign) {
+  if (!/(?<!\\)\$/.test(parser.string.slice(parser.i))) return asTyped(parser, sign);
+  MapHandler.getMap("text-special").parse([parser, sign]);
+}
 new MacroMap("reportgen-text-signs", {
   ...Object.fromEntries([..."_^&#%"].map((sign) => [sign, asTyped])),
   "-": dash,
+  $: dollar,
 });
 Configuration.create("reportgen-text", {
   parser: "text",
@@ -173,7 +188,7 @@ mathjax.asyncLoad = () => {};
 mathjax.asyncIsSynchronous = true;
 const adaptor = MathJax.liteAdaptor();
 MathJax.RegisterHTMLHandler(adaptor);
-const output = new SVG({ fontCache: "none", linebreaks: { inline: false } });
+const { font } = new SVG();
 
 // Each formula gets a new parser, so that nothing defined in one can reach another.
 function newParser() {
@@ -200,8 +215,14 @@ function namesKnown(parser, kind) {
 // With `lineWidth`, in ems, a longer formula is broken into lines.
 function typeset(tex, display, lineWidth) {
   const parser = newParser();
+  // An output remembers the last width of a line, so it too is used once.
+  const output = new SVG({ fontData: font, fontCache: "none", linebreaks: { inline: false } });
   const page = mathjax.document("", { InputJax: parser, OutputJax: output });
-  output.options.displayOverflow = lineWidth ? "linebreak" : "overflow";
+  // To fit a wide matrix into a line, MathJax would print its columns over each other.
+  parser.postFilters.add(({ data }) => {
+    const breaks = lineWidth && !data.getList("mtable").length;
+    output.options.displayOverflow = breaks ? "linebreak" : "overflow";
+  });
   try {
     const drawn = page.convert(tex, { display, em: 16, ex: 8, containerWidth: 16 * lineWidth });
     return JSON.stringify({ svg: adaptor.serializeXML(adaptor.firstChild(drawn)) });
