@@ -28,8 +28,8 @@ def test_init_writes_the_spec_of_the_automatic_report(cli, folder):
     assert "  path: ../../penguins.csv\n" in spec.read_text()
     assert cli("build", spec, "-o", "written", "--format", "html").exit_code == 0
     page = (folder / "bare/penguins.html").read_text()
-    # Only the provenance tells them apart, since it names the spec.
-    provenance = re.compile('class="provenance".*?</main>', re.DOTALL)
+    # Only the provenance tells them apart, since it names the spec. The stamp digests it.
+    provenance = re.compile('class="provenance".*?</main>|<!-- reportgen-stamp .*? -->', re.DOTALL)
     written = (folder / "written/penguins.html").read_text()
     assert provenance.sub("", page) == provenance.sub("", written)
     assert page.index("What was read") < page.index("Findings")
