@@ -14,12 +14,13 @@ import numpy as np
 from reportgen.arrays import Floats, Integers, Mask
 
 _NINES = [10**length - 1 for length in range(2, 11)]
-_FRACTIONS = np.array([99.9, 99.99, 99.999, 999.9, 999.99, 999.999, 999.25, 9999.9, 9999.99])
-_GREATEST_STORED = [2**15 - 1, 2**15, 2**16 - 1, 2**31 - 1, 2**31]
+_FRACTIONS = [99.9, 99.99, 99.999, 999.9, 999.99, 999.999, 999.25, 9999.9, 9999.99]
+_GREATEST_INTEGERS = [2**15 - 1, 2**15, 2**16 - 1, 2**31 - 1, 2**31]
+# What netCDF, instruments and mapping programs put where there is no value.
+_FILL_VALUES = [1e20, 1e30, 1e35, 1e36, 1e37, 1e38, 9.9e37, 9.91e37, 9.96921e36, 3.4028235e38]
+_INEXACT = np.array([*_FRACTIONS, *_FILL_VALUES])
 # Far from other values, these are unlikely to be anything but codes, whichever their sign.
-_TELLING = np.concatenate([_NINES, _FRACTIONS, _FRACTIONS.astype(np.float32), _GREATEST_STORED])
-# So are the fill values of netCDF and the like.
-_LEAST_FILL_VALUE = 1e30
+_TELLING = np.concatenate([_NINES, _GREATEST_INTEGERS, _INEXACT, _INEXACT.astype(np.float32)])
 # These are codes less often, so they must be repeated: 66, 77, 88, 97, 98, 666 and so on.
 _PATTERNED = [nines // 9 * digit for nines in _NINES[:5] for digit in (6, 7, 8)]
 _PATTERNED += [nines - less for nines in _NINES[:5] for less in (1, 2)]
@@ -120,7 +121,7 @@ def find_gap_codes(minimum: Floats, maximum: Floats, fetch: Fetch) -> list[GapCo
 
 
 def _is_telling(values: Floats) -> Mask:
-    return np.isin(np.abs(values), _TELLING) | (np.abs(values) >= _LEAST_FILL_VALUE)
+    return np.isin(np.abs(values), _TELLING)
 
 
 def _could_be_code(values: Floats) -> Mask:
@@ -162,7 +163,7 @@ def _verdict(codes: list[float], repeats: int, nearest: float, others: Tally) ->
         return Verdict.REAL
     only_negative = code < 0 and others.values[-1] <= 0
     if abs(code) < _LONGEST_SCALE:
-        is_usual = (code > 0 or only_negative) and not {8, 9, -1, -8, -9}.isdisjoint(codes)
+        is_usual = (code > 0 or only_negative) and not {9, -1, -8, -9}.isdisjoint(codes)
         suspect = is_usual and repeats > 1 and _is_stray(code, distance, others)
         return Verdict.DOUBTFUL if suspect else Verdict.REAL
     # Chance goes further beyond a few values, or beyond a long tail.
@@ -185,7 +186,8 @@ def _verdict(codes: list[float], repeats: int, nearest: float, others: Tally) ->
         suspect |= repeats > 2 and code <= -999
     else:
         # One score of 99 out of 100 may be well above the rest.
-        suspect = (repeats > 2 and reaches > 0.5) or (code > 100 and not has_tail and reaches > 3)
+        suspect = repeats > 2 and reaches > 0.5 and len(others.values) > 4
+        suspect |= code > 100 and not has_tail and reaches > 3
     return Verdict.DOUBTFUL if suspect else Verdict.REAL
 
 
@@ -195,8 +197,9 @@ def _is_stray(digit: float, distance: float, others: Tally) -> bool:
         return False
     is_common = others.counts[-1] >= max(3, others.total / 10)
     if digit > 0:
-        is_full_scale = others.is_scale and len(others.values) == others.spread + 1
-        return is_full_scale and is_common and distance >= (2 if others.total >= 100 else 3)
+        has_every_answer = others.values[0] in (0, 1) and (np.diff(others.values) == 1).all()
+        is_apart = distance >= (2 if others.total >= 100 else 3)
+        return bool(has_every_answer and is_common and is_apart)
     usual_step = np.diff(others.values[-5:]).mean()
     return distance > others.spread or distance >= max(2, (2 if is_common else 8) * usual_step)
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import islice
 from typing import IO, Any
@@ -17,6 +17,7 @@ from reportgen.arrays import Floats
 from reportgen.dataset import Categories
 from reportgen.numerics.matrix import BlockMatrix, Part
 from reportgen.readers.arrow import numbers_of, texts_of_column
+from reportgen.readers.frame import WordCells
 from reportgen.readers.numbers import GAPS, Notation
 from reportgen.readers.remarks import Remarks, UntidyError
 
@@ -33,13 +34,25 @@ class _NotNumbersError(Exception):
 
 @dataclass(frozen=True)
 class Shape:
-    """A table of `width` columns, in rows of `cells` cells, below `skipped` lines."""
+    """A table of `width` columns, in rows of `cells` cells, below `skipped` lines.
+
+    `words` may stand among numbers, and their places must be told.
+    """
 
     separator: str
     width: int
     cells: int
     skipped: int = 0
     tidied: bool = False
+    words: frozenset[str] = frozenset()
+
+
+@dataclass(frozen=True)
+class _Batch:
+    values: Floats
+    texts: Any
+    words: list[WordCells]
+    remarks: Remarks = field(default_factory=Remarks)
 
 
 def parse(
@@ -47,8 +60,8 @@ def parse(
     shape: Shape,
     plain: set[int],
     notation: Notation,
-) -> tuple[BlockMatrix, dict[int, Categories], Remarks]:
-    """The `plain` columns as numbers, the others as text, and the lines that are not data.
+) -> tuple[BlockMatrix, dict[int, Categories], list[WordCells], Remarks]:
+    """The `plain` columns as numbers, the others as text, words among numbers, and other lines.
 
     A column with anything but numbers further down is read again, as text.
     """
@@ -62,11 +75,13 @@ def parse(
         except _NotNumbersError as error:
             plain = plain - error.columns if attempt < 2 else set()
     pa.default_memory_pool().release_unused()
-    parts = [part for values, _, _ in parsed for part in BlockMatrix.of(values).parts]
-    table = pa.concat_tables([texts for _, texts, _ in parsed])
-    remarks = Remarks()
-    for _, _, later in parsed:
-        remarks.extend(later)
+    parts = [part for batch in parsed for part in BlockMatrix.of(batch.values).parts]
+    table = pa.concat_tables([batch.texts for batch in parsed])
+    remarks, words, above = Remarks(), [], 0
+    for batch in parsed:
+        remarks.extend(batch.remarks)
+        words += [replace(cells, rows=cells.rows + above) for cells in batch.words]
+        above += len(batch.values)
     texts = {
         int(name): texts_of_column(column)
         for name, column in zip(table.column_names, table.columns, strict=True)
@@ -74,7 +89,7 @@ def parse(
     if not shape.tidied:
         _require_tidy(parts, texts, shape)
     texts = {at: column for at, column in texts.items() if at < shape.width}
-    return BlockMatrix(tuple(parts), len(plain)), texts, remarks
+    return BlockMatrix(tuple(parts), len(plain)), texts, words, remarks
 
 
 def _batches(file: IO[bytes], shape: Shape) -> Iterator[bytes]:
@@ -88,45 +103,65 @@ def _batches(file: IO[bytes], shape: Shape) -> Iterator[bytes]:
         batch = file.read(size)
 
 
-def _sifted_batch(
-    shape: Shape, plain: list[int], notation: Notation, data: bytes
-) -> tuple[Floats, Any, Remarks]:
+def _sifted_batch(shape: Shape, plain: list[int], notation: Notation, data: bytes) -> _Batch:
     """Remarks are looked for only in a batch that shows signs of them."""
     read, remarks = partial(_batch, shape, plain, notation), Remarks()
     if shape.tidied:
-        return *read(data), remarks
+        return read(data)
     with suppress(UntidyError, _NotNumbersError):
-        values, texts = read(data)
-        if not _has_no_value(values, 0 in plain).any():
-            return values, texts, remarks
-    return *read(remarks.sift(data, shape.separator, shape.width)), remarks
+        batch = read(data)
+        if not _has_no_value(batch.values, 0 in plain).any():
+            return batch
+    return replace(read(remarks.sift(data, shape.separator, shape.width)), remarks=remarks)
 
 
-def _batch(shape: Shape, plain: list[int], notation: Notation, data: bytes) -> tuple[Floats, Any]:
-    names = list(map(str, range(shape.cells)))
-    numeric = [names[at] for at in plain]
-    types = dict.fromkeys(names, _TEXT) | dict.fromkeys(numeric, pa.float64())
+def _batch(shape: Shape, plain: list[int], notation: Notation, data: bytes) -> _Batch:
     # Arrow builds a table of the spellings for each column, which a wide file cannot afford.
     gaps = GAPS if shape.width < _MANY_COLUMNS else _spellings_in(data)
     if shape.separator == " ":  # Two spaces are alignment, not a gap.
         gaps -= {""}
+    types = dict.fromkeys(plain, pa.float64())
+    read = partial(_table, shape, data, types, decimal_point=notation.decimal)
+    words: list[str] = []
     try:
-        table = csv.read_csv(
+        table = read(null_values=sorted(gaps))
+    except _NotNumbersError:
+        if not (words := sorted(word for word in shape.words if word.encode() in data)):
+            raise
+        table = read(null_values=[*sorted(gaps), *words])
+    values = numbers_of(table.select(plain))
+    if (infinite := np.isinf(values).any(axis=0)).any():
+        raise _NotNumbersError(set(np.array(plain)[infinite].tolist()))
+    texts = table.select(sorted(set(range(shape.cells)) - set(plain)))
+    return _Batch(
+        values, texts, [each for word in words for each in _places(word, shape, plain, data)]
+    )
+
+
+def _table(shape: Shape, data: bytes, types: dict[int, Any], **conversion: object) -> Any:
+    """The columns that `types` does not list are text."""
+    every = {str(at): types.get(at, _TEXT) for at in range(shape.cells)}
+    try:
+        return csv.read_csv(
             pa.py_buffer(data),
-            csv.ReadOptions(column_names=names, use_threads=False, block_size=len(data) + 1),
+            csv.ReadOptions(column_names=list(every), use_threads=False, block_size=len(data) + 1),
             csv.ParseOptions(delimiter=shape.separator),
-            csv.ConvertOptions(
-                column_types=types, null_values=sorted(gaps), decimal_point=notation.decimal
-            ),
+            csv.ConvertOptions(column_types=every, **conversion),
         )
     except pa.ArrowInvalid as error:
         if column := re.match(r"In CSV column #(\d+).*conversion error to double", str(error)):
             raise _NotNumbersError({int(column[1])}) from None
         raise UntidyError from None
-    values = numbers_of(table.select(plain))
-    if (infinite := np.isinf(values).any(axis=0)).any():
-        raise _NotNumbersError(set(np.array(plain)[infinite].tolist()))
-    return values, table.select(sorted(set(range(shape.cells)) - set(plain)))
+
+
+def _places(word: str, shape: Shape, plain: list[int], data: bytes) -> Iterator[WordCells]:
+    """Parse the batch again as text, with this word as its only gap."""
+    types = dict.fromkeys(plain, pa.string())
+    table = _table(shape, data, types, null_values=[word], strings_can_be_null=True)
+    for at in plain:
+        if (column := table.column(at)).null_count:
+            is_word = numbers_of(pa.table([column.is_null().cast(pa.int8())], [""]))
+            yield WordCells(at, word, np.flatnonzero(is_word))
 
 
 def _spellings_in(data: bytes) -> frozenset[str]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from operator import attrgetter
 
 import numpy as np
 
@@ -11,7 +12,7 @@ from reportgen.dataset import Dataset, Quantities
 from reportgen.errors import ReportError, listing
 from reportgen.formatting import counted
 from reportgen.numerics.block import Block, DenseBlock
-from reportgen.readers.frame import Frame
+from reportgen.readers.frame import Frame, WordCells
 from reportgen.readers.gaps import groups_with
 from reportgen.readers.numbers import ND
 from reportgen.readers.request import Account, Undeclared
@@ -48,22 +49,30 @@ class LowReadings:
 def low_readings(frame: Frame, data: Dataset) -> list[LowReadings]:
     """Those in the columns of a table that were read as numbers, where they are gaps so far."""
     numeric = _numeric_columns(data)
+    names = [name or f"V{at + 1}" for at, name in enumerate(frame.names)]
+    words = [cells for cells in frame.words if names[cells.column] in numeric]
+    for at in frame.texts:
+        if names[at] in numeric:
+            words += _low_words(frame, at)
     found = []
-    for at, column in frame.texts.items():
-        if (name := frame.names[at] or f"V{at + 1}") not in numeric:
-            continue
-        limits = enumerate(map(frame.notation.limit, column.levels))
-        if low := {code: limit for code, limit in limits if limit is not None}:
-            rows = np.flatnonzero(np.isin(column.codes, list(low)))
-            for code, own in _grouped(rows, column.codes[rows]):
-                found.append(LowReadings(name, own, column.levels[code], low[code], int(own[0])))
+    for cells in sorted(words, key=attrgetter("column")):
+        # Rows of totals at the foot of the table may have been left out since it was parsed.
+        rows, limit = cells.rows[cells.rows < frame.height], frame.notation.limit(cells.word)
+        if len(rows) and limit is not None:
+            found.append(LowReadings(names[cells.column], rows, cells.word, limit, int(rows[0])))
     return found
 
 
-def _grouped(rows: Integers, codes: Integers) -> Iterator[tuple[int, Integers]]:
-    order = np.argsort(codes, kind="stable")
-    distinct, starts = np.unique(codes[order], return_index=True)
-    return zip(distinct.tolist(), np.split(rows[order], starts[1:]), strict=True)
+def _low_words(frame: Frame, at: int) -> Iterator[WordCells]:
+    column = frame.texts[at]
+    is_low = np.array(
+        [frame.notation.limit(level) is not None for level in column.levels] + [False]
+    )
+    rows = np.flatnonzero(is_low[column.codes])
+    rows = rows[np.argsort(column.codes[rows], kind="stable")]
+    codes, starts = np.unique(column.codes[rows], return_index=True)
+    for code, own in zip(codes.tolist(), np.split(rows, starts)[1:], strict=True):
+        yield WordCells(at, column.levels[code], own)
 
 
 def _numeric_columns(data: Dataset) -> set[str]:

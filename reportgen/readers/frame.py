@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
+from reportgen.arrays import Integers
 from reportgen.dataset import Annotation, Categories
 from reportgen.errors import ReportError
 from reportgen.numerics.matrix import BlockMatrix
@@ -16,6 +17,15 @@ def _row_number(row: int) -> str:
 
 
 @dataclass(frozen=True)
+class WordCells:
+    """The rows in which a column of numbers has one word, such as `ND`. They are gaps there."""
+
+    column: int
+    word: str
+    rows: Integers
+
+
+@dataclass(frozen=True)
 class Frame:
     """Each column is in `texts`, in `typed` or, in order, in `numbers`.
 
@@ -23,6 +33,7 @@ class Frame:
     certain. An unnamed column has the name "". `place` says where a row is in the file, and
     `index` is the column that the source itself marks as the row labels. `finite` says that
     `numbers` have been checked for infinities. `remarks` are the titles, comments and footnotes.
+    `words` tell which gaps of `numbers` were written as `ND`, or as a word listed under `na`.
     """
 
     names: Sequence[str]
@@ -35,6 +46,7 @@ class Frame:
     index: int | None = None
     place: Callable[[int], str] = _row_number
     remarks: Sequence[str] = ()
+    words: Sequence[WordCells] = ()
 
     @property
     def height(self) -> int:

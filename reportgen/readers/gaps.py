@@ -19,7 +19,7 @@ from reportgen.readers.columns import Columns
 from reportgen.readers.frame import Frame
 from reportgen.readers.labels import stored_categories, written
 from reportgen.readers.names import is_identifier
-from reportgen.readers.numbers import any_value, is_number
+from reportgen.readers.numbers import GAPS, any_value, is_number
 from reportgen.readers.request import Account, ReadOptions, Undeclared
 
 _MOST_VALUES_FETCHED = 20_000_000
@@ -48,6 +48,10 @@ class GapMarks:
                     message = f"with `transpose`, only numbers can be marks of '{name}' alone."
                     raise ReportError(f"{message} List the text for all columns.", option="na")
         return marks
+
+    @property
+    def words_of_all(self) -> set[str]:
+        return {mark for mark in self.general if mark not in GAPS and not is_number(mark)}
 
     def words(self, column: str) -> list[str]:
         own = () if self.transposed else self.by_column.get(column, ())
@@ -90,7 +94,13 @@ def without_marked_text(frame: Frame, marks: GapMarks) -> Frame:
             continue
         for word in present:
             marks.count(word, frame.names[at], column.sizes[column.levels.index(word)])
-    return replace(frame, texts=texts)
+    unlisted = []
+    for cells in frame.words:
+        if cells.word in marks.words(name := frame.names[cells.column]):
+            marks.count(cells.word, name, len(cells.rows))
+        else:
+            unlisted.append(cells)
+    return replace(frame, texts=texts, words=unlisted)
 
 
 def without_marks(data: Dataset, marks: GapMarks) -> Dataset:

@@ -13,9 +13,10 @@ from reportgen.errors import ReportError, listing
 from reportgen.formatting import counted
 from reportgen.readers import batches, sections
 from reportgen.readers.frame import Frame, column_names
+from reportgen.readers.gaps import GapMarks
 from reportgen.readers.layout import Layout, Row, find_layout, on_one_line
 from reportgen.readers.names import is_label_name
-from reportgen.readers.numbers import Notation, choose_notation, is_code, is_number
+from reportgen.readers.numbers import ND, Notation, choose_notation, is_code, is_number
 from reportgen.readers.remarks import Remarks, UntidyError, quoted
 from reportgen.readers.request import Account, ReadOptions
 
@@ -67,20 +68,23 @@ def _read_table(grid: Grid, layout: Layout, options: ReadOptions, account: Accou
     even = [row.cells for row in layout.body if len(row.cells) >= layout.width]
     sample = list(zip(*even, strict=False))[: layout.width] or [()] * layout.width
     notation = choose_notation(sample, options, account.name, grid.separator)
-    plain = _plain_columns(layout, sample, notation, options)
+    words = ND | GapMarks.of(options).words_of_all
+    plain = _plain_columns(layout, sample, notation, words, options)
     first = layout.body[0]
 
     parsed, remarks = None, Remarks()
     if grid.direct and len(first.cells) >= layout.width:
         with suppress(UntidyError):
-            shape = batches.Shape(grid.separator, layout.width, len(first.cells), first.line - 1)
+            shape = batches.Shape(
+                grid.separator, layout.width, len(first.cells), first.line - 1, words=words
+            )
             parsed = batches.parse(grid.direct, shape, plain, notation)
     if parsed is None:
         if not (tidy := _rewritten(_body(grid, layout, remarks, account))):
             raise ReportError(f"{account.name} has no rows of data. Check that it was saved whole.")
-        shape = batches.Shape(",", layout.width, layout.width, tidied=True)
+        shape = batches.Shape(",", layout.width, layout.width, tidied=True, words=words)
         parsed = batches.parse(partial(io.BytesIO, tidy), shape, plain, notation)
-    numbers, texts, sifted = parsed
+    numbers, texts, among_numbers, sifted = parsed
     for skipped in (remarks, sifted):
         skipped.state(account)
 
@@ -109,6 +113,7 @@ def _read_table(grid: Grid, layout: Layout, options: ReadOptions, account: Accou
         headed=headed,
         finite=True,
         place=place,
+        words=among_numbers,
         remarks=[" ".join(row.cells) for rows in aside for row in rows],
     )
 
@@ -133,7 +138,11 @@ def _state_layout(layout: Layout, unit: str, account: Account) -> None:
 
 
 def _plain_columns(
-    layout: Layout, sample: list[tuple[str, ...]], notation: Notation, options: ReadOptions
+    layout: Layout,
+    sample: list[tuple[str, ...]],
+    notation: Notation,
+    words: frozenset[str],
+    options: ReadOptions,
 ) -> set[int]:
     """Those that Arrow can read as numbers. Any that may be labels must keep their text."""
     names = options.columns or layout.header or [f"V{at + 1}" for at in range(layout.width)]
@@ -147,7 +156,11 @@ def _plain_columns(
         for at, cells in enumerate(sample)
         if at not in labels
         and any(cells)
-        and all(notation.is_plain(cell) and not is_code(cell) for cell in cells[:depth])
+        and not words.issuperset(cells[:depth])
+        and all(
+            cell in words or (notation.is_plain(cell) and not is_code(cell))
+            for cell in cells[:depth]
+        )
     }
 
 

@@ -49,10 +49,14 @@ def test_a_gap_code_is_not_the_least_measured_value(read):
     assert dataset.matrix.dense()[:4].tolist() == HALVED
 
 
-def test_nd_is_found_far_down_a_file(read):
+def test_nd_is_found_far_down_a_file(read, monkeypatch):
+    monkeypatch.setattr("reportgen.readers.batches.BATCH_BYTES", 50_000)
     rows = "".join(f"s{row},{row % 7 + 2},1.5\n" for row in range(30_000))
     with pytest.raises(ReportError, match="'ND' in row 'last', column 'a'"):
         read(f"name,a,b\n{rows}last,ND,2.5\n")
+    dataset = read(f"name,a,b\nfirst,3,nd\n{rows}last,ND,lost\n", below_limit="half", na=("lost",))
+    np.testing.assert_array_equal(dataset.matrix.dense()[[0, -1]], [[3, 0.75], [1, np.nan]])
+    assert "lost was read as a gap: 1 value of b" in read.notes[0]
 
 
 def test_nd_may_be_declared_as_no_data(read):
