@@ -59,6 +59,6 @@ def _room_for(tag: Tag) -> Markup:
     """A long tag, such as (by independence), moves the formula to the left."""
     width = len(tag.text) * _LETTER if isinstance(tag.text, str) else tex.typeset(tag.text).width
     room = width + 2 * _LETTER
-    return (
-        Markup(' style="--tag:min({:.1f}em,40%)"').format(room) if room > _NUMBER_ROOM else Markup()
-    )
+    if room <= _NUMBER_ROOM:
+        return Markup()
+    return Markup(' style="--tag:min({:.1f}em,40%)"').format(room)
