@@ -46,7 +46,7 @@ def read_feather(path: Path, options: ReadOptions, account: Account) -> Frame:
     from pyarrow import feather
 
     account.state("Format", "Arrow or Feather")
-    with readable(path.name, pa.ArrowException, ValueError), path.open("rb") as file:
+    with readable(path.name, pa.ArrowException, ValueError, TypeError), path.open("rb") as file:
         return read_arrow(feather.read_table(file), options, account)
 
 
@@ -102,7 +102,14 @@ def frame_of(table: ArrowTable, options: ReadOptions, account: Account) -> Frame
         for name in levels
         if name in fields or name in table.groups
     ]
+    # Dask numbers the rows of each part from 0, and stores those numbers as an unnamed index.
+    if len(table.pieces) > 1 and len(index) == 1 and _are_repeated_row_numbers(*index[0]):
+        return frame
     return with_own_index(frame, index or _range_index(table.pieces, account))
+
+
+def _are_repeated_row_numbers(name: str, labels: Categories) -> bool:
+    return not name and all(map(str.isdigit, labels.levels)) and labels.sizes.max(initial=0) > 1
 
 
 def _name(stored: str) -> str:

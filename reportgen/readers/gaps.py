@@ -1,6 +1,7 @@
 """The option `na`: marks that stand for a gap, and the check for codes that it does not list."""
 
 import json
+import math
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -19,11 +20,16 @@ from reportgen.readers.columns import Columns
 from reportgen.readers.frame import Frame
 from reportgen.readers.labels import stored_categories, written
 from reportgen.readers.names import is_identifier
-from reportgen.readers.numbers import GAPS, any_value, is_number
+from reportgen.readers.numbers import GAPS, any_value
 from reportgen.readers.request import Account, ReadOptions, Undeclared
 
 _MOST_VALUES_FETCHED = 20_000_000
 _MOST_ENTRIES_SHOWN = 12
+
+
+def _is_code(mark: str) -> bool:
+    """Whether a mark is matched by its value. Others, `inf` among them, are matched as text."""
+    return (value := any_value(mark)) is not None and math.isfinite(value)
 
 
 @dataclass
@@ -44,24 +50,24 @@ class GapMarks:
                 continue
             for name, own in entry.items():
                 marks.by_column.setdefault(name, []).extend(map(str.strip, own))
-                if options.transpose and not all(map(is_number, own)):
+                if options.transpose and not all(map(_is_code, own)):
                     message = f"with `transpose`, only numbers can be marks of '{name}' alone."
                     raise ReportError(f"{message} List the text for all columns.", option="na")
         return marks
 
     @property
     def words_of_all(self) -> set[str]:
-        return {mark for mark in self.general if mark not in GAPS and not is_number(mark)}
+        return {mark for mark in self.general if mark not in GAPS and not _is_code(mark)}
 
     def words(self, column: str) -> list[str]:
         own = () if self.transposed else self.by_column.get(column, ())
-        return [mark for mark in (*self.general, *own) if not is_number(mark)]
+        return [mark for mark in (*self.general, *own) if not _is_code(mark)]
 
     def numbers(self, column: str, is_label: bool = False) -> list[float]:
         """A column with an empty list has only real numbers, and so has one of identifiers."""
         own = self.by_column.get(column)
         marks = [*(() if is_label or own == [] else self.general), *(own or ())]
-        values = (any_value(mark) for mark in marks if is_number(mark))
+        values = (any_value(mark) for mark in marks if _is_code(mark))
         return [value for value in values if value is not None]
 
     def count(self, mark: str, column: str, cells: int) -> None:

@@ -24,7 +24,7 @@ from reportgen.readers.arrow_table import ArrowTable, block_of, frame_of
 from reportgen.readers.files import readable
 from reportgen.readers.frame import Frame
 from reportgen.readers.labels import as_categories
-from reportgen.readers.parts import partition_of, parts_in, require_plain_folder
+from reportgen.readers.parts import other_tables_in, partition_of, parts_in, require_plain_folder
 from reportgen.readers.request import Account, ReadOptions
 
 _LEAST_ROWS = 256
@@ -65,6 +65,8 @@ def read_parquet(path: Path, options: ReadOptions, account: Account) -> Frame:
         require_plain_folder(path)
         files = list(map(_described, parts_in(path)))
         account.state("Format", f"Parquet, in {counted(len(files), 'part')}")
+        if others := other_tables_in(path):
+            account.leave_out(f"what is not Parquet: {listing(others)}")
         # An empty part may have been written before the types of the columns were known.
         files = [file for file in files if file.height] or files[:1]
         _require_one_table(files, path)

@@ -9,6 +9,7 @@ from reportgen.readers.files import opened
 from reportgen.readers.labels import natural_order
 
 _SUFFIXES = (".parquet", ".parq", ".pq")
+_OTHER_TABLES = {".csv", ".tsv", ".xlsx", ".xls", ".ods", ".h5", ".h5ad", ".feather"}
 _NO_VALUE = "__HIVE_DEFAULT_PARTITION__"
 
 
@@ -24,6 +25,12 @@ def parts_in(folder: Path) -> list[Path]:
         folders[:] = sorted(filter(_may_hold_data, folders))
         parts += filter(_is_part, (Path(parent, name) for name in filter(_may_hold_data, names)))
     return sorted(parts, key=lambda part: [*map(natural_order, part.relative_to(folder).parts)])
+
+
+def other_tables_in(folder: Path) -> list[str]:
+    """Files beside the parts that a user might have meant instead."""
+    names = (path.name for path in folder.iterdir() if _OTHER_TABLES.intersection(path.suffixes))
+    return sorted(filter(_may_hold_data, names))
 
 
 def require_plain_folder(folder: Path) -> None:

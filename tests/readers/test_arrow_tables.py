@@ -122,6 +122,14 @@ def test_a_folder_of_parts_in_the_order_of_their_numbers(parts, read):
     assert pickle.loads(pickle.dumps(dataset.matrix)).dense()[:, 0].tolist() == list(whole["a"])
 
 
+def test_parts_that_each_number_their_rows_from_0(parts, read):
+    for at in range(2):
+        table().to_parquet(parts / f"part.{at}.parquet", index=True)
+    (parts / "other.csv").write_text("a,b\n1,2\n")
+    assert list(read(parts).individuals) == list("12345678")
+    assert read.notes == ["Left out of parts, what is not Parquet: other.csv."]
+
+
 def test_partitions_become_annotations(parts, read):
     frame = table(name=list("wxyz"), town=["São/Paulo", None, "Oslo", "Oslo"], dose=[1, 1, 10, 2])
     frame.to_parquet(parts, partition_cols=["town", "dose"])

@@ -95,6 +95,7 @@ def test_real_values_are_not_taken_for_codes(rng, read):
             "visits": [999, *np.rint(rng.lognormal(2.5, 1.2, 59))],
             "balance": [-99, *rng.integers(-90, 400, 59)],
             "rating": rng.integers(1, 10, 60),
+            "cylinders": rng.choice([3, 4, 5, 6, 8], 60, p=[0.1, 0.3, 0.1, 0.2, 0.3]),
             "change": rng.integers(-1, 4, 60),
         }
     )
@@ -138,6 +139,10 @@ def test_words_as_marks_leave_the_labels_alone(read):
     assert (list(dataset.individuals), list(dataset.variables)) == (["skip", "y", "z"], ["a", "b"])
     assert gaps_of(dataset) == [(0, 0), (1, 0), (1, 1)]
     assert dataset.texts("mood") == [None, "glad", "glad"]
+
+
+def test_an_infinity_may_be_declared_a_gap(read):
+    assert gaps_of(read("name,a,b\nx,Inf,1\ny,2,5\nz,3,4\n", na=("Inf",))) == [(0, 0)]
 
 
 def test_codes_in_annotations_and_sample_sheets(measured, read, tmp_path):
