@@ -75,6 +75,7 @@ def test_without_pango(folder, formats, code):
     assert result.returncode == code
     assert (folder / "spec.html").exists() == (code == 0)
     assert ("apt-get install libpango" in result.stderr) == (code == 2)
+    assert result.stdout.split() == (["spec.html", "spec.results.json"] if code == 0 else [])
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")

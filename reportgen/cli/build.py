@@ -59,6 +59,9 @@ def build(
     plugin: plugins.Plugins = None,
 ) -> None:
     """Write each report as HTML and PDF, with its results as JSON."""
+    from reportgen.render import pdf
+
+    pdf.load_silently()
     outcomes: list[Outcome] = []
     named = [*inputs, *(plugin or ()), *filter(None, [data])]
     with common.working(), _as_outcome(outcomes, named), remote.scheduler(scheduler):

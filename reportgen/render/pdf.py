@@ -18,11 +18,22 @@ INSTALL_PANGO = (
     "  conda, on any system: conda install -c conda-forge pango"
 )
 _MISSING = b"%missing glyphs:"
+_while_loading: contextlib.AbstractContextManager[Any] = contextlib.nullcontext()
+
+
+def load_silently() -> None:
+    """Without Pango, WeasyPrint prints advice of its own on standard output as it loads.
+
+    All threads share that stream, so only a program that owns the process may ask for this.
+    """
+    global _while_loading
+    _while_loading = contextlib.redirect_stdout(None)
 
 
 def _weasyprint() -> Any:
     try:
-        import weasyprint
+        with _while_loading:
+            import weasyprint
     except OSError:
         raise ReportError(INSTALL_PANGO) from None
     return weasyprint
