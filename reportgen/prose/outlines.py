@@ -29,8 +29,6 @@ _OVERLAP = 12
 # MathJax leaves the look of an array's rules to its stylesheet.
 _RULE_WIDTH = 70
 _DASHES = ' stroke-dasharray="140"'
-# A coloured box stays light on a dark page, so what stands on it must stay dark.
-_ON_A_BOX = "#1c2430"
 _LETTERS = {"moveTo": "m", "lineTo": "l", "qCurveTo": "q", "curveTo": "c", "closePath": "z"}
 _OUTLINES = {
     "path": "{d}",
@@ -82,8 +80,6 @@ def _paths(element: Element, pen: _Pen, ink: list[Point]) -> Iterator[str]:
         yield _path(element, _OUTLINES[tag].format_map({"x": 0, "y": 0} | element.attrib), pen, ink)
     for child in element:
         yield from _paths(child, pen, ink)
-        if "data-bgcolor" in child.attrib and pen.colour == "currentColor":
-            pen = replace(pen, colour=_ON_A_BOX)
 
 
 def _inherited(element: Element, pen: _Pen) -> _Pen:

@@ -1,11 +1,13 @@
 """The page as Chromium runs it."""
 
 import csv
+import io
 import os
 from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
+from PIL import Image
 
 HOSTILE = "</script><img src=x onerror=alert(1)> &amp; $a$"
 ROWS = [
@@ -165,6 +167,15 @@ def test_the_page_is_accessible_and_fits(visit, scheme, width):
     found = Axe().run(page).response["violations"]
     assert [(each["id"], each["nodes"][0]["html"][:200]) for each in found] == []
     assert page.evaluate("document.documentElement.scrollWidth") == width
+
+
+@pytest.mark.parametrize("colour", ["black", "blue", "darkblue", "red"])
+def test_a_coloured_formula_stands_out_from_a_dark_page(browser, build, colour):
+    built = build(rf"report: [text: '$\color{{{colour}}}\rule{{2em}}{{2em}}$']")
+    with browser.new_page(color_scheme="dark") as page:
+        page.goto(built.stem.with_suffix(".html").as_uri())
+        shot = Image.open(io.BytesIO(page.locator("svg.math").screenshot())).convert("L")
+    assert shot.getpixel((shot.width // 2, shot.height // 2)) > 120
 
 
 def test_a_template_cannot_add_a_script(browser, build, folder):
