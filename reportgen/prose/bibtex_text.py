@@ -14,9 +14,10 @@ from markupsafe import Markup, escape
 
 _TOKEN = re.compile(
     r"\\(?P<verbatim>url|href|path|nolinkurl|doi)\s*\{(?P<address>[^{}]*)\}"
+    r"|\\\((?P<bracketed>(?:\\[^()]|[^\\])++)\\\)"
     r"|\\(?P<command>[A-Za-z]+\s*|.)"
-    # Two prices are no formula.
-    r"|\$(?!\d[^$\\^_]*\$\d)(?P<formula>(?:\\.|[^\\$])++)\$"
+    # Two prices are no formula. Crossref has Springer's formulas between $$.
+    r"|(?P<dollars>\$\$?)(?!\d[^$\\^_]*\$\d)(?P<formula>(?:\\.|[^\\$])++)(?P=dollars)"
     r"|---?|``|''|.",
     re.DOTALL,
 )
@@ -32,6 +33,7 @@ _STYLES = {
     **dict.fromkeys(["textsubscript", "mkbibsubscript", "_"], "<sub>{}</sub>"),
     **dict.fromkeys(["enquote", "mkbibquote"], "“{}”"),
     **dict.fromkeys(["vphantom", "hphantom", "phantom", "noopsort", "hspace"], ""),
+    **dict.fromkeys(["color", "textcolor"], ""),
     **dict.fromkeys(["mathrm", "text", "mbox", "ensuremath"], "{}"),
     "texttt": "<tt>{}</tt>",
     "mkbibparens": "({})",
@@ -57,7 +59,7 @@ _SYMBOLS = {
     **{"textbar": "|", "slash": "/", "textbraceleft": "{", "textbraceright": "}"},
     **{"lbrace": "{", "rbrace": "}", "textunderscore": "_", "textdollar": "$"},
     **{"mathsemicolon": ";", "addsemicolon": ";", "addcomma": ",", "adddot": "."},
-    **{"textasciitilde": "~", "textasciicircum": "^", "textquotedbl": '"'},
+    **{"textasciitilde": "~", "textasciicircum": "^", "textquotedbl": '"', "|": "‖"},
 }
 
 # The tags of Crossref and Zotero, and what each becomes. The others leave only their text.
@@ -103,7 +105,9 @@ def _symbol(command: str) -> str | None:
 
     if command in _SYMBOLS:
         return _SYMBOLS[command]
-    known = get_default_latex_context_db().get_macro_spec(command)
+    # \textalpha is \alpha.
+    spec = get_default_latex_context_db().get_macro_spec
+    known = spec(command) or spec(command.removeprefix("text"))
     text = known and known.simplify_repl
     return text if isinstance(text, str) and text and "%" not in text else None
 
@@ -148,16 +152,21 @@ class _Reader:
             return text
         if token["verbatim"]:
             return "" if token["verbatim"] == "href" else address(token["address"])
-        if token["formula"]:
-            return _Reader(token["formula"], in_formula=True).group()
+        if formula := token["formula"] or token["bracketed"]:
+            return _Reader(formula, in_formula=True).group()
         if token["command"]:
-            return self._command(token["command"].strip() or " ", typed)
+            return self._command(token["command"].strip() or " ", typed) + self._gap(token)
         if self._in_formula and typed in ("^", "_"):
             return _STYLES[typed].format(self._argument()).replace("<sup>∘</sup>", "°")
         # After a space it means "about". Elsewhere it is TeX's space.
         if typed == "~" and token.start() and token.string[token.start() - 1] not in " (":
             return " "
         return typed if self._in_code or self._in_formula else _LIGATURES.get(typed, typed)
+
+    def _gap(self, command: re.Match[str]) -> str:
+        r"""TeX drops the space after a command, but sets its own in $p \gg n$ and $n \log n$."""
+        spaced = command[0].endswith(" ") and command.string[: command.start()].endswith(" ")
+        return " " if self._in_formula and spaced else ""
 
     def _command(self, name: str, typed: str) -> str:
         if name in _ACCENTS:
@@ -167,6 +176,8 @@ class _Reader:
         if name == "frac":
             parts = self._argument(), self._argument()
             return "/".join(part if part.isalnum() else f"({part})" for part in parts)
+        if name == "binom":
+            return f"C({self._argument()}, {self._argument()})"
         if name == "ding":
             with suppress(ValueError):
                 return chr(0x26E0 + int(self._argument()) % 256)

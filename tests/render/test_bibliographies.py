@@ -50,6 +50,9 @@ def words(entry):
         (r"\pkg{ade4} in {\LaTeX} and \nonesuch", r"ade4 in LaTeX and \nonesuch"),
         (r"{\'\i}{\c c}\v{S}\"o{\ss}\o{} 1--2~x {\cyrchar\CYRD}", "íçŠößø 1–2 x Д"),
         (r"At \url{https://a.org/~b_c--d}", "At https://a.org/~b_c--d"),
+        (r"$$\ell _1$$ and \(k\)-means", "ℓ<sub>1</sub> and k-means"),
+        (r"$p \gg n$, $n \log n$, $\Delta t$, $\|x\|$", "p ≫ n, n log n, Δt, ‖x‖"),
+        (r"TNF-{\textalpha} \textcolor{red}{in} $\binom{n}{k}$", "TNF-α in C(n, k)"),
         (r"\input{notes} \frac{1}{n+1}", "notes 1/(n+1)"),
     ],
 )
