@@ -25,12 +25,14 @@ _ENVIRONMENT = (
 )
 # A group in braces, with up to four more inside. A $ in one, as in \text{if $x$}, ends no formula.
 _GROUP = r"\{(?:\\.|[^\\{}]|" * 4 + r"\{(?:\\.|[^\\{}])*+\}" + r")*+\}" * 4
+# A formula that starts so may touch a digit, as in 2$\times$2, 10$^3$ and p$<$0.05.
+_PLAINLY_TEX = r"\\[A-Za-z%]|[\^_][\w{\\]|[<=>]\$"
 _FORMULA = "|".join(
     [
         r"\$\$(?P<display>(?:\\.|[^\\$]|\$(?!\$))++)\$\$",
         # As in Pandoc, "$5 and $10" is not a formula. Neither is "cost ($) and price ($)".
-        r"(?<![\d$])\$(?![\s)])"
-        rf"(?P<inline>(?:{_GROUP}|\\.|[^\\$])++)(?<!\s)\$(?!\d)",
+        rf"(?:\$(?P<no_price>(?={_PLAINLY_TEX}))|(?<!\d)\$(?![\s)]))"
+        rf"(?P<inline>(?:{_GROUP}|\\.|[^\\$])++)(?<!\s)\$(?(no_price)|(?!\d))",
         r"\\\((?P<inline_bracketed>(?:(?!\\\().)+?)\\\)",
         # Markdown has a use of its own for \[1\], so a display needs a space or a sign of TeX.
         r"\\\[(?=\s|[^\[\]]*(?:[=^_]|\\[A-Za-z]|\n[ >]*[-+]))"
@@ -95,11 +97,11 @@ def _definitions(state: StateInline, silent: bool) -> bool:
 
 
 def _paragraph(state: StateBlock, start: int, _: int, silent: bool) -> bool:
-    """A paragraph that nothing ends while a formula is open."""
+    """A paragraph that nothing ends while a formula or a run of definitions is open."""
     if silent:
         return state.parentType == "table" and _lone_display_end(state, start) is not None
-    end = _lone_display_end(state, start) or _paragraph_end(state, start)
-    if end is None:
+    ends = (find(state, start) for find in (_preamble_end, _lone_display_end, _paragraph_end))
+    if (end := next(filter(None, ends), None)) is None:
         return False
     state.line = end
     state.push("paragraph_open", "p", 1).map = [start, end]
@@ -114,13 +116,23 @@ def _line_start(state: StateBlock, line: int) -> int:
     return state.bMarks[line] + state.tShift[line]
 
 
+def _preamble_end(state: StateBlock, line: int) -> int | None:
+    """The line after the definitions and % comments that start at `line`, blank lines and all."""
+    start = _line_start(state, line)
+    end = macros.preamble_end(state.src, start)
+    return _line_after(state, end) if end > start else None
+
+
 def _lone_display_end(state: StateBlock, line: int) -> int | None:
     """The line after a display that starts at `line` and shares none of its lines with text."""
     found = FORMULA.match(state.src, _line_start(state, line))
-    if not found or not _display(found):
-        return None
-    last = bisect_left(state.eMarks, found.end())
-    return None if state.src[found.end() : state.eMarks[last]].strip() else last + 1
+    return _line_after(state, found.end()) if found and _display(found) else None
+
+
+def _line_after(state: StateBlock, position: int) -> int | None:
+    """The next line, or None if text follows `position` on its own."""
+    line = bisect_left(state.eMarks, position)
+    return None if state.src[position : state.eMarks[line]].strip() else line + 1
 
 
 def _paragraph_end(state: StateBlock, start: int) -> int | None:

@@ -97,6 +97,13 @@ def test_no_line_of_a_display_starts_a_block(display, container, around):
         ("It costs $$.\n\n# More\n\n$$a$$", ["heading"], ["a"]),
         ("a[^1]\n\n[^1]: So\n    $$\n    b\n    + c\n    $$", [], ["b + c"]),
         (r"So $\text{if $x>0$}$.", [], [r"\text{if $x>0$}"]),
+        (r"So $\alpha$$\beta$ and $a$$b$.", [], [r"\alpha", r"\beta", "a", "b"]),
+        (r"A 2$\times$2 table, $\pm$1.96 or 5$\%$.", [], [r"\times", r"\pm", r"\%"]),
+        ("10$^3$ cells of H2$_{a}$", [], ["^3", "_{a}"]),
+        ("p$<$0.05 and p$<$0.01", [], ["<", "<"]),
+        (r"$5 and $10, $5-$10, \$3 or \$4", [], []),
+        ("_5$_ or _10$_, 5$<10$", [], []),
+        (r"From $5 to $10, $a = \$5$.", [], [r"a = \$5"]),
     ],
 )
 def test_where_a_formula_ends(source, expected_blocks, expected_formulas):

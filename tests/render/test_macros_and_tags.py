@@ -37,6 +37,9 @@ def margins(built):
         r"\providecommand{\E}{\mathbb{E}} \providecommand{\E}{F}",
         "\\newcommand{\\E}{F}\n\\renewcommand{\\E}{\\mathbb{E}}",
         "% Sets\n\\newcommand{\\set}[1]{%\n  \\mathbb{#1}%\n}\n\n\\newcommand{\\E}{\\set E}",
+        "%% Macros\n%% ---\n\n% Use \\E for a mean.\n\n\\def\\E{\\mathbb{E}}\n\n% The end",
+        "\\newcommand{\\E}{\\mathbb{E}}\n\n% \\renewcommand{\\E}{F}",
+        "\\newcommand{\\E}{\\mathbb{E}}\n\\newcommand{\\sum}{a\n+ b\n\n- c}",
         "$\n\\def\\E{\\set{E}}\n\\let\\set\\mathbb\n$",
         "$$\n% Means\n\\newcommand{\\E}{\\mathbb{E}}\n\n\\DeclareMathOperator{\\V}{Var}\n$$",
     ],
@@ -56,6 +59,11 @@ def test_definitions_in_an_included_file_reach_captions_titles_and_notes(build, 
     )
     assert drawings(built) == [drawing(rf"\operatorname{{tr}} {name}") for name in "ABC"]
     assert "Some text." in built.words
+
+
+def test_a_percent_sign_away_from_definitions_is_text(build):
+    built = build(spec("% of rows\n\nSo:\n\n\\def\\a{x}\n\nThen:\n\n% of variance"))
+    assert "% of rows So: Then: % of variance" in built.words
 
 
 def test_a_redefinition_changes_only_what_follows(build):
