@@ -21,6 +21,8 @@ _PART = re.compile(r"\(?([a-z]|[ivx]+)\) ")
 _COMMAND = re.compile(r"\\[A-Za-z]+(?=\{)|(?<![\w:.\\])\\[A-Za-z]{2,}")
 _INSTEAD = {
     "newcommand|providecommand|Declare": r"Define as in \newcommand{\R}{…}, with each { closed",
+    "usepackage": "Remove it, since formulas need no package",
+    "newpage|clearpage|pagebreak": "Write `- page_break` between two texts",
     "cite": "Write @key or [@key]",
     "ref": "Write @ and the id, as in @eq-scores",
     "section": "Start the line with #",

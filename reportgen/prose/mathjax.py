@@ -96,5 +96,8 @@ def _unknown_command(name: str, commands: list[str]) -> str:
         return f"a formula cannot hold links, styles or packages. Remove {name}."
     # Capitals matter in TeX, and \lamda is nearer to \lambda than to \Lambda.
     if nearest := get_close_matches(name, commands, n=1, cutoff=0.75):
-        return f"there is no TeX command '{name}'. Did you mean '{nearest[0]}'?"
+        return (
+            f"there is no TeX command '{name}'. Did you mean '{nearest[0]}'? If not, define it "
+            r"with \newcommand before its first use."
+        )
     return rf"there is no TeX command '{name}'. Define it with \newcommand before its first use."

@@ -22,6 +22,8 @@ _RESPELLINGS = {
     r"(\\(?:new|renew|provide)command)\s*\*": r"\1",
     # It would space its columns by the page's width, which a drawing cannot know.
     r"(\\(?:begin|end)\s*\{)flalign": r"\1align",
+    # An old way to write \boldsymbol, inside \mbox.
+    r"\\boldmath\s*\$([^$]+)\$": r"$\\boldsymbol{\1}$",
     # An old way to write \mathbb{R}. In this font the second letter would hide the first.
     r"(?<![A-Za-z\\])I\\!\\!\s*([ENPR])": r"\\mathbb{\1}",
 }

@@ -97,6 +97,8 @@ def test_a_footnote_has_one_number_however_often_it_is_used():
         ("a[^1]\n\n[^1]: b[^1]", "cannot hold another"),
         ("![a](a.png)", "Write `- image: FILE`"),
         ("![](a.png)", "Write `- image: FILE`"),
+        ("\\usepackage{amsmath}", "formulas need no package"),
+        ("a\n\n\\newpage", "Write `- page_break`"),
         ("so \\begin{align} a", "is not set as a formula"),
     ],
 )
