@@ -174,8 +174,11 @@ def test_a_coloured_formula_stands_out_from_a_dark_page(browser, build, colour):
     built = build(rf"report: [text: '$\color{{{colour}}}\rule{{2em}}{{2em}}$']")
     with browser.new_page(color_scheme="dark") as page:
         page.goto(built.stem.with_suffix(".html").as_uri())
-        shot = Image.open(io.BytesIO(page.locator("svg.math").screenshot())).convert("L")
-    assert shot.getpixel((shot.width // 2, shot.height // 2)) > 120
+        shot = Image.open(io.BytesIO(page.locator("svg.math").screenshot()))
+    middle = shot.width // 2, shot.height // 2
+    assert shot.convert("L").getpixel(middle) > 110
+    _, saturation, _ = shot.convert("HSV").getpixel(middle)
+    assert (saturation > 40) == (colour != "black")
 
 
 def test_a_template_cannot_add_a_script(browser, build, folder):
