@@ -25,13 +25,15 @@ _ENVIRONMENT = (
 )
 # A group in braces, with up to four more inside. A $ in one, as in \text{if $x$}, ends no formula.
 _GROUP = r"\{(?:\\.|[^\\{}]|" * 4 + r"\{(?:\\.|[^\\{}])*+\}" + r")*+\}" * 4
-# A formula that starts so may touch a digit, as in 2$\times$2, 10$^3$ and p$<$0.05.
-_PLAINLY_TEX = r"\\[A-Za-z%]|[\^_][\w{\\]|[<=>]\$"
+# A formula that starts so may touch a digit, as in 2$\times$2, 10$^3$ and $p<$0.05.
+_PLAINLY_TEX = r"\w*\\[A-Za-z%]|[\^_][\w{\\]|[A-Za-z]?[<=>]\$"
+# No formula starts so: "$ 5", "($)", and the price in "$5 ($x$ each)".
+_CURRENCY = r"[\s)]|\d[^$]*\(\$"
 _FORMULA = "|".join(
     [
         r"\$\$(?P<display>(?:\\.|[^\\$]|\$(?!\$))++)\$\$",
-        # As in Pandoc, "$5 and $10" is not a formula. Neither is "cost ($) and price ($)".
-        rf"(?:\$(?P<no_price>(?={_PLAINLY_TEX}))|(?<!\d)\$(?![\s)]))"
+        # As in Pandoc, "$5 and $10" is not a formula.
+        rf"(?:\$(?P<no_price>(?={_PLAINLY_TEX}))|(?<!\d)\$(?!{_CURRENCY}))"
         rf"(?P<inline>(?:{_GROUP}|\\.|[^\\$])++)(?<!\s)\$(?(no_price)|(?!\d))",
         r"\\\((?P<inline_bracketed>(?:(?!\\\().)+?)\\\)",
         # Markdown has a use of its own for \[1\], so a display needs a space or a sign of TeX.

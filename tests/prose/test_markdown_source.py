@@ -102,6 +102,8 @@ def test_no_line_of_a_display_starts_a_block(display, container, around):
         ("10$^3$ cells of H2$_{a}$", [], ["^3", "_{a}"]),
         ("p$<$0.05 and p$<$0.01", [], ["<", "<"]),
         (r"$5 and $10, $5-$10, \$3 or \$4", [], []),
+        (r"$2\times$2, $p<$0.05 and $n=$30", [], [r"2\times", "p<", "n="]),
+        ("It costs $5 ($x$ each), or $6. The price ($) is $2(y)$.", [], ["x", "2(y)"]),
         ("_5$_ or _10$_, 5$<10$", [], []),
         (r"From $5 to $10, $a = \$5$.", [], [r"a = \$5"]),
     ],
