@@ -75,7 +75,8 @@ def preamble_end(text: str, start: int = 0) -> int:
         gap = _SPACE_AND_COMMENTS.match(text, end)
         assert gap is not None
         if not (found := _definition_at(text, gap.end())):
-            return start if end == start else end + len(gap[0].rstrip())
+            commented_out = _HEAD.search(gap[0])
+            return end + len(gap[0].rstrip()) if end > start or commented_out else start
         end = found.end
 
 

@@ -61,6 +61,13 @@ def test_definitions_in_an_included_file_reach_captions_titles_and_notes(build, 
     assert "Some text." in built.words
 
 
+@pytest.mark.parametrize("text", ["% \\def\\a{y}\n\nSo $\\a$", "So\n% \\def\\a{y}\n$\\a$"])
+def test_a_definition_that_is_commented_out_does_nothing(build, text):
+    built = build(spec(r"\def\a{x}", text))
+    assert drawings(built) == [drawing("x")]
+    assert "%" not in built.words
+
+
 def test_a_percent_sign_away_from_definitions_is_text(build):
     built = build(spec("% of rows\n\nSo:\n\n\\def\\a{x}\n\nThen:\n\n% of variance"))
     assert "% of rows So: Then: % of variance" in built.words
