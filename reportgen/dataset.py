@@ -15,6 +15,9 @@ from reportgen.numerics.matrix import BlockMatrix
 from reportgen.numerics.moments import Floor, Moments
 from reportgen.table import Table
 
+# As a spec's `time`, it stands for the order in which the rows were read.
+FILE_ORDER = "rows"
+
 _ADD_MISSING = "Add the line `- missing: drop` before this step."
 # Beyond this, or below its inverse, sums of squares leave the range of float64.
 _WIDEST_SPREAD = 1e140
@@ -97,6 +100,15 @@ class Treatment:
     measured: "Dataset | None" = None
 
 
+@dataclass(frozen=True)
+class Sampling:
+    """What a spec says of how the rows depend on each other. `read` documents each field."""
+
+    subject: str | None = None
+    time: str | None = None
+    independent: bool = False
+
+
 @dataclass(frozen=True, eq=False)
 class Dataset:
     """Steps never change a dataset: they give a new one.
@@ -117,6 +129,7 @@ class Dataset:
     facts: tuple[tuple[str, str], ...] = ()
     extras: Mapping[str, Table] = field(default_factory=dict)
     history: tuple[Treatment, ...] = ()
+    sampling: Sampling = Sampling()
     untreated: BlockMatrix | None = None
     pool: "Dataset | None" = None
 

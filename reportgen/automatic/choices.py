@@ -73,6 +73,11 @@ class Choices:
                 scores[name] = score * (2 if score > 0 else 1)
             elif not groups and (p_values[at] < 0.05).any():
                 scores[name] = score
+        # Subjects always differ, so anything else that goes with these axes says more.
+        p_values_of = dict(zip(tests.links, tests.p_values[:, at], strict=True))
+        others = scores.keys() - {tests.subject}
+        if tests.subject in scores and any((p_values_of[name] < 0.05).any() for name in others):
+            del scores[tests.subject]
         return max(scores, key=scores.__getitem__, default=None)
 
     def has_ellipses(self, name: str | None, up: int) -> bool:
@@ -93,8 +98,13 @@ class Choices:
         if self.rank < 3 or self.rows < 6:
             return False
         tests = self.associations
-        linked = tests is not None and ((tests.p_values[:, 2] < 0.01) & (tests.shares[:, 2] > 0.3))
-        return bool(self.result("component_tests").counts["parallel"] >= 3 or np.any(linked))
+        linked = tests is not None and any(
+            p_values[2] < 0.01 and shares[2] > 0.3 and name != tests.subject
+            for name, shares, p_values in zip(
+                tests.links, tests.shares, tests.p_values, strict=True
+            )
+        )
+        return bool(self.result("component_tests").counts["parallel"] >= 3 or linked)
 
     def label_count(self) -> int | None:
         """How many rows a map has room to name, or None for all. Row numbers are worth less."""

@@ -11,6 +11,9 @@ _SUGGESTIONS = {
     "index": ("NAME", "the column that labels the rows"),
     "annotations": ("[NAME]", "numeric columns to keep out of the analysis"),
     "categorical": ("[NAME]", "columns whose numbers stand for groups"),
+    "subject": ("NAME", "who or what was measured more than once"),
+    "time": ("NAME", "the column that orders the rows in time"),
+    "independent": ("true", "if the rows have neither, though they may look so"),
     "transpose": ("true", "if the variables are in rows, as genes often are"),
     "metadata": ("samples.csv", "a sample sheet, joined by row label"),
 }

@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 
 _BECAUSE = {
     "unstable": "the direction is unstable",
+    "like noise": "unrelated series could look as steady, so stability is not established",
+    "too few units": "there are too few subjects or runs of rows to resample",
     "too few rows": "there are too few rows",
     "filled gaps": "over 5% of the values were filled in, not measured",
     "not leading": "an earlier axis has none",
@@ -47,12 +49,17 @@ class AxisStability(Captioned):
         percent = source.pca.fit.percent[: source.count]
         heading = "Share" + f", with {level}% interval" * (not all(source.withheld))
         variance = intervals.Estimates(heading, names.tolist(), percent, source.percent)
+        drawn = source.pca.dependence.units_in_words if source.pca.dependence else "the rows"
         draw = partial(
-            intervals.stability, variance=variance, angles=source.angles, limit=STABLE_WITHIN
+            intervals.stability,
+            variance=variance,
+            angles=source.angles,
+            limit=STABLE_WITHIN,
+            stable=source.stable,
         )
         figure = self.figure(
             draw,
-            f"Stability of the axes over {source.resamples:,} resamples of the rows.",
+            f"Stability of the axes over {source.resamples:,} resamples of {drawn}.",
             f"Stable axes: {listing(names[source.stable]) or 'none'}. "
             f"Unstable axes: {listing(names[~source.stable]) or 'none'}.",
             height=55 + 19 * source.count,

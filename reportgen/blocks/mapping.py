@@ -75,7 +75,7 @@ class MapOfIndividuals(Captioned):
         with located(option="size"):
             sizes, size_key = self._sizes(pca, axes, context)
         with located(option="ellipses"):
-            ellipses, note = self._ellipses(scores, colours)
+            ellipses, note = self._ellipses(pca, scores, colours)
         with located(option="centres"):
             centres = self._centres(pca, scores, context)
         with located(option="projected"):
@@ -115,16 +115,27 @@ class MapOfIndividuals(Captioned):
         key = points.size_key(MEASURES.get(self.size, self.size), len(values), samples)
         return ratio(values - low, high - low, 0.5), key
 
-    def _ellipses(self, scores: Floats, colours: Colouring) -> tuple[dict[str, Floats], str]:
+    def _ellipses(
+        self, pca: Pca, scores: Floats, colours: Colouring
+    ) -> tuple[dict[str, Floats], str]:
+        import numpy as np
+
         from reportgen.dataset import Categories
         from reportgen.numerics import ellipses
 
         if self.ellipses is None:
             return {}, ""
-        members = {"": scores}
+        groups = {"": np.ones(len(scores), bool)}
         if isinstance(by := colours.by, Categories):
             _require_few(by.sizes, colours.title)
-            members = {name: scores[by.codes == code] for code, name in enumerate(by.levels)}
+            groups = {name: by.codes == code for code, name in enumerate(by.levels)}
+        members = {name: scores[rows] for name, rows in groups.items()}
+        # A subject's own mean is known by its rows, unless those follow each other in time.
+        dependence = pca.dependence if self.ellipses == "mean" else None
+        if dependence and colours.title == dependence.subject and not dependence.time:
+            dependence = None
+        if dependence:
+            members = {name: dependence.unit_means(scores, rows) for name, rows in groups.items()}
         outlines = {
             name: ellipses.outline(rows, self.ellipses, self.level)
             for name, rows in members.items()
@@ -133,10 +144,13 @@ class MapOfIndividuals(Captioned):
         holds = "a new row of its group" if self.ellipses == "data" else "its group's true mean"
         note = f"Ellipses of the {self.ellipses}: each holds {holds} with probability "
         note += f"{general(100 * self.level)}%. "
+        if dependence:
+            note += f"They rest on the means of {dependence.units_in_words}. "
         if any(len(members[name]) < _FEW_FOR_AN_ELLIPSE for name in outlines):
             note += "That of a small group is wide, and may run off the map. "
         if few := [name for name, rows in members.items() if len(rows) and name not in outlines]:
-            note += f"Too few rows for one: {listing(few)}. "
+            lacking = "Too few independent rows" if dependence else "Too few rows"
+            note += f"{lacking} for one: {listing(few)}. "
         return outlines, note
 
     def _centres(self, pca: Pca, scores: Floats, context: Context) -> dict[str, Floats]:

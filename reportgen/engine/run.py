@@ -169,8 +169,9 @@ class Run:
         """Those of the steps that have run, in the order of the spec."""
         items: list[Item[Kind]] = [step.item for step in self.plan.steps]
         items += [item for item in self.remarks if of_blocks and issubclass(item.model, Block)]
-        return [
-            Notice(message, warning, item.where)
-            for item in items
-            for message, warning in self.remarks.get(item, Remarks()).notices
-        ]
+        # Several steps may have the same thing to say, which the reader needs only once.
+        found: dict[str, Notice] = {}
+        for item in items:
+            for message, warning in self.remarks.get(item, Remarks()).notices:
+                found.setdefault(message, Notice(message, warning, item.where))
+        return list(found.values())

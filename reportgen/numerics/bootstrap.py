@@ -58,13 +58,12 @@ def interval(samples: Floats, estimates: Floats, level: float) -> Floats:
     return ends
 
 
-def _resamples(masses: Floats, order: Integers, count: int, random: np.random.Generator) -> Floats:
-    """Each as weights that sum to 1."""
-    drawn = random.integers(len(order), size=(count, len(order)))
-    drawn += len(order) * np.arange(count)[:, None]
-    weights = np.zeros((count, len(masses)))
-    weights[:, order] = np.bincount(drawn.ravel(), minlength=drawn.size).reshape(count, -1)
-    weights *= masses
+def _resamples(masses: Floats, units: Integers, count: int, random: np.random.Generator) -> Floats:
+    """Each as weights that sum to 1. Rows that share a number in `units` are drawn together."""
+    size = units.max() + 1
+    drawn = random.integers(size, size=(count, size)) + size * np.arange(count)[:, None]
+    times_drawn = np.bincount(drawn.ravel(), minlength=drawn.size).reshape(count, size)
+    weights = times_drawn.take(units, axis=1) * masses
     return np.asarray(weights / weights.sum(axis=1, keepdims=True))
 
 
@@ -162,11 +161,18 @@ def _aligned(original: Floats, values: Floats, vectors: Floats, total: Floats) -
     return [matched, percent, loadings.astype(np.float32), *angles]
 
 
-def resample(fit: Fit, components: int, resamples: int, seed: int) -> Replicates:
-    """Each resample is centred again and, if the PCA scaled, scaled again."""
+def resample(
+    fit: Fit, components: int, resamples: int, seed: int, units: Integers | None = None
+) -> Replicates:
+    """Each resample is centred again and, if the PCA scaled, scaled again.
+
+    `units` numbers the rows that must be drawn together. By default each is drawn alone.
+    """
     rows, columns = fit.data.z.shape
     count = min(components + _SPARE_AXES, rows, columns)
-    masses, order = fit.data.masses, canonical_order(fit, fit.count)
+    if units is None:
+        order, units = canonical_order(fit, fit.count), np.zeros(rows, int)
+        units[order] = np.arange(len(order))
     refit: Callable[[Floats], tuple[Floats, Floats, Floats]]
     if min(rows, columns) <= max(_WIDEST_DIRECT, 4 * count) and rows * columns <= _MOST_DENSE_CELLS:
         refit, cells = partial(_direct, fit, fit.data.z.dense(), count=count), rows * columns
@@ -174,7 +180,7 @@ def resample(fit: Fit, components: int, resamples: int, seed: int) -> Replicates
         refit, cells = _Iterated(fit, count, components), VALUES_PER_BLOCK
 
     def batch(height: int, random: np.random.Generator) -> list[Floats]:
-        refitted = refit(_resamples(masses, order, height, random))
+        refitted = refit(_resamples(fit.data.masses, units, height, random))
         return _aligned(fit.loadings[:, :components], *refitted)
 
     batches = replicated(batch, resamples, cells, seed, "resample")

@@ -80,11 +80,12 @@ class Model:
             return float(k * (n**2 - 1) / (n * (n - k)) * special.fdtri(k, n - k, level))
         return float((n - 1) ** 2 / n * special.betaincinv(k / 2, (n - k - 1) / 2, level))
 
-    def new_q_limit(self, fitted_q: Floats, level: float) -> float:
+    def new_q_limit(self, fitted_q: Floats, level: float, units: Integers | None) -> float:
         """Fitted rows pull the axes towards themselves, so new ones lie further from them.
 
         Refitting without some rows measures by how much. Folds are dealt in the order of Q, so
-        that each is a fair sample and the order of the rows does not matter.
+        that each is a fair sample and the order of the rows does not matter. Rows that share a
+        number in `units` are left out together, since the others would stand in for each.
         """
         if self.exact:
             return 0.0
@@ -92,6 +93,9 @@ class Model:
         folds = rows if rows <= _MOST_LEFT_OUT_SINGLY else _FOLDS
         fold = np.full(len(fitted_q), folds)
         fold[self.counted] = np.argsort(np.argsort(fitted_q[self.counted], kind="stable")) % folds
+        if units is not None and rows - np.bincount(units[self.counted]).max() > self.count:
+            folds = min(units.max() + 1, _FOLDS)
+            fold[:], fold[self.counted] = folds, units[self.counted] % folds
         affordable = int(_MOST_REFITTING_WORK / (rows * columns * min(rows, columns)))
         tried = min(folds, max(1, affordable))
         held_out = np.concatenate([self._held_out_q(fold == each) for each in range(tried)])

@@ -5,12 +5,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from reportgen.arrays import Floats, Integers
+from reportgen.numerics.dependence import Layout, correlations, effective_count, without
 from reportgen.numerics.moments import ratio
 from reportgen.numerics.pca import Fit, Standardized
 from reportgen.numerics.replicates import replicated
 
 FEWEST_FOR_A_PERCENTILE = 19
 MOST_SHUFFLED_CELLS = 50_000_000
+_MOST_DRAWN_WAVES = 300
+_FEWEST_WAVES = 6
 # The 90th and 99th percentiles of the Tracy–Widom law for real matrices.
 TRACY_WIDOM = {0.9: 0.4501, 0.99: 2.0234}
 
@@ -76,6 +79,10 @@ def _shuffled_spectra(data: Standardized, order: Integers, shuffles: int, seed: 
     return np.vstack(list(replicated(spectra, shuffles, columns.size, seed, "shuffle")))
 
 
+def _95th_percentile(ascending: Floats) -> Floats:
+    return np.asarray(ascending[-(-19 * (len(ascending) + 1) // 20) - 1])
+
+
 def _lone_rows(fit: Fit) -> Floats:
     """How much more of each eigenvalue than usual is rows' own length, which no other row shares.
 
@@ -99,7 +106,7 @@ def noise(fit: Fit, count: int, order: Integers, shuffles: int, seed: int = 0) -
     if shuffles >= FEWEST_FOR_A_PERCENTILE:
         first = spectra[:, 0]
         ceiling = max(first[-1], first.mean() + 3.5 * first.std(ddof=1))
-        return Noise(spectra[-(-19 * (shuffles + 1) // 20) - 1], float(ceiling))
+        return Noise(_95th_percentile(spectra), float(ceiling))
     variances, rows = np.sort(data.variances)[::-1], effective_rows(data)
     levels = np.array([noise_edge(variances[axis:], rows) for axis in range(count)])
     if shuffles > 1:
@@ -109,3 +116,59 @@ def noise(fit: Fit, count: int, order: Integers, shuffles: int, seed: int = 0) -
         lone = np.pad(_lone_rows(fit), (0, count), "edge")[:count]
         levels += np.minimum(lone, 2 * levels)
     return Noise(levels, float(levels[0]))
+
+
+def dependent_noise(
+    layout: Layout, waves: Floats, variances: Floats, count: int, seed: int
+) -> Noise:
+    """As `noise`, over simulated tables of unrelated variables whose rows are not independent.
+
+    `waves` has the variance of each wave, for an even sample of the variables. Only the strongest
+    waves are drawn. The others add the normal theory's edge, which errs on the side of caution.
+    """
+    waves = ratio(waves, waves.sum(axis=0), 1 / len(waves))
+    order = np.argsort(-waves.mean(axis=1).round(14), kind="stable")
+    drawn, others = order[:_MOST_DRAWN_WAVES], waves[order[_MOST_DRAWN_WAVES:]]
+    columns = np.linspace(0, waves.shape[1] - 1, len(variances)).round().astype(int)
+    spreads, left = np.sqrt(waves[drawn][:, columns]), others.sum(axis=0)[columns]
+    # The table is centred, which takes this direction out of the subjects' means.
+    centre = np.sqrt(layout.sizes[layout.subjects[drawn]] / len(waves)) * (
+        layout.places[drawn] == 0
+    )
+
+    def spectra(height: int, random: np.random.Generator) -> Floats:
+        tables = spreads * random.standard_normal((height, *spreads.shape))
+        tables -= centre[:, None] * (centre @ tables)[:, None]
+        factors = ratio(variances, np.square(tables).sum(axis=1) + left, 0)
+        found = gram_eigenvalues(tables * np.sqrt(factors)[:, None])
+        return np.pad(found, ((0, 0), (0, count)))[:, :count]
+
+    draws = max(affordable_shuffles(*spreads.shape), FEWEST_FOR_A_PERCENTILE)
+    found = np.sort(
+        np.vstack(list(replicated(spectra, draws, spreads.size, seed, "table"))), axis=0
+    )
+    if left.any():
+        found += noise_edge(variances * left, float(np.nanmedian(effective_count(others))))
+    first = found[:, 0]
+    return Noise(_95th_percentile(found), float(max(first[-1], first.mean() + 2.5 * first.std())))
+
+
+def shared_by_waves(layout: Layout, variables: Floats, variances: Floats, axes: Floats) -> int:
+    """How many `axes` still lead, and exceed noise, when every wave is given the same weight.
+
+    A few slow waves make most of a PCA of series, and prove little. The others are many. The
+    quickest may be mere noise, so the slowest quarter is tried too, and so on.
+    """
+    waves = layout.waves(without(variables, layout.trend))
+    slowest_first = np.argsort(-layout.bands, kind="stable")
+    waves = ratio(waves, np.sqrt(variances), 0)[slowest_first[layout.places[slowest_first] > 0]]
+    # At one length, no few waves can make a correlation alone.
+    waves = ratio(waves, np.linalg.norm(waves, axis=1, keepdims=True), 0)
+    axes, most = ratio(axes, np.linalg.norm(axes, axis=0), 0), 0
+    while len(waves) >= _FEWEST_WAVES:
+        values, vectors = np.linalg.eigh(correlations(waves))
+        real = values > noise_edge(np.ones(len(values)), len(waves))
+        mostly_within = np.square(vectors[:, real].T @ axes).sum(axis=0) > 0.5
+        most = max(most, min(int(np.argmin([*mostly_within, False])), int(real.sum())))
+        waves = waves[: len(waves) // 4 if layout.serial else 0]
+    return most

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from reportgen.arrays import Floats
+from reportgen.arrays import Floats, Mask
 from reportgen.plots import page, scales, style
 from reportgen.plots.bars import DASHED, rectangles
 from reportgen.plots.page import Box
@@ -49,7 +49,9 @@ def loadings(figure: Figure, panels: Sequence[Estimates], columns: int) -> None:
         _draw(axes, estimates)
 
 
-def stability(figure: Figure, variance: Estimates, angles: Floats, limit: float) -> None:
+def stability(
+    figure: Figure, variance: Estimates, angles: Floats, limit: float, stable: Mask
+) -> None:
     left, right = Box.of(figure).grid(2, 2)
     y = scales.categories(variance.names, downward=True)
     x = scales.from_zero(np.append(variance.values, variance.ends), "Variance (%)")
@@ -57,7 +59,7 @@ def stability(figure: Figure, variance: Estimates, angles: Floats, limit: float)
     x = replace(scales.linear([0, 90], "Angle to the original axis (°)"), low=0.0)
     axes = page.panel(figure, x, y, right, heading="How far the axis turns", framed=False)
     at = np.arange(len(angles))
-    shades = [style.colour(0) if angle < limit else style.GAP for angle in angles]
+    shades = [style.colour(0) if each else style.GAP for each in stable]
     rectangles(axes, 0, angles, at - 0.32, at + 0.32, facecolors=shades)
     line = [[(limit, y.low), (limit, y.high)]]
     page.rule(axes, line, colors=style.colour(1), linestyles=[DASHED], lw=1.1, zorder=2)

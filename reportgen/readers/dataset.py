@@ -6,8 +6,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from reportgen.dataset import Dataset
-from reportgen.errors import ReportError, listing, located
+from reportgen.dataset import FILE_ORDER, Dataset, Sampling
+from reportgen.errors import ReportError, listing, located, unknown
 from reportgen.formatting import counted
 from reportgen.readers import arrange, below_limit, gaps
 from reportgen.readers.files import size_of
@@ -57,13 +57,21 @@ def read_dataset(
             dataset = join_sheet(dataset, sheet, options.metadata.name, options, account)
     in_file = stored.names if isinstance(stored, Frame) and not options.transpose else ()
     gaps.require_marked_columns(marks, [*dataset.column_names, *in_file], account.name)
-    dataset = arrange.with_roles(dataset, later, account.name)
+    dataset = arrange.with_roles(dataset, later.annotating(dataset.variables), account.name)
     _require_values(dataset, account)
     dataset = _with_declared_gaps(dataset, marks, low, stored, options, account)
     height, width = dataset.matrix.shape
     account.state("Size", f"{counted(height, 'individual')} and {counted(width, 'variable')}")
     account.facts.setdefault("Annotations", listing(dataset.annotations, 20) or "none")
-    return dataset.derive(facts=account.in_order())
+    return dataset.derive(facts=account.in_order(), sampling=_sampling(dataset, options, account))
+
+
+def _sampling(dataset: Dataset, options: ReadOptions, account: Account) -> Sampling:
+    for option, name in (("subject", options.subject), ("time", options.time)):
+        if name and name not in dataset.column_names and (option, name) != ("time", FILE_ORDER):
+            message = f"in {account.name}, {unknown('column', name, dataset.column_names)}"
+            raise ReportError(message, option=option)
+    return Sampling(options.subject, options.time, bool(options.independent))
 
 
 def _with_declared_gaps(

@@ -9,6 +9,16 @@ _UNITS = {
     *("index", "idx", "row", "rowname", "rownames", "obs", "observation", "name", "gene", "geneid"),
     *("sampleid", "subjectid", "patientid", "entrez", "entrezid", "échantillon", "unnamed"),
 }
+_SUBJECTS = {
+    *("subject", "subj", "patient", "participant", "individual", "person", "volunteer", "donor"),
+    *("respondent", "animal", "mouse", "rat", "judge", "rater", "assessor", "panelist"),
+    *("panellist", "sujet", "juge", "proband", "sujeto", "paciente", "subjectid", "patientid"),
+}
+_PLACES = {"site", "station", "location", "region", "country", "city", "sensor", "plot"}
+_MOMENTS = {
+    *("time", "t", "datetime", "day", "week", "hour", "minute", "quarter", "period", "visit"),
+    *("timepoint", "time point", "session", "jour", "temps", "datum", "zeit", "fecha"),
+}
 _TIMES = {"year", "yr", "année", "annee", "jahr", "año", "date", "timestamp", "month"}
 _GROUPS = {
     *("class", "classe", "group", "groupe", "gruppe", "grupo", "batch", "cluster", "clusters"),
@@ -42,7 +52,21 @@ def _noun(name: str) -> str:
 def is_identifier(name: str) -> bool:
     if not {"of", "per"}.isdisjoint(words := _words(name)):
         return False
-    return _noun(name) in _UNITS or bool(words and (words[-1] in _IDENTIFIERS or words[0] == "id"))
+    if _noun(name) in _UNITS or _noun(name) in _SUBJECTS:
+        return True
+    return bool(words and (words[-1] in _IDENTIFIERS or words[0] == "id"))
+
+
+def is_subject(name: str) -> bool:
+    """Whether the name is that of someone who may be measured again, as `patient` or `cow_id`."""
+    if _noun(name) in _SUBJECTS:
+        return True
+    return "id" in _words(name) and not (is_group(_noun(name)) or is_moment(name))
+
+
+def is_moment(name: str) -> bool:
+    """Whether an annotation of this name says when a row was measured. A variable may not."""
+    return is_time(name) or _noun(name) in _MOMENTS
 
 
 def is_time(name: str) -> bool:
@@ -55,6 +79,10 @@ def is_group(name: str) -> bool:
     if not {"of", "per"}.isdisjoint(words := _words(name)):
         return False
     return _noun(name) in _GROUPS or not _GROUP_ENDINGS.isdisjoint(words[-1:])
+
+
+def is_place(name: str) -> bool:
+    return _noun(name) in _PLACES
 
 
 def is_remark(name: str) -> bool:

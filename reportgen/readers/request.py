@@ -1,8 +1,8 @@
 """What a reader is asked for, and its account of what it did."""
 
 import operator
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -22,6 +22,9 @@ class ReadOptions:
     variables: tuple[str, ...] | None = None
     annotations: tuple[str, ...] = ()
     categorical: tuple[str, ...] = ()
+    subject: str | None = None
+    time: str | None = None
+    independent: bool | None = None
     na: Sequence[str | Mapping[str, Sequence[str]]] | None = None
     below_limit: str | None = None
     transpose: bool = False
@@ -42,6 +45,11 @@ class ReadOptions:
 
     def split_column(self, names: Iterable[str]) -> str | None:
         return column_for(self.split_by, names) if self.split_by else None
+
+    def annotating(self, names: Container[str]) -> "ReadOptions":
+        """With `subject` and `time` among the annotations, if they are among these columns."""
+        more = [name for name in (self.subject, self.time) if name and name in names]
+        return replace(self, annotations=(*self.annotations, *more))
 
     def allow(self, source: str, *fitting: str) -> None:
         """Refuse options that choose what the source does not have, rather than ignore them."""

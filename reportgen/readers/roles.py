@@ -60,6 +60,8 @@ def assign_roles(frame: Frame, options: ReadOptions, account: Account) -> Datase
     account.state("Index", f"{index_name}, {why}" if index_name else why)
 
     others = [at for at in present if at != index]
+    options = options.annotating({names[at] for at in others})
+    listed.update(options.annotations)
     if empty := {
         at: names[at] for at in others if names[at] not in listed and columns.is_empty(at)
     }:

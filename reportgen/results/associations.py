@@ -1,7 +1,7 @@
 """Annotations set against the components of a PCA, and against each other."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import combinations
 
@@ -10,10 +10,13 @@ import numpy as np
 from reportgen.arrays import Floats
 from reportgen.dataset import Annotation, Categories, Dataset, Quantities
 from reportgen.numerics import associations as measure
+from reportgen.numerics import dependent_tests
 from reportgen.numerics.associations import Link, Separation, Trend
 from reportgen.numerics.describe import ranked
+from reportgen.numerics.moments import ratio
 from reportgen.results import dates
 from reportgen.results.clusters import found_in
+from reportgen.results.dependence import Dependence
 from reportgen.results.pca import Pca
 from reportgen.table import Table
 
@@ -60,7 +63,10 @@ def obstacle(annotation: Annotation, weights: Floats | None) -> str:
 
 @dataclass(frozen=True)
 class Pair:
-    """`strength` is Cramér's V, η or the size of r: each runs from 0 to 1."""
+    """`strength` is Cramér's V, η or the size of r: each runs from 0 to 1.
+
+    Rows that are not independent give no `p_value`, and the strength alone decides.
+    """
 
     first: str
     second: str
@@ -70,7 +76,7 @@ class Pair:
 
     @property
     def confounded(self) -> bool:
-        return self.strength >= CONFOUNDED_FROM and self.p_value < LEVEL
+        return self.strength >= CONFOUNDED_FROM and not self.p_value >= LEVEL
 
 
 def _between(first: Annotation, second: Annotation) -> tuple[str, Link]:
@@ -98,12 +104,43 @@ def _link(annotation: Annotation, scores: Floats, weights: Floats | None) -> Lin
     return measure.separation(annotation.codes, len(annotation.levels), scores, weights)
 
 
+def _are_moments(days: Annotation, rows: Dependence) -> bool:
+    """Dates that repeat are no batches if several series share them, or the rows drift on."""
+    slow = isinstance(days, Categories) and 4 * rows.effective_rows < np.count_nonzero(days.sizes)
+    return bool(rows.subject or slow)
+
+
+def _retested(link: Link, name: str, annotation: Annotation, rows: Dependence) -> tuple[Link, str]:
+    """The same effect, tested as rows that are not independent must be, and that test's name."""
+    grouped = isinstance(annotation, Categories)
+    if (name == rows.subject and not rows.time) or (
+        name == rows.time and grouped and not rows.subject
+    ):
+        # That subjects or days differ at all is tested against the rows within them.
+        return link, "rows"
+    present = ~annotation.gaps[rows.layout.order]
+    layout, variables = rows.layout.among(present), rows.variables[present]
+    scores = rows.fit.scores[layout.order]
+    if isinstance(annotation, Categories):
+        design = dependent_tests.contrasts(annotation.codes[layout.order])
+    else:
+        design = annotation.values[layout.order, None]
+    test = dependent_tests.against_waves if name == rows.subject else dependent_tests.against_units
+    found = test(layout, design, scores, variables)
+    if isinstance(link, Separation):
+        widening = np.sqrt(ratio(found.chance, scores.var(axis=0, ddof=1)))
+        link = replace(link, v_tests=ratio(link.v_tests, widening))
+    p_values = np.where(np.isnan(link.share), np.nan, found.p_values)
+    return replace(link, p_values=p_values), found.method
+
+
 @dataclass(frozen=True, eq=False)
 class Associations:
     """`untested` gives the reason for each annotation that was left out.
 
     `times` has the dates that were tested for a trend, as numbers. One that was tested as groups
     too is there as `NAME (trend)`, and listed in `second`. `ambiguous` dates had no such test.
+    `methods` names each one's test, where the rows are not independent.
     """
 
     pca: Pca
@@ -113,18 +150,21 @@ class Associations:
     times: Mapping[str, Quantities]
     second: tuple[str, ...]
     ambiguous: tuple[str, ...]
+    methods: Mapping[str, str]
 
     @classmethod
     def of(cls, pca: Pca, annotations: Mapping[str, Annotation]) -> "Associations":
-        weights = pca.fit.data.weights
+        weights, rows = pca.fit.data.weights, pca.dependence if annotations else None
         tested, untested, times, second, ambiguous = {}, {}, {}, [], []
         for name, each in annotations.items():
+            if isinstance(each, Quantities) and rows and name == rows.subject:
+                each = Categories.of(pca.dataset.texts(name))
             if not (reason := obstacle(each, weights)):
                 tested[name] = each
             if len(found := _times(each)) > 1:
                 ambiguous.append(name)
             elif found and not obstacle(time := found[0], weights):
-                if reason:
+                if reason or (rows and name == rows.time and _are_moments(each, rows)):
                     tested[name], times[name], reason = each, time, ""
                 elif len(np.unique(time.values[~time.gaps])) > 2:
                     second.append(trend := f"{name} (trend)")
@@ -132,8 +172,17 @@ class Associations:
             if reason:
                 untested[name] = reason
         scores = np.asfortranarray(pca.fit.scores) if tested else pca.fit.scores
-        links = {name: _link(each, scores, weights) for name, each in {**tested, **times}.items()}
-        return cls(pca, tested, links, untested, times, tuple(second), tuple(ambiguous))
+        columns: dict[str, Annotation] = {**tested, **times}
+        links = {name: _link(each, scores, weights) for name, each in columns.items()}
+        methods = {}
+        for name, each in columns.items():
+            if rows:
+                links[name], methods[name] = _retested(links[name], name, each, rows)
+        return cls(pca, tested, links, untested, times, tuple(second), tuple(ambiguous), methods)
+
+    @property
+    def subject(self) -> str | None:
+        return self.pca.dependence.subject if self.pca.dependence else None
 
     def type_of(self, name: str) -> str:
         return "date" if name in self.times else "category" if self.levels(name) else "number"
@@ -151,7 +200,12 @@ class Associations:
 
     @cached_property
     def p_values(self) -> Floats:
-        return measure.adjusted(self.raw_p_values)
+        """That subjects differ is no discovery, and would make the others' level more lenient."""
+        apart = np.array([name == self.subject for name in self.links], bool)
+        adjusted = np.empty(self.raw_p_values.shape)
+        for family in (apart, ~apart):
+            adjusted[family] = measure.adjusted(self.raw_p_values[family])
+        return adjusted
 
     @cached_property
     def explained(self) -> Floats:
@@ -164,9 +218,12 @@ class Associations:
         names, found = list(self.links), []
         columns = {**self.annotations, **self.times}
         best = np.sort(ranked(self.explained, MOST_COMPARED))
-        for a, b in combinations((at for at in best if names[at] not in self.second), 2):
+        # Whatever describes a subject is confounded with it by design, and is tested accordingly.
+        skipped = (*self.second, self.subject)
+        for a, b in combinations((at for at in best if names[at] not in skipped), 2):
             kind, link = _between(columns[names[a]], columns[names[b]])
-            strength, p_value = float(np.sqrt(link.share[0])), float(link.p_values[0])
+            strength = float(np.sqrt(link.share[0]))
+            p_value = np.nan if self.pca.dependence else float(link.p_values[0])
             found.append(Pair(names[a], names[b], kind, strength, p_value))
         return [found[at] for at in ranked(np.array([pair.strength for pair in found]))]
 

@@ -13,10 +13,13 @@ from reportgen.results.associations import LEVEL, Associations
 from reportgen.results.bootstrap import Stability
 from reportgen.results.clusters import Clusters
 from reportgen.results.pca import Pca
+from reportgen.results.retention import axes_above
 
 # A link that explains less of an axis is not worth a sentence, however small its p-value.
 _LEAST_SHARE = 0.1
+_STRIKING_SHARE = 0.25
 _LEVEL_FOR_A_WEAK_AXIS = 0.001
+_LEVEL_FOR_A_FIRST_AXIS = 0.01
 # In equal shares of an axis: a score of about 2.6 standard deviations.
 _EXTREME_SHARES = 7
 
@@ -31,13 +34,12 @@ class Evidence:
 
     @cached_property
     def real(self) -> int:
-        """The number of leading axes that exceed noise.
+        """The number of leading axes that are more than noise.
 
-        A test at 5% would find a story in one table of noise in twenty, so the first must do more.
+        Few subjects or slow series make noise so loud that a link may be all that shows of PC1.
         """
-        eigenvalues = self.pca.fit.eigenvalues
-        clear = retention.leading(eigenvalues, np.array([self.noise.ceiling]))
-        return clear and retention.leading(eigenvalues, self.noise.levels)
+        linked = self.pca.dependence and self.links(0, _LEVEL_FOR_A_FIRST_AXIS)
+        return max(axes_above(self.pca, self.noise), 1 if linked else 0)
 
     @cached_property
     def retained(self) -> int:
@@ -54,11 +56,19 @@ class Evidence:
         return count
 
     def links(self, axis: int, level: float = LEVEL) -> list[str]:
-        """The annotations that go with an axis, strongest first."""
+        """The annotations that go with an axis, strongest first. Subjects differ on any axis."""
         shares = self.associations.shares[:, axis]
         passed = (self.associations.p_values[:, axis] < level) & (shares >= _LEAST_SHARE)
         names = list(self.associations.links)
-        return [names[row] for row in ranked(shares) if passed[row]]
+        subject = self.associations.subject
+        return [names[row] for row in ranked(shares) if passed[row] and names[row] != subject]
+
+    def unproven(self, axis: int) -> str | None:
+        """The annotation that a reader would most wonder about: strong, and yet within chance."""
+        tests = self.associations
+        strong = (tests.shares[:, axis] >= _STRIKING_SHARE) & (tests.p_values[:, axis] >= LEVEL)
+        names = [list(tests.links)[row] for row in ranked(tests.shares[:, axis]) if strong[row]]
+        return next((name for name in names if name != tests.subject), None)
 
     def vouched_for(self, axis: int) -> list[str]:
         return self.links(axis, _LEVEL_FOR_A_WEAK_AXIS)
@@ -66,7 +76,7 @@ class Evidence:
     def stands_out(self, axis: int) -> bool:
         """Whether it tops an even spread of what is left, and nears noise or dwarfs the next."""
         fit = self.pca.fit
-        columns, rows = fit.data.z.width - axis, shuffling.effective_rows(fit.data) - axis
+        columns, rows = fit.data.z.width - axis, self.pca.effective_rows - axis
         even = np.full(columns, fit.remaining_variance[axis] / columns)
         mean = fit.total_variance / retention.sides(fit)[0]
         nearly = mean + 0.8 * (self.noise.levels[axis] - mean)
@@ -132,7 +142,7 @@ class Evidence:
     def _gap_error(self, axis: int, other: int) -> float:
         """That of normal scores, or the measured one if heavy tails make it greater."""
         fit = self.pca.fit
-        rows = shuffling.effective_rows(fit.data)
+        rows = self.pca.effective_rows
         normal = 2 * np.sqrt(fit.spectrum[axis] * fit.spectrum[other] / rows)
         squares = fit.scores[:, axis] ** 2 - fit.spectrum[axis]
         if other < fit.count:

@@ -5,23 +5,18 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from reportgen.arrays import Floats, Labels, Mask
+from reportgen.arrays import Floats, Mask, positions
 from reportgen.numerics.block import Block, DenseBlock
 from reportgen.numerics.bootstrap import Replicates, interval
 from reportgen.numerics.pca import Fit
-from reportgen.numerics.shuffling import effective_rows
+from reportgen.numerics.shuffling import affordable_shuffles, effective_rows
 from reportgen.results.pca import Pca, component_names
+from reportgen.results.retention import MOST_FILLED, axes_above, noise_of
 from reportgen.table import Table
 
 # Turned further, an axis is more like some other direction than like itself.
 STABLE_WITHIN = 45.0
 FEWEST_ROWS = 15
-# With 10% of the values filled, 95% intervals cover about 80%.
-_MOST_FILLED = 0.05
-
-
-def rests_on_predictions(pca: Pca) -> bool:
-    return pca.dataset.filled("pca") > _MOST_FILLED
 
 
 def without_predictions(pca: Pca) -> Fit:
@@ -31,15 +26,10 @@ def without_predictions(pca: Pca) -> Fit:
     """
     data, z = pca.dataset, pca.fit.data.z
     for measured in (each.measured for each in data.history if each.measured):
-        rows = _positions(data.individuals, measured.individuals)
-        columns = _positions(pca.variables, measured.variables)
+        rows = positions(measured.individuals, data.individuals)
+        columns = positions(measured.variables, pca.variables)
         z = z.apply(_blanked, measured.matrix.stack(_gaps)[np.ix_(rows, columns)])
     return replace(pca.fit, data=replace(pca.fit.data, z=z))
-
-
-def _positions(labels: Labels, among: Labels) -> list[int]:
-    places = {label: at for at, label in enumerate(among.tolist())}
-    return [places[label] for label in labels.tolist()]
 
 
 def _gaps(block: Block) -> Mask:
@@ -50,10 +40,27 @@ def _blanked(block: Block, gaps: Mask) -> Block:
     return DenseBlock(np.where(gaps, 0, block.dense()))
 
 
+def has_few_runs(pca: Pca) -> bool:
+    rows = pca.dependence
+    return rows is not None and not rows.by_subject and rows.unit_count < FEWEST_ROWS
+
+
+def _vouched_for(pca: Pca, count: int) -> int:
+    """How many of the leading axes resampling can speak for.
+
+    Unrelated series keep their slow swings in every resample of a few long runs, and so their
+    axes. An axis must then stand out from noise as well.
+    """
+    if not has_few_runs(pca):
+        return count
+    return axes_above(pca, noise_of(pca, count, affordable_shuffles(*pca.fit.data.z.shape)))
+
+
 @dataclass(frozen=True, eq=False)
 class Stability:
     """`angles` and `span_angles` are those that 95% of resamples stay within.
 
+    Only the first `vouched` axes can be stable.
     `withheld` says for each axis why it has no intervals, or is empty. Intervals have their lower
     and upper ends as a first dimension, and are NaN where withheld.
     """
@@ -63,6 +70,7 @@ class Stability:
     level: float
     angles: Floats
     span_angles: Floats
+    vouched: int
     withheld: tuple[str, ...]
     eigenvalues: Floats
     percent: Floats
@@ -72,11 +80,14 @@ class Stability:
     def of(cls, pca: Pca, replicates: Replicates, level: float) -> "Stability":
         angles = np.quantile(replicates.angles, 0.95, axis=0)
         withheld: list[str] = []
-        for angle in angles:
+        vouched = _vouched_for(pca, len(angles))
+        for axis, angle in enumerate(angles):
             reasons = {
                 "unstable": angle >= STABLE_WITHIN,
+                "like noise": axis >= vouched,
+                "too few units": pca.dependence and pca.dependence.unit_count < FEWEST_ROWS,
                 "too few rows": effective_rows(pca.fit.data) < FEWEST_ROWS,
-                "filled gaps": pca.dataset.filled("mean", "pca") > _MOST_FILLED,
+                "filled gaps": pca.dataset.filled("mean", "pca") > MOST_FILLED,
                 "not leading": any(withheld),
             }
             withheld.append(next((reason for reason, holds in reasons.items() if holds), ""))
@@ -87,6 +98,7 @@ class Stability:
             level,
             angles,
             np.quantile(replicates.span_angles, 0.95, axis=0),
+            vouched,
             tuple(withheld),
             interval(replicates.eigenvalues, pca.fit.eigenvalues[:given], level),
             np.minimum(interval(replicates.percent, pca.fit.percent[:given], level), 100),
@@ -99,11 +111,11 @@ class Stability:
 
     @property
     def stable(self) -> Mask:
-        return self.angles < STABLE_WITHIN
+        return (self.angles < STABLE_WITHIN) & (np.arange(self.count) < self.vouched)
 
     def stable_span(self, axis: int) -> range:
         """The shortest run of axes around this one that is stable as a whole, or an empty one."""
-        closed = np.flatnonzero(self.span_angles < STABLE_WITHIN)
+        closed = np.flatnonzero(self.span_angles[: self.vouched] < STABLE_WITHIN)
         last = closed[closed >= axis]
         if not len(last) or last[0] + 1 == self.pca.fit.data.z.width:
             return range(0)

@@ -94,7 +94,8 @@ class Outliers:
         ]
         departures = None
         if new is not None:
-            limits = model.t2_limit(level, new=True), model.new_q_limit(q, level)
+            units = pca.dependence.units if pca.dependence else None
+            limits = model.t2_limit(level, new=True), model.new_q_limit(q, level, units)
             t2, q = model.t2(new.scores), model.q(new.z, new.scores, new.row_squares)
             departures = Departures.of(pca, new)
             sets.append(Distances("new", new.dataset, new.z, t2, q, *limits, departures.rows()))

@@ -12,6 +12,9 @@ from reportgen.errors import ReportError
 from reportgen.formatting import counted, fixed, significant
 from reportgen.numerics.identities import SecondOpinion, second_opinion
 from reportgen.numerics.pca import Fit
+from reportgen.numerics.shuffling import effective_rows
+from reportgen.results.dependence import Dependence
+from reportgen.results.recognition import recognise
 from reportgen.table import Table
 
 
@@ -38,6 +41,17 @@ class Pca:
     @cached_property
     def second_opinion(self) -> SecondOpinion:
         return second_opinion(self.fit)
+
+    @cached_property
+    def dependence(self) -> Dependence | None:
+        """The subjects or the order in time that every test must allow for, if there are any."""
+        return recognise(self.dataset, self.fit, self.variables.tolist())
+
+    @property
+    def effective_rows(self) -> float:
+        """How many independent rows of equal weight would be as informative."""
+        rows = effective_rows(self.fit.data)
+        return min(rows, self.dependence.effective_rows) if self.dependence else rows
 
     def axes(self, numbers: Sequence[int], option: str = "axes") -> Integers:
         """The positions of components that the user counted from 1."""

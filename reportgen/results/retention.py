@@ -20,6 +20,8 @@ RULES = {
     "gavish_donoho": "Gavish–Donoho",
 }
 _MOST_TESTED = 100
+# With 10% of the values filled, 95% intervals cover about 80%.
+MOST_FILLED = 0.05
 
 
 def gain_from_filling(pca: Pca) -> float:
@@ -30,10 +32,36 @@ def gain_from_filling(pca: Pca) -> float:
     return float((1 - pca.dataset.filled("pca")) ** -1.5)
 
 
+def rests_on_predictions(pca: Pca) -> bool:
+    return pca.dataset.filled("pca") > MOST_FILLED
+
+
 def noise_of(pca: Pca, count: int, shuffles: int, seed: int = 0) -> Noise:
     shuffled = shuffling.noise(pca.fit, count, np.argsort(pca.variables), shuffles, seed)
+    levels, ceiling = shuffled.levels, shuffled.ceiling
+    if pca.dependence:
+        # Shuffles keep their say, since they alone know of heavy tails and of weights.
+        drawn = pca.dependence.noise(count, seed)
+        levels, ceiling = (
+            np.maximum(levels, drawn.levels[: len(levels)]),
+            max(ceiling, drawn.ceiling),
+        )
     gain = gain_from_filling(pca)
-    return Noise(gain * shuffled.levels, gain * shuffled.ceiling)
+    return Noise(gain * levels, gain * ceiling)
+
+
+def axes_above(pca: Pca, noise: Noise) -> int:
+    """The number of leading axes that are more than noise.
+
+    A test at 5% would find a story in one table of noise in twenty, so the first must do more.
+    """
+    eigenvalues = pca.fit.eigenvalues
+    clear = retention.leading(eigenvalues, np.array([noise.ceiling]))
+    count = clear and retention.leading(eigenvalues, noise.levels)
+    # Predicted values follow the axes in every change, so they would vouch for any.
+    if pca.dependence and not rests_on_predictions(pca):
+        return max(count, pca.dependence.shared_axes)
+    return count
 
 
 @dataclass(frozen=True, eq=False)

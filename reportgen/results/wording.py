@@ -46,6 +46,11 @@ class Wording:
     def overview(self, described: int) -> str:
         """`described` is the number of leading axes that get a paragraph, or 0 if others do."""
         text = self._verdict(described)
+        if dependence := self.evidence.pca.dependence:
+            text += f" {dependence.allowance}"
+            if not self.evidence.real:
+                summary = f"As a summary of these rows only, PC1 {self._contrast(0, trend=False)}"
+                text = " ".join([text, summary, *self._by_dependence(0)])
         if (predicted := self.evidence.pca.dataset.filled("pca")) >= 0.01:
             text += (
                 f" Predicting the gaps, {fixed(100 * predicted, 0)}% of the values, strengthens "
@@ -103,6 +108,8 @@ class Wording:
                 "seldom give, but can. That is too little evidence to interpret it."
             )
         text = f"No axis stands out from noise: {carries}, and unrelated variables could give it "
+        if evidence.pca.dependence:
+            return f"{text}{self._noise(0)}."
         if evidence.loudest:
             return (
                 f"{text}{self._noise(0)}. The variables are not scaled, and "
@@ -188,6 +195,7 @@ class Wording:
                     f"The axis also follows {listing(shares, 3)}, which "
                     f"{'is' if len(alike) == 1 else 'are'} confounded with {brief(name)}."
                 )
+        yield from self._by_dependence(axis)
         clusters = self.evidence.clusters
         if clusters and not clusters.weak and axis < clusters.components:
             several = clusters.annotation.sizes > 1
@@ -196,6 +204,22 @@ class Wording:
                 high, low = clusters.names[several][[centres.argmax(), centres.argmin()]]
                 which = "" if several.all() else " of more than one row"
                 yield f"Of the clusters{which}, {high} lies highest and {low} lowest."
+
+    def _by_dependence(self, axis: int) -> Iterator[str]:
+        """What the subjects or the passing of time make of an axis, which is no finding."""
+        tests, dependence = self.evidence.associations, self.evidence.pca.dependence
+        if dependence is None:
+            return
+        if dependence.subject and dependence.subject in tests.links:
+            share = fixed(100 * tests.links[dependence.subject].share[axis], 0)
+            yield f"Differences between {dependence.subjects_in_words} make {share}% of the axis."
+        if name := self.evidence.unproven(axis):
+            share = fixed(100 * tests.links[name].share[axis], 0)
+            shared = f"It shares {share}% of its variance with {brief(name)}"
+            if not dependence.time or tests.methods[name] in ("between", "within"):
+                yield f"{shared}, which could be chance among {dependence.subjects_in_words}."
+            else:
+                yield f"{shared}, which could be chance in a series that wanders as this does."
 
     def _groups(self, name: str, link: Separation, axis: int) -> str:
         levels, ends = self.evidence.associations.levels(name), []
@@ -208,7 +232,9 @@ class Wording:
 
     def _trust(self, axis: int) -> Iterator[str]:
         evidence, fit = self.evidence, self.evidence.pca.fit
-        if axis < evidence.real:
+        if axis < evidence.real and fit.eigenvalues[axis] <= evidence.noise.levels[axis]:
+            yield self._despite_noise(axis)
+        elif axis < evidence.real:
             times = fit.eigenvalues[axis] / evidence.noise.levels[axis]
             margin = "well above" if times >= 1.5 else "above" if times >= 1.1 else "just above"
             yield f"Its variance is {margin} the {self._noise(axis)} that noise could reach."
@@ -224,10 +250,24 @@ class Wording:
                 "variance, so this axis may reflect little but its units."
             )
 
+    def _despite_noise(self, axis: int) -> str:
+        """Why an axis counts, where rows that are not independent could give it its variance."""
+        if names := self.evidence.links(axis):
+            return f"Noise could give as much variance, but not the link with {brief(names[0])}."
+        dependence = self.evidence.pca.dependence
+        if dependence and dependence.time:
+            return "Noise could give as much variance, but the pattern shows in quick changes too."
+        return "Noise could give as much variance, but the pattern shows within subjects too."
+
     def _stability(self, axis: int, fragile: bool) -> str:
         resampled, rows = self.evidence.stability, len(self.evidence.pca.fit.scores)
         if resampled is not None and axis < resampled.count:
             return _resampled(resampled, axis)
+        if self.evidence.pca.dependence and (
+            self.evidence.pca.effective_rows < FEWEST_ROWS or self.evidence.neighbours(axis)
+        ):
+            worth = counted(round(self.evidence.pca.effective_rows), "independent one")
+            return f"The rows are worth about {worth}, so other data could give another direction."
         if close := self.evidence.neighbours(axis):
             return (
                 f"It is too close in variance to {listing(f'PC{other + 1}' for other in close)} "
@@ -243,6 +283,8 @@ class Wording:
 
 def _resampled(stability: Stability, axis: int) -> str:
     angle = f"{max(np.ceil(stability.angles[axis]), 1):.0f}°"
+    if stability.withheld[axis] == "like noise":
+        return "Whether it is stable cannot be told from so short a stretch of time."
     if not stability.stable[axis]:
         text = f"It is unstable: one resample in twenty turns it by about {angle} or more"
         if len(span := stability.stable_span(axis)) > 1:

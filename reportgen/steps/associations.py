@@ -19,9 +19,17 @@ _AMBIGUOUS = (
     "round. Write them as 2021-03-04."
 )
 _TESTS = {
-    "number": "numeric ones by Pearson's correlation (t test)",
-    "date": "dates by Pearson's correlation with elapsed time (t test)",
-    "category": "categorical ones by the between-group share of variance η² (F test)",
+    "number": ("numeric ones by Pearson's correlation", "t test"),
+    "date": ("dates by Pearson's correlation with elapsed time", "t test"),
+    "category": ("categorical ones by the between-group share of variance η²", "F test"),
+}
+_DEPENDENT_TESTS = {
+    "between": "For {}, the test was an F test on the subjects' mean scores.",
+    "within": "For {}, the test was a repeated-measures F test of the effect within each subject, "
+    "with Greenhouse and Geisser's degrees of freedom.",
+    "waves": "For {}, the test was by generalised least squares, allowing for the autocorrelation "
+    "of the scores and for differences between any subjects.",
+    "rows": "For {}, the test was the usual F test.",
 }
 
 
@@ -41,7 +49,8 @@ class Associate(Step):
         "correlations": "Pearson's r between each annotation of numbers or dates and each "
         "component.",
         "eta2": "For each categorical annotation, the between-group share of each component.",
-        "p_values": "From t and F tests, adjusted over the whole table by Benjamini–Hochberg.",
+        "p_values": "From t and F tests that allow for any subjects or order in time, adjusted "
+        "over the whole table by Benjamini–Hochberg.",
         "raw_p_values": "The same before adjustment.",
         "centres": "The mean scores of each category, in rows such as `sex=male`.",
         "v_tests": "Each category's distance from the overall mean, in standard errors.",
@@ -82,15 +91,29 @@ class Associate(Step):
             context.note(_AMBIGUOUS.format(listing(result.ambiguous)))
         _warn_of_confounding(result, context)
         if result.links:
-            tested = {result.type_of(name) for name in result.links}
-            tests = listing(test for kind, test in _TESTS.items() if kind in tested)
-            context.describe(
-                f"Annotations were tested against each component, {tests}, leaving out rows where "
-                "the annotation was missing; the "
-                f"{result.p_values.size:,} p-values were adjusted together by the "
-                "Benjamini–Hochberg method."
-            )
+            _describe(result, context)
         return result
+
+
+def _describe(result: Associations, context: Context) -> None:
+    dependence, tested = result.pca.dependence, {result.type_of(name) for name in result.links}
+    tests = listing(
+        effect if dependence else f"{effect} ({test})"
+        for kind, (effect, test) in _TESTS.items()
+        if kind in tested
+    )
+    context.describe(
+        f"Annotations were tested against each component, {tests}, leaving out rows where the "
+        f"annotation was missing; the {result.p_values.size:,} p-values were adjusted together by "
+        "the Benjamini–Hochberg method."
+    )
+    if dependence:
+        context.note(dependence.note)
+        for method, sentence in _DEPENDENT_TESTS.items():
+            if names := [name for name, used in result.methods.items() if used == method]:
+                context.describe(sentence.format(listing(names)))
+        if result.subject in result.links:
+            context.describe(f"The p-values of {result.subject} were adjusted apart from the rest.")
 
 
 def _holder(name: str, pca: Pca, context: Context) -> Dataset:

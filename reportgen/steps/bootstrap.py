@@ -47,9 +47,10 @@ class Bootstrap(Step):
         from reportgen.results.bootstrap import (
             STABLE_WITHIN,
             Stability,
-            rests_on_predictions,
+            has_few_runs,
             without_predictions,
         )
+        from reportgen.results.retention import rests_on_predictions
 
         rows, columns = source.fit.data.z.shape
         source.axes([self.components or 1], "components")
@@ -70,7 +71,11 @@ class Bootstrap(Step):
             )
         predicted = rests_on_predictions(source)
         fit = without_predictions(source) if predicted else source.fit
-        replicates = context.remember(bootstrap.resample, fit, count, resamples, self.seed)
+        units, drawn = None, "the rows"
+        if dependence := source.dependence:
+            units, drawn = dependence.units, dependence.units_in_words
+            context.note(dependence.note)
+        replicates = context.remember(bootstrap.resample, fit, count, resamples, self.seed, units)
         result = Stability.of(source, replicates, self.level)
         intervals = (
             f", and {general(100 * self.level)}% percentile intervals were taken for the leading "
@@ -80,9 +85,13 @@ class Bootstrap(Step):
         )
         context.describe(
             f"Stability was assessed by refitting the PCA on {resamples:,} bootstrap resamples of "
-            f"the rows (seed {self.seed}); an axis was called stable if 95% of refits left it "
+            f"{drawn} (seed {self.seed}); an axis was called stable if 95% of refits left it "
             f"within {STABLE_WITHIN:.0f}° of its direction{intervals * (not all(result.withheld))}."
         )
+        if has_few_runs(source):
+            context.describe(
+                "With so few runs to resample, an axis also had to stand out from noise."
+            )
         if predicted:
             context.describe(
                 "In those refits, imputed values were replaced by their variable's mean."

@@ -65,4 +65,11 @@ class ComponentTests(Step):
             "stick, the mean eigenvalue, the elbow of the scree plot, and Gavish and Donoho's "
             "hard threshold."
         )
+        if source.dependence:
+            context.note(source.dependence.note)
+            context.describe(
+                "Since the rows were not independent, the thresholds of parallel analysis were "
+                "raised to the 95th percentile over simulated tables of unrelated variables, each "
+                "with its own autocorrelation and variance between subjects."
+            )
         return Retention.of(source, shuffles, self.seed)

@@ -76,6 +76,9 @@ class FindOutliers(Step):
                 "so every fitted row has a Q of zero, and only T² tests them."
             )
         context.describe(self._description(result))
+        if len(result.sets) > 1 and source.dependence:
+            context.note(source.dependence.note)
+            context.describe(f"Rows were held out as {source.dependence.units_in_words}.")
         return result
 
     def _count(self, pca: Pca) -> int:

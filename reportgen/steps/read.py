@@ -71,6 +71,14 @@ class Read(Step):
     """Columns to keep out of the analysis, besides those that are detected."""
     categorical: Several[str] = ()
     """Annotations whose numbers stand for groups, not quantities."""
+    subject: str | None = None
+    """The column that says who or what was measured, where several rows come from each: a patient,
+    an animal or a site. Tests then count subjects, not rows. By default it is recognised."""
+    time: str | None = None
+    """The column that orders the rows in time, or `rows` for the order of the file. Tests then
+    allow for neighbours being alike. By default it is recognised."""
+    independent: bool | None = None
+    """Whether to take the rows as independent, and look for no `subject` or `time`."""
     na: Annotated[Several[str | dict[str, Several[str]]], BeforeValidator(_in_a_list)] | None = None
     """More marks for a gap, such as `[-999, refused]`. An entry such as `{age: [99]}` is for one
     column. `[]` says that numbers which look like such marks are real, and `{score: []}` says so
@@ -113,6 +121,10 @@ class Read(Step):
             raise ValueError("needs `url` and `sha256` together, so that the data cannot change")
         if self.decimal and self.decimal == self.thousands:
             raise ValueError("needs different marks for `decimal` and `thousands`")
+        if self.independent and (self.subject or self.time):
+            raise ValueError("cannot be `independent` and have a `subject` or a `time`")
+        if self.subject and self.subject == self.time:
+            raise ValueError("needs different columns for `subject` and `time`")
         return self
 
     def run(self, source: None, context: Context) -> Dataset:

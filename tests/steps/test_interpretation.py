@@ -170,7 +170,10 @@ def test_the_budgets_axes_read_as_in_the_textbook(shared):
     names = "Year Governments Agriculture Business Employment Housing Education Welfare Veterans"
     read = {"columns": [*names.split(), "Defence", "Debt", "Others"], "index": "Year"}
     steps = [{"pca": {"sign": "sum"}}]
-    _, first, second = paragraphs(shared / "data/budget.csv", steps, read)
+    (as_series,) = paragraphs(shared / "data/budget.csv", steps, read)
+    assert "PC1 contrasts Welfare, Business, Agriculture, Education and Housing" in as_series
+    assert "of its variance with Year, which could be chance" in as_series
+    _, first, second = paragraphs(shared / "data/budget.csv", steps, read | {"independent": True})
     assert "contrasts Welfare, Business, Agriculture, Education and Housing" in first
     assert "with Debt, Defence and Others" in first
     assert "The score rises as Year increases" in first
