@@ -1,30 +1,33 @@
 """Dates that were read as text, as positions in time."""
 
 import re
+from calendar import month_abbr, month_name
 from collections.abc import Sequence
 from contextlib import suppress
 from datetime import datetime
 
 # A quick look, which spares other texts all parsing.
 _LIKE_A_DATE = re.compile(
-    r"(1[7-9]|2[01])\d\d([-/.]\d|[- ]?[QW]\d|[- ][A-Z]{3})"
+    r"(1[7-9]|2[01])\d\d([-/.]\d|[- ]?[QWM]\d|[- ][A-Z]{3})"
     r"|\d\d?[-/. ]\w{1,9}[-/. ]\d\d|\d\d?/\d{4}|([A-Z]{3,9}|Q\d)[- ]\d\d?\b|\w+ \d{4}$",
     re.IGNORECASE,
 )
 _DAYS = (
     *("%Y-%m", "%Y-%m-%d", "%Y/%m/%d", "%Y.%m.%d", "%d.%m.%Y", "%d %b %Y", "%d-%b-%Y", "%d-%b-%y"),
     *("%d/%m/%Y", "%m/%d/%Y", "%d/%m/%y", "%m/%d/%y", "%d-%m-%Y", "%m-%d-%Y"),
-    *("%d.%m.%y", "%d %B %Y", "%b %d, %Y", "%B %d, %Y"),
-    *("%Y/%m", "%m/%Y", "%b %Y", "%B %Y", "%b-%Y", "%b-%y", "%Y-%b", "%Y %b"),
+    *("%d.%m.%y", "%b %d, %Y", "%YM%m"),
+    *("%Y/%m", "%m/%Y", "%b %Y", "%b-%Y", "%b-%y", "%Y-%b", "%Y %b"),
 )
 _QUARTER = re.compile(r"(?=.*(\d{4}))(?=.*Q([1-4]))(?:\d{4}[- ]?Q\d|Q\d[- ]\d{4})")
+_MONTH_NAMES = "|".join([*month_name[1:], "Sept", *month_abbr[1:]])
+_MONTH = re.compile(rf"\b({_MONTH_NAMES})\b\.?", re.IGNORECASE)
 _CLOCK = re.compile(r" (?=\d\d?:)")
 _EPOCH = datetime(1970, 1, 1)
 
 
 def readings(texts: Sequence[str]) -> list[list[float]]:
     """The texts as seconds, in each way that fits them all: two, if day and month could swap."""
-    if not len(texts) or not _LIKE_A_DATE.match(texts[0]):
+    if not len(texts) or not _LIKE_A_DATE.match(with_short_months(texts[0])):
         return []
     if len(texts) > 1 and all(map(_is_season, texts)):
         return []
@@ -34,14 +37,20 @@ def readings(texts: Sequence[str]) -> list[list[float]]:
         return [[_seconds(datetime.fromisoformat(text)) for text in texts]]
     # A long log repeats its days and its times of day, so each is parsed once.
     parts = [(*_CLOCK.split(text, 1), "0:00")[:2] for text in texts]
-    days, found = {day for day, _ in parts}, []
+    days, found = {day: with_short_months(day) for day in {day for day, _ in parts}}, []
     with suppress(ValueError):
         clocks = {clock: time_of_day(clock) for clock in {clock for _, clock in parts}}
         for form in _DAYS:
             with suppress(ValueError):
-                if (read := {d: _seconds(datetime.strptime(d, form)) for d in days}) not in found:
+                read = {day: _seconds(datetime.strptime(days[day], form)) for day in days}
+                if read not in found:
                     found.append(read)
     return [[read[day] + clocks[clock] for day, clock in parts] for read in found]
+
+
+def with_short_months(text: str) -> str:
+    """People mix `Jan.`, `June` and `Sept` in one column."""
+    return _MONTH.sub(lambda found: found[1][:3], text)
 
 
 def are_quarters(texts: Sequence[str]) -> bool:

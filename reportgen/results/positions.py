@@ -8,16 +8,12 @@ from typing import Literal
 
 import numpy as np
 
-from reportgen.arrays import Column, Floats
+from reportgen.arrays import Column, Floats, Integers
 from reportgen.dataset import Categories
 from reportgen.results import dates
 
 _DAY = 86_400
-_MONTHS = {
-    name.lower(): number
-    for names in (calendar.month_name, calendar.month_abbr)
-    for number, name in enumerate(names[1:])
-}
+_MONTHS = {name.lower(): number for number, name in enumerate(calendar.month_abbr[1:])}
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,7 +39,7 @@ class Positions:
         if column.dtype.kind in "fiu":
             return _of_numbers(column.astype(float))
         groups = Categories.of(None if text is None else str(text) for text in column.tolist())
-        levels = _of_texts(groups.levels)
+        levels = _of_texts(groups.levels, groups.codes[~groups.gaps])
         return replace(levels, values=np.append(levels.values, np.nan)[groups.codes])
 
 
@@ -63,7 +59,8 @@ def _seconds(times: Column) -> Floats:
     return np.asarray((times - np.datetime64(0, "s")) / np.timedelta64(1, "s"))
 
 
-def _of_texts(texts: tuple[str, ...]) -> Positions:
+def _of_texts(texts: tuple[str, ...], rows: Integers) -> Positions:
+    """The position of each text. `rows` has the texts' numbers in the order of the rows."""
     with suppress(ValueError):
         if np.isfinite(numbers := np.array(texts, float)).all():
             return _of_numbers(numbers)
@@ -73,13 +70,17 @@ def _of_texts(texts: tuple[str, ...]) -> Positions:
         seconds = np.array(readings[0]) + _offset_from_utc(texts[0])
         return Positions(seconds, "quarter" if dates.are_quarters(texts) else "date")
     with suppress(ValueError):
-        return Positions(_unwound(np.array([*map(dates.time_of_day, texts)]), _DAY), "clock")
-    if all(text.lower() in _MONTHS for text in texts):
-        months = _unwound(np.array([_MONTHS[text.lower()] for text in texts]), 12)
+        return Positions(_unwound(np.array([*map(dates.time_of_day, texts)]), rows, _DAY), "clock")
+    if all(_month_name(text) in _MONTHS for text in texts):
+        months = _unwound(np.array([_MONTHS[_month_name(text)] for text in texts]), rows, 12)
         spanned = range(months.min(), months.max() + 1)
         names = tuple(calendar.month_abbr[month % 12 + 1] for month in spanned)
         return Positions(months - months.min(), names=names)
     return Positions(np.arange(len(texts), dtype=float), names=texts, ambiguous=bool(readings))
+
+
+def _month_name(text: str) -> str:
+    return dates.with_short_months(text).lower()
 
 
 def _monthly_over_years(seconds: list[float]) -> bool:
@@ -97,7 +98,18 @@ def _offset_from_utc(text: str) -> float:
     return 0
 
 
-def _unwound(values: Column, cycle: int) -> Column:
-    """Times that run in order through midnight, or months through December, carry on upwards."""
-    onward = np.where(values < values[0], values + cycle, values)
-    return onward if (np.diff(onward) > 0).all() else values
+def _unwound(values: Column, rows: Integers, cycle: int) -> Column:
+    """Times that run on through midnight, or months through December, carry on upwards.
+
+    They do so if the rows mostly go forwards, and end earlier in the cycle than they begin.
+    """
+    if not len(rows) or (last := values[rows[-1]]) >= (first := values[rows[0]]):
+        return values
+    between = np.unique(values[(values >= last) & (values <= first)])
+    gaps = np.diff(between)
+    onward = np.where(values < between[gaps.argmax() + 1], values + cycle, values)
+    steps = np.diff(onward[rows])
+    goes_forwards = 2 * np.count_nonzero(steps < 0) <= np.count_nonzero(steps > 0)
+    # March and April of one group, and then January of the next, do not span a winter.
+    is_compact = 2 * gaps.max() >= cycle - np.ptp(values)
+    return onward if goes_forwards and is_compact else values

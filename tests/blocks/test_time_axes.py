@@ -43,6 +43,8 @@ def ticks(figure):
     ("when", "share"),
     [
         *((DAYS.strftime(form), 31 / 335) for form in DAY_FORMS + MONTH_FORMS),
+        (["Dec 2024", "Jan. 2024", "Sept 2024"], 244 / 335),
+        (["2024M12", "2024M01", "2024M02"], 31 / 335),
         (["2024-Q4", "2023-Q4", "2024-Q1"], 92 / 366),
         (["Q4 2024", "Q4 2023", "Q1 2024"], 92 / 366),
         (["1890-01-01", "1850-01-01", "1854-01-01"], 0.1),
@@ -131,3 +133,20 @@ def test_day_and_month_are_never_guessed(chart, cli):
     result = cli("build", "a.yaml", "--format", "html", "--strict")
     assert result.exit_code == 1
     assert "either way round" in result.output
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "expected"),
+    [
+        ("Feb Mar", "Jan Feb Mar", [1, 2, 0, 1, 2]),
+        ("09:00 10:00", "08:00 09:00 10:00", [1, 2, 0, 1, 2]),
+        ("Mar Apr", "Jan Feb", [2, 3, 0, 1]),
+        ("Nov Dec Jan", "Oct Nov Dec Jan", [1, 2, 3, 0, 1, 2, 3]),
+        ("Jan. June Sept", "Jan. July Dec", [0, 5, 8, 0, 6, 11]),
+    ],
+)
+def test_groups_that_begin_at_other_times_share_one_order(chart, first, second, expected):
+    groups = ["a"] * len(first.split()) + ["b"] * len(second.split())
+    figure = chart(f"{first} {second}".split(), columns={"group": groups}, color="group")
+    drawn = np.concatenate([line.get_xdata() for line in figure.axes[0].lines])
+    assert_allclose(spacing(drawn), spacing(expected))
