@@ -14,18 +14,15 @@ EMPTY = (
     "than `solution`, or remove this line."
 )
 _AS_TEXT = r" If students are to read this line, write its colon as `\:`."
-_KEY = re.compile(r"^[ \t]*(- +)?solution *:", re.MULTILINE)
-# Not a line that students are to fill in, such as `Answer: ______`.
-_MEANT_AS_KEY = re.compile(
-    r"^[ \t]*(- +)?(solution|answer)s? *:(?![ \t]*(\\?[_.…]){3}|[\s\"']*\Z)",
-    re.MULTILINE | re.IGNORECASE,
-)
+# A line with a blank to fill in, such as `Answer: ______`, is meant for students.
+_KEY = r"^[ \t]*(- +)?{}s? *:(?!.*(\\?_){{3}}|[ .…]{{4,}}$)"
+_SOLUTION = re.compile(_KEY.format("solution"), re.MULTILINE | re.IGNORECASE)
+_ANSWER = re.compile(_KEY.format("answer") + r"(?![\s\"']*\Z)", re.MULTILINE | re.IGNORECASE)
 
 
 def check(exercise: Mapping[str, Any]) -> None:
     """Under `question: |`, YAML reads a `solution:` that is indented too far as more text."""
-    # Beside a solution, `Solution:` can only be part of the question, such as a worked example.
-    keys = [_KEY] if exercise.get("solution") else [_KEY, _MEANT_AS_KEY]
+    keys = [_SOLUTION] if exercise.get("solution") else [_SOLUTION, _ANSWER]
     for text in _texts([value for name, value in exercise.items() if name != "solution"]):
         typed = text.folded or text
         if found := next(filter(None, (key.search(typed) for key in keys)), None):
@@ -36,7 +33,7 @@ def check(exercise: Mapping[str, Any]) -> None:
 def empty_at(exercise: Mapping[str, Any]) -> Location | None:
     """The line of a `solution:` with nothing under it."""
     key, solution = key_of(exercise, "solution"), exercise.get("solution")
-    is_empty = solution is None or (isinstance(solution, str) and not solution.strip())
+    is_empty = not (solution.strip() if isinstance(solution, str) else solution)
     return key.where if key and is_empty else None
 
 

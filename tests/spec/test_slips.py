@@ -23,10 +23,12 @@ QUESTION = "report:\n  - exercise:\n      question: |\n        Why?\n"
         (f"{QUESTION.replace('|', '>')}        Solution: So.", f"5: {MISPLACED}"),
         (f"{QUESTION.replace('|', '>')}        solution: So.", f"5: {MISPLACED}"),
         ('report:\n- exercise: "Why?\n    solution: So."', f"3: {MISPLACED}"),
+        (f"{QUESTION}        Solution:\n  - scree", f"5: {MISPLACED}"),
+        (f"{QUESTION}        Solution: 1, 2, ... 9.\n      solution: Two.", f"5: {MISPLACED}"),
         (f"{QUESTION}        solution: One.\n      solution: Two.", f"5: {MISPLACED}"),
         *(
             (f"{QUESTION}      solution:{empty}\n  - scree", "5: this `solution` is empty")
-            for empty in ("", " |", " ''")
+            for empty in ("", " |", " ''", " []")
         ),
         (
             "report:\n- panel:\n  - exercise: {question: Why, solution: }\n- text: So.",
@@ -59,7 +61,9 @@ def test_a_slip_is_refused_on_its_line(cli, folder, spec, message):
         f"{QUESTION}      solution:\n  - exercise: {{question: How, solution: }}",
         f"{QUESTION}        Answer:",
         f"{QUESTION}        Answer\\: yes or no.",
-        f"{QUESTION}        Solution: 5 mL of salt water.\n      solution: So.",
+        f"{QUESTION}        Answer: yes or no.\n      solution: So.",
+        f"{QUESTION}        Answer: $x_1$ = ______",
+        f"{QUESTION}        Solution: .......",
         f"{QUESTION.replace('|', '>')}        Give the solution: is it unique?",
     ],
 )
