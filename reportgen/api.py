@@ -138,7 +138,7 @@ def build(
     The `ReportError` of a build that fails has `inputs`, as a report has.
     """
     from reportgen.building import index as index_page
-    from reportgen.building import single
+    from reportgen.building import many, single
     from reportgen.engine.workers import usable_cores
 
     wanted = _wanted(output, formats, export, edition, cache, plugins, force)
@@ -151,6 +151,7 @@ def build(
             for notice in index_page.remove_if_outdated(wanted.output, failure).notices:
                 error.add_note(notice.message)
             raise
+        (outcome,) = many.tidied(wanted.output, [job], [outcome])
         outcome = index_page.remove_if_outdated(wanted.output, outcome)
         page = next((path.read_bytes() for path in outcome.files if path.suffix == ".html"), None)
     return Report(**vars(outcome), results=Results(running), _page=page)
@@ -195,6 +196,7 @@ def build_many(
         if index:
             index_page.require_room(wanted.output, entries, force)
         outcomes = many.build_all(entries, wanted, session, jobs)
+    outcomes = many.tidied(wanted.output, entries, outcomes)
     if not index:
         return [index_page.remove_if_outdated(wanted.output, outcome) for outcome in outcomes]
     index_page.write(wanted.output, outcomes)

@@ -10,7 +10,7 @@ import sys
 import sysconfig
 import time
 import traceback
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
@@ -22,61 +22,89 @@ from reportgen.cache.codec import Unstorable
 from reportgen.cache.keys import file_checksum
 from reportgen.errors import Location, ReportError
 
-# A plugin may load these without an `import` that its source shows.
-_NEARBY = ("*.py", "[!.]*/*.py", "[!.]*/[!.]*/*.py")
+# With any of these, the source no longer tells which modules it loads.
+_LOADERS = frozenset(
+    {"__import__", "exec", "import_module", "run_module", "run_path", "SourceFileLoader"}
+    | {"spec_from_file_location"}
+)
+
+# The checksum of each file that plugins have imported, as it was when they did.
+_loaded: dict[Path, str] = {}
+# Those among them that the calling program had imported first, from an unknown version.
+_callers: set[Path] = set()
 
 
 @dataclass(frozen=True)
 class Code:
-    """`files` are a plugin's source and what that imports. `checksums` are as at its loading."""
+    """A plugin's source, and the user's modules that its `import` lines name.
+
+    `is_whole` says that it loads no others, and `is_certain` also that `checksums` are those of
+    the code that runs. `earlier_modules` were loaded before it, at the time `started`.
+    """
 
     files: tuple[Path, ...]
     checksums: Mapping[Path, str]
+    is_whole: bool
+    is_certain: bool
+    earlier_modules: frozenset[str]
+    started: float
 
     @classmethod
-    def of(cls, started: float, files: Sequence[Path], nearby: Sequence[Path] = ()) -> "Code":
-        """`started` is the time at which the loading began."""
-        sources = [file.resolve() for file in files]
-        outdated = [file for file in nearby if _changed_at(file) >= _changed_at(_bytecode(file))]
-        _drop_bytecode([*filter(_is_own, sources), *outdated])
-        # Of a file that was saved meanwhile, nobody knows which version ran.
-        checksums = {
-            file: _checksum(file) if _changed_at(file) < started else os.urandom(16).hex()
-            for file in (*sources, *nearby)
-        }
-        return cls(tuple(files), checksums)
+    def of(cls, files: Sequence[Path], earlier: Iterable[str], started: float) -> "Code":
+        """Call it once `files` have run, when `sys.path` is as they want it."""
+        own = {file.resolve(): file for file in files}
+        sources, is_whole = _imported_by(own)
+        _callers.update({*_own_files(earlier)}.intersection(sources) - {*_loaded})
+        checksums = {file: _checksum(file) for file in sources}
+        _loaded.update(checksums)
+        _drop_bytecode(filter(_is_own, sources))
+        is_known = _callers.isdisjoint(sources) and max(map(_changed_at, sources)) < started
+        named = (*files, *(file for file in sources if file not in own))
+        return cls(named, checksums, is_whole, is_whole and is_known, frozenset(earlier), started)
 
-    def edited(self) -> list[Path]:
-        return [file for file, checksum in self.checksums.items() if _checksum(file) != checksum]
+    def unnamed_files(self) -> list[Path]:
+        """The user's modules that it may have loaded so far without naming them."""
+        since = () if self.is_whole else sorted(sys.modules.keys() - self.earlier_modules)
+        files = [file for file in _own_files(since) if file not in self.checksums]
+        _drop_bytecode(files)
+        return files
 
-    def unload(self) -> None:
-        """Code that only lies nearby may be the caller's, and goes only if it has changed."""
-        _unload([*map(Path.resolve, self.files), *self.edited()])
+    def is_edited(self) -> bool:
+        saved = map(_changed_at, (*self.checksums, *self.unnamed_files()))
+        return max(saved) >= self.started or _differ(self.checksums)
+
+
+def unload_outdated(codes: Iterable[Code]) -> None:
+    """After an edit to one module they all go, since each may hold values from another."""
+    unnamed = [file for code in codes for file in code.unnamed_files()]
+    if unnamed or _differ(_loaded):
+        _unload([*_loaded, *unnamed])
+        _loaded.clear()
+        _callers.clear()
+
+
+def unload(code: Code) -> None:
+    """For a plugin that is given up. The next one may have other modules of the same names."""
+    _unload([file for file in code.checksums if file not in _callers])
 
 
 def run_file(path: Path, name: str) -> tuple[ModuleType, Code]:
-    """Run a plugin as the module `name`, with all that it imports as it now is on disk."""
+    """Not an import, whose cached bytecode would hide an edit that keeps the size and time."""
     started = time.time()
     try:
         source = path.read_bytes()
     except OSError as error:
         raise ReportError(f"cannot read {path}: {error.strerror}. Check the path.") from None
-    resolved = path.resolve()
-    _unload(imported_by([path]))
+    earlier = sys.modules.keys() - {name}
     module = sys.modules[name] = ModuleType(name)
     module.__file__ = str(path.absolute())
-    before = set(sys.modules)
     try:
         exec(compile(source, module.__file__, "exec"), vars(module))
     except Exception as error:
-        _unload(_own_files(sys.modules.keys() - before))
+        _unload(_own_files(sys.modules.keys() - earlier))
         message = f"this plugin does not load: {cause(error)}. Correct it."
         raise ReportError(message, _place_of(error, path)) from None
-    # Only now is `sys.path` as the plugin wants it.
-    imported = imported_by([path, *_own_files(sys.modules.keys() - before)])
-    nearby = sorted(file for pattern in _NEARBY for file in resolved.parent.glob(pattern))
-    files = [path, *(file for file in imported if file != resolved)]
-    return module, Code.of(started, files, nearby)
+    return module, Code.of([path], earlier, started)
 
 
 def cause(error: Exception) -> str:
@@ -97,53 +125,69 @@ def _place_of(error: Exception, plugin: Path) -> Location:
     return Location(str(plugin))
 
 
-def imported_by(files: Iterable[Path]) -> list[Path]:
-    """These files, and the user's modules that they import in turn.
+def _imported_by(files: Iterable[Path]) -> tuple[list[Path], bool]:
+    """These files with the user's modules that they import in turn, and whether that is all.
 
     They are read from the source, so an import inside a method counts, though it runs later.
     """
-    found = {file.resolve() for file in files}
-    waiting, names = list(found), {"__main__", *sys.stdlib_module_names}
+    found = set(files)
+    waiting, imported = list(found), {"__main__", *sys.stdlib_module_names}
+    words: set[str] = set()
+    absent = False
     while waiting:
-        new_names = set(_imported_names(waiting.pop())) - names
-        names |= new_names
-        sources = {file for name in new_names for file in _sources(name)} - found
-        found |= sources
-        waiting += sources
-    return sorted(found)
+        imports, used = _scan(waiting.pop())
+        words |= used
+        for name in imports - imported:
+            imported.add(name)
+            absent |= (sources := _sources(name)) is None
+            waiting += set(sources or ()) - found
+            found.update(sources or ())
+    # A module that is absent now may be found once a method has added to the search path.
+    return sorted(found), not (words & _LOADERS or (absent and "sys.path" in words))
 
 
-def _imported_names(file: Path) -> Iterator[str]:
-    """Only top-level names, since a package counts whole."""
+def _scan(file: Path) -> tuple[set[str], set[str]]:
+    """The top-level packages that a file imports, and the other names that it uses."""
+    imports: list[str] = []
+    used: set[str] = set()
     with suppress(OSError, SyntaxError, ValueError):
         for node in ast.walk(ast.parse(file.read_bytes())):
-            if isinstance(node, ast.Import):
-                yield from (alias.name.partition(".")[0] for alias in node.names)
-            elif isinstance(node, ast.ImportFrom) and node.module and not node.level:
-                yield node.module.partition(".")[0]
+            match node:
+                case ast.Import():
+                    imports += [alias.name for alias in node.names]
+                case ast.ImportFrom(module=str(module), level=0):
+                    imports.append(module)
+                    used |= {f"{module}.{alias.name}" for alias in node.names}
+                case ast.Attribute(value=ast.Name("sys"), attr="path"):
+                    used.add("sys.path")
+                case ast.Attribute(attr=name) | ast.Name(id=name) | ast.alias(name=name):
+                    used.add(name)
+    return {name.partition(".")[0] for name in imports}, used
 
 
-def _sources(name: str) -> Iterator[Path]:
-    with suppress(ValueError):  # A module that was made in memory has no spec.
-        if (spec := find_spec(name)) is None:
-            return
-        if spec.origin and _is_own(origin := Path(spec.origin).resolve()):
-            yield origin
-        for folder in map(Path.resolve, map(Path, spec.submodule_search_locations or ())):
-            if _is_own(folder / "__init__.py"):
-                yield from folder.rglob("*.py")
+def _sources(name: str) -> list[Path] | None:
+    """A package of the user's counts whole. None if there is no such module."""
+    try:
+        spec = find_spec(name)
+    except ValueError:  # It was made in memory.
+        return []
+    if spec is None:
+        return None
+    folders = [Path(folder).resolve() for folder in spec.submodule_search_locations or ()]
+    packages = [folder for folder in folders if _is_own(folder / "__init__.py")]
+    single = filter(_is_own, [Path(spec.origin or "").resolve()])
+    return [*single, *(file for folder in packages for file in folder.rglob("*.py"))]
 
 
 def _is_own(file: Path) -> bool:
-    libraries = _library_folders(tuple(sys.path))
-    return file.suffix == ".py" and not any(map(file.is_relative_to, libraries))
+    return file.suffix == ".py" and not str(file).startswith(_library_folders(tuple(sys.path)))
 
 
 @cache
-def _library_folders(search_path: tuple[str, ...]) -> list[Path]:
+def _library_folders(search_path: tuple[str, ...]) -> tuple[str, ...]:
     installed = [folder for folder in map(Path, search_path) if any(folder.glob("*.dist-info"))]
     fixed = (Path(sysconfig.get_path("stdlib")), Path(__file__).parent)
-    return [folder.resolve() for folder in (*fixed, *installed)]
+    return tuple(f"{folder.resolve()}{os.sep}" for folder in (*fixed, *installed))
 
 
 def _checksum(file: Path) -> str:
@@ -152,13 +196,18 @@ def _checksum(file: Path) -> str:
     return ""
 
 
+def _differ(checksums: Mapping[Path, str]) -> bool:
+    return any(_checksum(file) != checksum for file, checksum in checksums.items())
+
+
 def _file_of(name: str) -> Path:
     # Not getattr, which would make a lazy module load.
     return Path(str(getattr(sys.modules[name], "__dict__", {}).get("__file__")))
 
 
 def _own_files(names: Iterable[str]) -> list[Path]:
-    return [file for name in names if _is_own(file := _file_of(name).resolve())]
+    files = (_file_of(name) for name in names if name in sys.modules and name != "__main__")
+    return [file.resolve() for file in files if _is_own(file) and _is_own(file.resolve())]
 
 
 def _unload(files: Sequence[Path]) -> None:
@@ -179,11 +228,7 @@ def _drop_bytecode(files: Iterable[Path]) -> None:
     """Python would trust it after an edit that keeps a file's size and comes within a second."""
     for file in files:
         with suppress(OSError):
-            _bytecode(file).unlink()
-
-
-def _bytecode(file: Path) -> Path:
-    return Path(cache_from_source(file))
+            Path(cache_from_source(file)).unlink()
 
 
 def _changed_at(file: Path) -> float:

@@ -103,10 +103,13 @@ def load_plugins(paths: Iterable[str | PathLike[str]]) -> None:
 
     Call it before a build starts: workers know only the files that ran before they were forked.
     """
+    plugin_code.unload_outdated(plugin.code for plugin in _from_files)
+    files = {Path(path).resolve(): Path(path) for path in paths}
     for plugin in _from_files:
-        plugin.code.unload()
+        if files.keys().isdisjoint(plugin.code.checksums):
+            plugin_code.unload(plugin.code)
     plugins: list[_Plugin] = []
-    for number, path in enumerate({Path(path).resolve(): Path(path) for path in paths}.values()):
+    for number, path in enumerate(files.values()):
         module, code = plugin_code.run_file(path, f"reportgen_plugin_{number}")
         plugins.append(_checked(str(path), module, code, plugins))
     _from_files[:] = plugins
@@ -114,24 +117,33 @@ def load_plugins(paths: Iterable[str | PathLike[str]]) -> None:
 
 def reload_edited() -> None:
     """Load plugins again if their code has changed, as it does under `serve` or in a notebook."""
-    files = [Path(plugin.origin) for plugin in _from_files]
-    if any(plugin.code.edited() for plugin in _from_files) and all(map(Path.exists, files)):
-        load_plugins(files)
-    if any(plugin.code.edited() for plugin in _loaded_installed()):
-        for plugin in _installed():
-            plugin.code.unload()
+    if any(plugin.code.is_edited() for plugin in _loaded_installed()):
+        plugin_code.unload_outdated(plugin.code for plugin in _installed())
         _installed.cache_clear()
+    files = [Path(plugin.origin) for plugin in _from_files]
+    if any(plugin.code.is_edited() for plugin in _from_files) and all(map(Path.exists, files)):
+        load_plugins(files)
 
 
 def plugin_files() -> list[Path]:
     """The source of every plugin that has been loaded. Ask once the spec has been read."""
-    return [file for plugin in (*_loaded_installed(), *_from_files) for file in plugin.code.files]
+    return [file for code in _codes() for file in code.files]
 
 
-def plugin_digest() -> str:
-    """Of the plugins' code as it was loaded: a later edit is not the code that runs."""
-    codes = [plugin.code.checksums for plugin in (*_loaded_installed(), *_from_files)]
-    return digest([(file.name, checksum) for code in codes for file, checksum in code.items()])
+def unnamed_plugin_files() -> list[Path]:
+    """Modules that plugins may have loaded so far in ways that their source does not show."""
+    return [file for code in _codes() for file in code.unnamed_files()]
+
+
+def plugin_digest() -> str | None:
+    """Of the plugins' code as it was loaded, or None if it is not certain what that is."""
+    if not all(code.is_certain for code in _codes()):
+        return None
+    return digest([list(code.checksums.values()) for code in _codes()])
+
+
+def _codes() -> list[Code]:
+    return [plugin.code for plugin in (*_loaded_installed(), *_from_files)]
 
 
 def _loaded_installed() -> list[_Plugin]:
@@ -143,7 +155,7 @@ def _installed() -> list[_Plugin]:
     from importlib.metadata import entry_points
 
     plugins: list[_Plugin] = []
-    started = time.time()
+    started, earlier = time.time(), list(sys.modules)
     for point in sorted(entry_points(group=ENTRY_POINTS), key=lambda point: point.name):
         try:
             module = import_module(point.module)
@@ -154,7 +166,7 @@ def _installed() -> list[_Plugin]:
             ) from None
         top = sys.modules[point.module.partition(".")[0]]
         files = [file for at in getattr(top, "__path__", ()) for file in Path(at).rglob("*.py")]
-        code = Code.of(started, plugin_code.imported_by(files or [Path(str(module.__file__))]))
+        code = Code.of(sorted(files) or [Path(str(module.__file__))], earlier, started)
         plugins.append(_checked(f"plugin '{point.name}'", module, code, plugins))
     return plugins
 

@@ -133,7 +133,7 @@ def test_a_missing_plugin_gets_a_message(cli):
 
 
 SAYS = """
-import importlib, pathlib, runpy, sys
+import importlib.util, pathlib, runpy, sys
 from reportgen.document import Prose
 from reportgen.kinds import Block
 
@@ -154,8 +154,9 @@ LOADINGS = {
     "in a method": ("", "from own_words import inner; WORD = inner.WORD"),
     "through another": ("", "from own_relay import WORD"),
     "by a computed name": ("WORD = importlib.import_module('own_' + 'words.inner').WORD", "pass"),
-    "by its path": ("", "WORD = runpy.run_path(str(HERE / 'lib' / 'inner.py'))['WORD']"),
-    "from a path set late": ("", "sys.path.append(str(HERE / 'lib')); from inner import WORD"),
+    "late, by a name": ("", "WORD = importlib.import_module('own_words.inner').WORD"),
+    "by its path": ("", "WORD = runpy.run_path(str(HERE / '../lib/inner.py'))['WORD']"),
+    "from a path set late": ("", "sys.path.append(str(HERE / '../lib')); from inner import WORD"),
 }
 
 
@@ -165,13 +166,13 @@ def test_an_edit_to_a_module_that_a_plugin_loads_is_seen(folder, monkeypatch, lo
     monkeypatch.setattr(sys, "path", sys.path[:])
     monkeypatch.setattr(sys, "dont_write_bytecode", False)
     monkeypatch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
-    for name in ("plugins/lib", "elsewhere/own_words"):
+    for name in ("plugins", "lib", "elsewhere/own_words"):
         Path(name).mkdir(parents=True)
     Path("plugins/says.py").write_text(SAYS % LOADINGS[loading])
     Path("elsewhere/own_relay.py").write_text("from own_words.inner import WORD")
     Path("spec.yaml").write_text("data: penguins.csv\nreport: [says]")
     for word in ("old", "new"):
-        for module in map(Path, ("elsewhere/own_words/inner.py", "plugins/lib/inner.py")):
+        for module in map(Path, ("elsewhere/own_words/inner.py", "lib/inner.py")):
             module.write_text(f"WORD = '{word}'")
             os.utime(module, (1e9, 1e9))
         if process == "the same":
@@ -180,7 +181,24 @@ def test_an_edit_to_a_module_that_a_plugin_loads_is_seen(folder, monkeypatch, lo
             options = ["--format", "html", "--plugin", "plugins/says.py", "-j", "1"]
             assert python("-m", "reportgen", "build", "spec.yaml", *options).returncode == 0
         assert f"It says {word}." in Path("spec.html").read_text()
-    sys.modules.pop("inner", None)
+
+
+def test_a_module_of_the_calling_program_is_neither_replaced_nor_trusted(folder):
+    Path("own_words.py").write_text("WORD = 'saved'")
+    Path("says.py").write_text(SAYS % ("import own_words", "WORD = own_words.WORD"))
+    Path("spec.yaml").write_text("data: penguins.csv\nreport: [says]")
+    build = "reportgen.build('spec.yaml', formats='html', plugins=['says.py'], jobs=1);"
+    for word, first in (("set", "import own_words; own_words.WORD = 'set';"), ("saved", "")):
+        assert python("-c", f"import reportgen; {first}{build}{build}").returncode == 0
+        assert f"It says {word}." in Path("spec.html").read_text()
+
+
+def test_a_plugin_with_plain_imports_is_cached(folder):
+    Path("own_words.py").write_text("WORD = 'saved'")
+    Path("says.py").write_text(SAYS % ("", "from own_words import WORD; print('shown')"))
+    Path("spec.yaml").write_text("data: penguins.csv\nreport: [says]")
+    command = ["-m", "reportgen", "build", "spec.yaml", "--format", "html", "--plugin", "says.py"]
+    assert ["shown" in python(*command).stdout for _ in range(2)] == [True, False]
 
 
 def test_an_edit_to_an_installed_plugin_is_seen_by_a_running_program(installed, folder):

@@ -4,37 +4,41 @@ The record is a hidden file beside the folder, with each file's fingerprint and 
 """
 
 import json
-import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 from reportgen.building import stamps
 from reportgen.building.stamps import Stamp
 from reportgen.engine import output
 
-_NUMBERED = re.compile(r"(figure|table)-S?[0-9]+|unnumbered\.[0-9]+")
+_SUFFIXES = (".csv", ".svg", ".png")
+_UNPROVEN = Stamp(is_edited=True)
+# A build writes its exports within moments of its pages.
+_SECONDS_OF_WRITING = 2
 
 
-def read(folder: Path, pages: Sequence[Stamp]) -> dict[Path, Stamp]:
-    """The exports that are in the folder. `pages` are the stamps of the report beside it."""
+def read(folder: Path, pages: Mapping[Path, Stamp], for_students: bool) -> dict[Path, Stamp]:
+    """The exports that are in the folder. `pages` are those of the report beside it."""
     files = sorted(filter(Path.is_file, folder.iterdir())) if folder.is_dir() else []
     entries = _entries(folder)
     found = {}
-    for file in files:
-        if file.name in entries:
-            fingerprint, checksum = entries[file.name]
-            is_edited = stamps.checksum(file.read_bytes()) != checksum
-            found[file] = Stamp(fingerprint=fingerprint, is_edited=is_edited)
-        elif any(_is_unrecorded_export(file, page) for page in pages):
-            found[file] = Stamp()
+    for file in (file for file in files if file.name in entries):
+        fingerprint, checksum = entries[file.name]
+        is_edited = stamps.checksum(file.read_bytes()) != checksum
+        found[file] = Stamp(fingerprint=fingerprint, is_edited=is_edited)
+    # Without a record, an export can only be told by being named after a figure or a table.
+    others = [file for file in files if file not in found and file.suffix in _SUFFIXES]
+    for page, stamp in pages.items() if others and not entries else ():
+        names, written = stamps.anchors(page), page.stat().st_mtime + _SECONDS_OF_WRITING
+        for file in (file for file in others if file.stem in names):
+            if not stamp.fingerprint:  # Version 0.1.0 kept no record.
+                is_newer = file.stat().st_mtime > written
+                found[file] = Stamp(is_edited=is_newer and found.get(file, _UNPROVEN).is_edited)
+            elif for_students:  # The record was lost, and the file may hold answers.
+                found[file] = replace(_UNPROVEN, fingerprint=stamp.fingerprint)
     return found
-
-
-def _is_unrecorded_export(file: Path, page: Stamp) -> bool:
-    """Version 0.1.0 kept no record, but named each export after a figure or a table."""
-    is_named = file.stem in page.anchors or _NUMBERED.fullmatch(file.stem)
-    return not page.fingerprint and file.suffix in (".csv", ".svg", ".png") and bool(is_named)
 
 
 def update(folder: Path, changed: Sequence[Path], fingerprint: str) -> None:

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from reportgen import progress
-from reportgen.building import request, single
+from reportgen.building import destination, request, single
 from reportgen.building.jobs import BuildError, Job, Outcome, Wanted
 from reportgen.cache.codec import Unstorable
 from reportgen.cache.memo import MISS
@@ -78,6 +78,26 @@ def build_all(
         for at, answer in progress.track(answers, len(jobs), "report"):
             done[jobs[at]] = answer if isinstance(answer, Outcome) else _failure(jobs[at], answer)
     return [done[entry] if isinstance(entry, Job) else entry for entry in entries]
+
+
+def tidied(
+    folder: Path, entries: Sequence[Job | Outcome], outcomes: Sequence[Outcome]
+) -> list[Outcome]:
+    """The outcomes, once no spec's earlier reports give away what are now its solutions.
+
+    This waits for the last build, so that it removes nothing that another is writing.
+    """
+    by_spec: dict[Path, list[int]] = {}
+    for at, entry in enumerate(entries):
+        if isinstance(entry, Job) and entry.path:
+            by_spec.setdefault(entry.path, []).append(at)
+    tidy = list(outcomes)
+    for spec, positions in by_spec.items():
+        removed = destination.remove_open_reports(folder, spec, [tidy[at] for at in positions])
+        last = tidy[positions[-1]]
+        notices = [*last.notices, *destination.removal_notes(removed)]
+        tidy[positions[-1]] = replace(last, notices=notices)
+    return tidy
 
 
 def _build(job: Job, wanted: Wanted, session: Session, cores: int, plan: Plan | None) -> Outcome:

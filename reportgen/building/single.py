@@ -10,7 +10,7 @@ from pathlib import Path
 
 from reportgen import inputs, registry
 from reportgen.building import request, stamps
-from reportgen.building.destination import Edition, publish
+from reportgen.building.destination import Edition, publish, removal_notes
 from reportgen.building.drawings import Drawings
 from reportgen.building.jobs import BuildError, Job, Outcome, Wanted
 from reportgen.cache.codec import Unstorable
@@ -24,7 +24,7 @@ from reportgen.engine.run import Run
 from reportgen.engine.session import Session
 from reportgen.engine.sources import named_paths
 from reportgen.engine.workers import Workers
-from reportgen.errors import Notice, ReportError, file_problems, listing
+from reportgen.errors import Notice, ReportError, file_problems
 from reportgen.render import figures, pdf, themes
 from reportgen.render.files import Runner, file_stem, render
 from reportgen.spec.plan import Plan
@@ -45,8 +45,9 @@ def begin(wanted: Wanted) -> Session:
 
 def with_plugins(session: Session) -> Session:
     """Call it once the spec has been read, which is when installed plugins load."""
-    code = session.cache.code + registry.plugin_digest()
-    return replace(session, cache=replace(session.cache, code=code))
+    if (plugins := registry.plugin_digest()) is None:
+        return replace(session, cache=Cache())
+    return replace(session, cache=replace(session.cache, code=session.cache.code + plugins))
 
 
 def build(
@@ -76,14 +77,12 @@ def build(
                 findings = summary.findings(run)
                 run.memory.require_unchanged()
             finally:
-                read += [*run.plan.files, *run.memory.inputs()]
+                read += [*run.plan.files, *run.memory.inputs(), *registry.unnamed_plugin_files()]
                 run.memory.write()
         written, removed = publish(wanted.output, job.name, editions, read, wanted.force)
     title = document.settings.title
     notices = [*run.notices(of_blocks=True), *of_pdfs]
-    if removed:
-        said = f"Removed what an earlier build made from other inputs: {listing(removed)}."
-        notices.append(Notice(said, warning=False))
+    notices += removal_notes(removed)
     read = list(dict.fromkeys(read))
     return Outcome(job.name, title, written, read, document.checks, notices, findings), run
 
@@ -113,7 +112,7 @@ def _contents(
         document, pages = rendered()
     editions, unseen = {}, _unseen_inputs(run, document)
     for edition in document.editions():
-        stem, stamp = file_stem(job.name, edition), stamps.for_edition(edition, unseen)
+        stem, stamp = file_stem(job.name, edition), stamps.for_edition(edition, job.path, unseen)
         own_results = None if edition.edition == "student" else results
         files: dict[str, output.Content] = {}
         if is_wanted(edition):

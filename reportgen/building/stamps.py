@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import os
 import re
 import zlib
 from collections.abc import Iterable
@@ -16,7 +17,7 @@ from reportgen.cache.keys import call_digest
 from reportgen.document import Document
 from reportgen.options import Options
 
-_STAMP = re.compile(rb"reportgen-stamp (\w+) (\w+) (\w*)")
+_STAMP = re.compile(rb"reportgen-stamp (\w+) (\w+) (\w+) (\w*)")
 # Pages of version 0.1.0 have no stamp. No theme could change how its HTML begins.
 _UNSTAMPED_HTML = re.compile(
     rb'<!doctype html>\s+<html lang="[\w-]+">\s+<head>\s+<meta charset="utf-8">\s+'
@@ -31,14 +32,14 @@ _PDF_OBJECTS = re.compile(rb"/ObjStm[^>]*>>\s*stream\n")
 class Stamp:
     """What is known of a file that reportgen wrote.
 
-    `edition` is student, solutions or report. Files from the same inputs have the same
-    `fingerprint`, and those of version 0.1.0 have none: their `anchors` name their exports.
+    `edition` is student, solutions or report, and `source` stands for the name of the spec. Files
+    from the same inputs have the same `fingerprint`. Version 0.1.0 recorded none of these.
     """
 
     edition: str = ""
+    source: str = ""
     fingerprint: str = ""
     is_edited: bool = False
-    anchors: frozenset[str] = frozenset()
 
 
 def checksum(content: bytes) -> str:
@@ -46,13 +47,17 @@ def checksum(content: bytes) -> str:
     return hashlib.sha256(content.replace(b"\r\n", b"\n")).hexdigest()[:32]
 
 
-def for_edition(edition: Document, checksums: Iterable[str]) -> Stamp:
+def source_of(spec: Path | None) -> str:
+    return checksum(os.fsencode(spec.name if spec else ""))[:8]
+
+
+def for_edition(edition: Document, spec: Path | None, checksums: Iterable[str]) -> Stamp:
     """`checksums` are those of what shapes a page without standing in it, such as its theme.
 
     The edition is digested, and not the spec, since students' files must not depend on solutions.
     """
     described = json.dumps([edition, *checksums], default=_described)
-    return Stamp(edition.edition or "report", checksum(described.encode()))
+    return Stamp(edition.edition or "report", source_of(spec), checksum(described.encode()))
 
 
 def _described(value: Any) -> Any:
@@ -75,7 +80,7 @@ def stamped(page: bytes, stamp: Stamp) -> bytes:
         before, after = page[:end] + b"%", b"\n" + page[end:]
     else:
         before, after = page + b"\n<!-- ", b" -->\n"
-    before += f"reportgen-stamp {stamp.edition} {stamp.fingerprint} ".encode()
+    before += f"reportgen-stamp {stamp.edition} {stamp.source} {stamp.fingerprint} ".encode()
     return before + checksum(before + after).encode() + after
 
 
@@ -85,24 +90,27 @@ def of_page(path: Path) -> Stamp | None:
         return None
     page = path.read_bytes()
     if found := _STAMP.match(page, max(page.rfind(b"reportgen-stamp "), 0)):
-        edition, fingerprint, written = (part.decode() for part in found.groups())
-        rest = page[: found.start(3)] + page[found.end(3) :]
-        return Stamp(edition, fingerprint, is_edited=checksum(rest) != written)
-    if (found_anchors := _anchors_if_ours(page)) is None:
-        return None
-    anchors = frozenset(anchor.decode(errors="replace") for anchor in found_anchors)
-    has_exercises = any(anchor.startswith(("exercise-", "ex-")) for anchor in anchors)
-    return Stamp("" if has_exercises else "report", anchors=anchors)
-
-
-def _anchors_if_ours(page: bytes) -> list[bytes] | None:
-    if _UNSTAMPED_HTML.match(page):
-        return re.findall(rb'<(?:figure|section) class="[^"]*" id="([^"]+)"', page)
+        edition, source, fingerprint, written = (part.decode() for part in found.groups())
+        rest = page[: found.start(4)] + page[found.end(4) :]
+        return Stamp(edition, source, fingerprint, is_edited=checksum(rest) != written)
     # A second end of file means that someone has added to it, as a reader's notes do.
-    if _WEASYPRINT_PDF.match(page) and page.count(b"\n%%EOF") == 1:
-        with suppress(zlib.error):
-            streams = (page[found.end() :] for found in _PDF_OBJECTS.finditer(page))
-            objects = b"".join(zlib.decompressobj().decompress(stream) for stream in streams)
-            if b"+Report-Sans" in objects:
-                return re.findall(rb"\(([^()]+)\) \[\d+ 0 R /XYZ", objects)
-    return None
+    is_our_pdf = page.count(b"\n%%EOF") == 1 and b"+Report-Sans" in _pdf_objects(page)
+    if not is_our_pdf and not _UNSTAMPED_HTML.match(page):
+        return None
+    has_exercises = any(name.startswith(("exercise-", "ex-")) for name in anchors(path))
+    return Stamp("" if has_exercises else "report")
+
+
+def anchors(path: Path) -> set[str]:
+    """The ids of the figures, tables and exercises in one of our pages."""
+    page = path.read_bytes()
+    found = re.findall(rb'<(?:figure|section) class="[^"]*" id="([^"]+)"', page)
+    found += re.findall(rb"\(([^()]+)\) \[\d+ 0 R /XYZ", _pdf_objects(page))
+    return {name.decode(errors="replace") for name in found}
+
+
+def _pdf_objects(page: bytes) -> bytes:
+    with suppress(zlib.error):
+        starts = _PDF_OBJECTS.finditer(page) if _WEASYPRINT_PDF.match(page) else ()
+        return b"".join(zlib.decompressobj().decompress(page[at.end() :]) for at in starts)
+    return b""

@@ -71,7 +71,8 @@ class Run:
             result, remarks = self._shared(position) or self.perform(position)
             if item.source is None and self.plan.split_by and self.plan.level is not None:
                 subset = self.plan.split_by, self.plan.level
-                result, remarks = restricted(result, remarks, *subset, is_first=position == 0)
+                first = self.result(0) if position else result
+                result, remarks = restricted(result, remarks, *subset, first)
         self.remarks[item] = remarks
         self.memory.keep(self.memory.key(position + 1, "remarks"), remarks)
         return result

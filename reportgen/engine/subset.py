@@ -1,5 +1,7 @@
 """The rows of one level of an annotation, for a report on each."""
 
+from collections.abc import Collection
+from decimal import Decimal, InvalidOperation
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from reportgen.engine.session import Remarks
@@ -29,20 +31,21 @@ def levels(data: Any, name: str) -> list[str]:
 
 
 def restricted(
-    data: Any, remarks: Remarks, name: str, level: str, is_first: bool
+    data: Any, remarks: Remarks, name: str, level: str, first: Any
 ) -> tuple[Any, Remarks]:
-    """What a step has read, without the other levels' rows. Only the first must have the level."""
+    """What a step has read, without the other levels' rows. `first` is what `data:` read."""
     from reportgen.dataset import Dataset
     from reportgen.readers.request import column_for
 
-    if is_first and level not in (groups := _groups(data, name)).levels:
+    is_first = data is first
+    if level not in (groups := _groups(first, name)).levels:
         raise ReportError(unknown(name, level, groups.levels))
     if not isinstance(data, Dataset):
         return data, remarks
     if (column := column_for(name, data.column_names)) is None:
         whole = f"These data have no column '{name}', so each report has all of their rows."
         return data, Remarks([*remarks.notices, (whole, False)], remarks.sentences)
-    kept = _is_at_level(data, column, level)
+    kept = _is_at_level(data, column, level, groups.levels)
     rows = f"{int(kept.sum()):,} of {counted(len(kept), 'row')} whose {name} is {level}"
     note = f"This report is on the {rows}." if is_first else f"This step keeps the {rows}."
     said = Remarks(
@@ -51,15 +54,27 @@ def restricted(
     return data.rows(kept).derive(facts=(*data.facts, ("Kept", f"the {rows}"))), said
 
 
-def _is_at_level(data: "Dataset", name: str, level: str) -> "Mask":
+def _is_at_level(data: "Dataset", name: str, level: str, levels: Collection[str]) -> "Mask":
+    """Another file may have 1.0 for 01, or OSLO for Oslo. `levels` are those of the first."""
+    import numpy as np
+
     from reportgen.dataset import Categories
 
     column = data.column(name)
     groups = column if isinstance(column, Categories) else Categories.of(data.texts(name))
-    # A spreadsheet may have saved the 01 of another file as 1.
-    alike = [at for at, each in enumerate(groups.levels) if each.lstrip("0") == level.lstrip("0")]
-    code = groups.levels.index(level) if level in groups.levels else [*alike, -2][0]
-    return groups.codes == code  # type: ignore[no-any-return]
+    alike = [
+        code
+        for code, each in enumerate(groups.levels)
+        if each == level or (_meaning(each) == _meaning(level) and each not in levels)
+    ]
+    return np.isin(groups.codes, alike)
+
+
+def _meaning(level: str) -> Decimal | str:
+    try:
+        return Decimal(level) if level[-1:].isdigit() else level.casefold()
+    except InvalidOperation:
+        return level.casefold()
 
 
 def require_rows(result: T, step: str) -> T:

@@ -58,6 +58,7 @@ def preview(
             serving.start()
         tell(report, list(map(str, problems)))
         watched = [*watch.mentioned(sources), *inputs, *registry.plugin_files()]
+        watched += registry.unnamed_plugin_files()
         before = watch.wait_for_change(watch.since(watched, before, started))
 
 

@@ -128,7 +128,7 @@ def test_answers_moved_into_an_exercise_leave_the_folder(run, cli, writer):
     shutil.copytree("out", "before")
     if writer == "0.1.0":
         Path("out/.reportgen-spec_files.json").unlink(missing_ok=True)
-        shutil.copytree(RELEASED, "out", dirs_exist_ok=True)
+        shutil.copytree(RELEASED, "out", dirs_exist_ok=True, copy_function=shutil.copy)
     said = run(EXERCISE, "--edition", "student")
     assert [path.name for path in Path("out").iterdir()] == ["spec.html"]
     assert "68.8" not in Path("out/spec.html").read_text()
@@ -138,10 +138,50 @@ def test_answers_moved_into_an_exercise_leave_the_folder(run, cli, writer):
 
 @pytest.mark.parametrize("page", ["spec.html", "spec.pdf"])
 def test_either_page_of_the_release_tells_its_exports_from_the_users(run, page):
-    shutil.copytree(RELEASED, "out", ignore=shutil.ignore_patterns(page))
-    Path("out/spec_files/tbl-mine.csv").write_text("Mine.")
+    shutil.copytree(RELEASED, "out", ignore=shutil.ignore_patterns(page), copy_function=shutil.copy)
+    mine = ["spec_files/tbl-mine.csv", "spec_files/figure-7.png"]
+    for name in mine:
+        Path("out", name).write_text("Mine.")
+    os.utime("out/spec_files/table-2.csv", (4e9, 4e9))
+    assert "table-2.csv" in run(EXERCISE, "--edition", "student", status=2)
+    os.utime("out/spec_files/table-2.csv", (1e9, 1e9))
     run(EXERCISE, "--edition", "student")
-    assert visible() == {"spec.html", "spec_files/tbl-mine.csv"}
+    assert visible() == {"spec.html", *mine}
+
+
+def test_exports_that_lost_their_record_reach_no_student_unseen(run):
+    for _ in range(2):
+        run(OPEN, "--export", "csv")
+        Path("out/.reportgen-spec_files.json").unlink()
+    assert "tbl-answer.csv" in run(EXERCISE, "--edition", "student", status=2)
+    run(EXERCISE, "--edition", "student", "--force")
+    assert visible() == {"spec.html"}
+
+
+def test_reports_of_other_levels_from_before_the_exercises_go(run):
+    run(OPEN, "--each", "island", "--export", "csv")
+    run(OPEN)
+    run(OPEN, name="spec-other.yaml")
+    for island in ("Dream", "Biscoe"):
+        said = run(EXERCISE, "--each", f"island={island}", "--edition", "student")
+        assert ("spec-Torgersen.html" in said) == (island == "Dream")
+    pages = {"spec-Dream.html", "spec-Biscoe.html", "index.html"}
+    assert visible() == {*pages, "spec-other.html", "spec-other.results.json"}
+
+
+@pytest.mark.parametrize(
+    ("name", "first", "second"),
+    [
+        ("spec-solutions.yaml", EXERCISE, OPEN),
+        ("spec-solutions.yaml", OPEN, EXERCISE),
+        ("spec.yml", EXERCISE, OPEN),
+    ],
+)
+def test_another_specs_files_named_as_solutions_stay(run, name, first, second):
+    run(first, name=name)
+    before = tree()["spec-solutions.html"]
+    run(second, "--edition", "student")
+    assert tree()["spec-solutions.html"] == before
 
 
 def test_one_at_a_time_from_the_same_inputs_keeps_all(run):

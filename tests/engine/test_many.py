@@ -129,13 +129,19 @@ SITES = "id,site,x,y\nA,{0},1,2\nB,{0},2,5\nC,{0},4,3\nA,{1},11,2\nB,{1},12,7\nD
 
 
 @pytest.mark.parametrize(
-    ("header", "oslo", "lyon"),
-    [("site", "Oslo", "Lyon"), ("Site", "Oslo", "Lyon"), ("site", "01", "2")],
+    ("header", "oslo", "lyon", "respelt"),
+    [
+        ("site", "Oslo", "Lyon", "Oslo"),
+        ("Site", "Oslo", "Lyon", "OSLO"),
+        ("site", "01", "2", "1"),
+        ("site", "1", "2", "1.0"),
+        ("site", "a", "A", "a"),
+    ],
 )
 @pytest.mark.parametrize("unique", [False, True])
-def test_each_filters_every_table_that_is_read(cli, header, oslo, lyon, unique):
+def test_each_filters_every_table_that_is_read(cli, header, oslo, lyon, respelt, unique):
     Path("a.csv").write_text(SITES.format(oslo, lyon) + "E,Rome,1,1\n")
-    rows = [("Ola", oslo.lstrip("0")), ("Lea", lyon), ("Odd", oslo.lstrip("0"))][: 3 - unique]
+    rows = [("Ola", respelt), ("Lea", lyon), ("Odd", respelt)][: 3 - unique]
     Path("b.csv").write_text(f"{header},who,n\n" + "".join(f"{s},{w},{len(w)}\n" for w, s in rows))
     Path("c.csv").write_text("unit,factor\ngram,1\ntonne,2\n")
     Path("spec.yaml").write_text(
@@ -146,8 +152,9 @@ def test_each_filters_every_table_that_is_read(cli, header, oslo, lyon, unique):
     for _ in ("computed", "from the cache"):
         outcome = cli("build", "spec.yaml", *HTML, "--each", "site", "-j", 1)
         assert outcome.exit_code == 0, outcome.stderr
+        pages = [Path("out", link).read_text() for link in links()]
         for site, names in ((oslo, ["Ola"]), (lyon, ["Lea"]), ("Rome", [])):
-            page = Path(f"out/spec-{site}.html").read_text()
+            (page,) = (page for page in pages if f"site = {site}<" in page)
             assert re.findall(">(Ola|Lea|tonne)<", page) == [*names, "tonne"]
 
 
