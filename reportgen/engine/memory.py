@@ -82,8 +82,6 @@ class Memory:
             self._sources.read_ahead(self._paths)
 
     def step_key(self, position: int) -> str:
-        if self._run.plan.supplied is not None:
-            raise Unstorable("data from Python")
         if position not in self._steps:
             step = self._run.plan.steps[position]
             subject = (step.name, step.branch, step.item.source, self._run.declare(step.item))
@@ -92,10 +90,12 @@ class Memory:
 
     def key(self, visible: int, *subject: object) -> Key:
         def find() -> str:
+            plan = self._run.plan
+            if plan.supplied is not None:
+                raise Unstorable("data from Python")
             # In order, so that a long list of steps is not a deep recursion.
             before = [self.step_key(position) for position in range(visible)][-1:]
             # The first step's own key has no level, so that all the levels share one reading.
-            plan = self._run.plan
             subset = plan.split_by, plan.level if visible else None
             return digest((before, subset, subject), self._sources.checksums)
 
