@@ -104,7 +104,10 @@ def run_file(path: Path, name: str) -> tuple[ModuleType, Code]:
         _unload(_own_files(sys.modules.keys() - earlier))
         message = f"this plugin does not load: {cause(error)}. Correct it."
         raise ReportError(message, _place_of(error, path)) from None
-    return module, Code.of([path], earlier, started)
+    code = Code.of([path], earlier, started)
+    # The file itself runs afresh each time, so an edit to it need unload nothing.
+    del _loaded[path.resolve()]
+    return module, code
 
 
 def cause(error: Exception) -> str:

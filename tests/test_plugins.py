@@ -189,7 +189,8 @@ def test_a_module_of_the_calling_program_is_neither_replaced_nor_trusted(folder)
     Path("spec.yaml").write_text("data: penguins.csv\nreport: [says]")
     build = "reportgen.build('spec.yaml', formats='html', plugins=['says.py'], jobs=1);"
     for word, first in (("set", "import own_words; own_words.WORD = 'set';"), ("saved", "")):
-        assert python("-c", f"import reportgen; {first}{build}{build}").returncode == 0
+        edit = "print('#', file=open('says.py', 'a'), flush=True);"
+        assert python("-c", f"import reportgen; {first}{build}{edit}{build}").returncode == 0
         assert f"It says {word}." in Path("spec.html").read_text()
 
 
