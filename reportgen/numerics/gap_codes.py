@@ -164,7 +164,8 @@ def _verdict(codes: list[float], repeats: int, nearest: float, others: Tally) ->
     only_negative = code < 0 and others.values[-1] <= 0
     if abs(code) < _LONGEST_SCALE:
         is_usual = (code > 0 or only_negative) and not {9, -1, -8, -9}.isdisjoint(codes)
-        suspect = is_usual and repeats > 1 and _is_stray(code, distance, others)
+        stands_out = repeats > 1 or (others.is_scale and distance >= others.spread)
+        suspect = is_usual and stands_out and _is_stray(code, distance, others)
         return Verdict.DOUBTFUL if suspect else Verdict.REAL
     # Chance goes further beyond a few values, or beyond a long tail.
     has_tail = others.has_long_upper_tail
@@ -173,6 +174,8 @@ def _verdict(codes: list[float], repeats: int, nearest: float, others: Tally) ->
         if repeats > 1 and (reaches > 2 or (only_negative and repeats > 2)):
             # A loss of 100% is a real value, however far it lies from the others.
             return Verdict.CODE if repeats >= 5 and code != -100 else Verdict.DOUBTFUL
+        if only_negative and others.total >= 20 and reaches > 0.5:
+            return Verdict.DOUBTFUL
         is_bounded = only_negative or (others.is_scale and others.total >= 20)
         return Verdict.DOUBTFUL if is_bounded and reaches > 5 else Verdict.REAL
     if only_negative and others.total >= 8 and (repeats > 1 or code <= -999):
@@ -201,7 +204,8 @@ def _is_stray(digit: float, distance: float, others: Tally) -> bool:
         is_apart = distance >= (2 if others.total >= 100 else 3)
         return bool(has_every_answer and is_common and is_apart)
     usual_step = np.diff(others.values[-5:]).mean()
-    return distance > others.spread or distance >= max(2, (2 if is_common else 8) * usual_step)
+    least_steps = 2 if is_common and others.is_scale else 8
+    return distance > others.spread or distance >= max(2, least_steps * usual_step)
 
 
 def _is_beyond_chance(

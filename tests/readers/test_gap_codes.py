@@ -206,3 +206,20 @@ def test_a_real_export(shared):
     path = shared / "data" / "exports" / "AirQualityUCI.csv"
     expected = pd.read_csv(path, na_values=[-200]).mean()
     np.testing.assert_allclose(reportgen.run(path).data.summary["mean"], expected)
+
+
+@pytest.mark.parametrize("code", [9, -9])
+def test_a_single_digit_far_from_a_scale_is_a_code(code, answers, read):
+    with pytest.raises(ReportError, match=f"{code} may stand for a gap, in 1 cell"):
+        read(planted(answers, code, (4, 1)))
+
+
+def test_a_single_round_code_among_large_positive_values(measured, read):
+    with pytest.raises(ReportError, match="-200 may stand for a gap, in 1 cell"):
+        read(planted(measured * 50, -200, (4, 1)))
+
+
+def test_a_few_frosty_days_are_no_codes(rng, read):
+    for _ in range(150):
+        degrees = rng.normal(8, 5, (30, 6)).round()
+        np.testing.assert_array_equal(read(degrees).matrix.dense(), degrees)
