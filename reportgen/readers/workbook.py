@@ -108,11 +108,11 @@ def _require_settled(
     """Stop at formulas with no result, and at hidden numbers, outside the `unused` columns."""
     rows, columns = sheet.hidden_rows, sheet.hidden_columns
     skipped_rows = set(rows if options.hidden == "skip" else ())
-    skipped_columns = {*unused, *(columns if options.hidden == "skip" else ())}
+    used_columns = set(sheet.columns(options)) - unused
     if formulas := [
         f"{column_letters(column)}{row + 1}"
         for row, column in sheet.details.uncomputed
-        if row not in skipped_rows and column not in skipped_columns
+        if row not in skipped_rows and column in used_columns
     ]:
         raise ReportError(
             f"{account.name} has {counted(len(formulas), 'formula')} with no stored result, in "

@@ -161,3 +161,8 @@ def test_formulas_with_a_result_are_read_even_if_it_is_0_or_empty(path, read):
     assert read(path).numbers("c").tolist() == [5, 9, 2, 0]
     as_xls(path, [*TABLE[:4], ["z", 4, 8, '=IF(1>0;"";1)']])
     assert read(path).moments.missing.tolist() == [0, 0, 1]
+
+
+def test_a_formula_beside_the_table_needs_no_result(path, read):
+    with_openpyxl(path, [TABLE[0], [*TABLE[1], None, "=TODAY()"], *TABLE[2:]])
+    assert read(path).numbers("c").tolist() == [5, 9, 2, 1]
