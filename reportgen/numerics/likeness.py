@@ -11,18 +11,19 @@ from reportgen.numerics.dependence import Layout, basis, correlations, without
 from reportgen.numerics.moments import ratio
 
 _SUBJECT_LEVEL = 0.005
-# In standard errors. A short series cannot show much, and the order of a file must show more.
+# In standard errors. A short series cannot show much.
 _MARGIN_IF_SHORT = 1.1
 _MARGIN_IN_TIME = 2.5
-_MARGIN_IN_FILE = 3
 _SHORT = 20
 # The least autocorrelations that count. Samples that were merely taken in turn have a little.
 _LEAST_IN_TIME = 0.1
-# In a file's order: for one direction alone, and for the mean of all. Jumps suggest a sorted table.
-_LEAST_IN_FILE = (0.5, 0.22)
-_LEAST_AMONG_JUMPS = (0.7, 0.35)
-# A step of so many times the usual one, over all the axes.
-_JUMP = 3.3
+# These three are in log-likelihood, and were set by simulation. A jump's cost is multiplied by the
+# number of factors plus the log of the number of rows.
+_MARGIN_IN_FILE = 9
+_COST_OF_A_DRIFT = 3.5
+_COST_OF_A_JUMP = 0.85
+# Of a random walk, in units of the variance of the noise that hides it.
+_STEP_VARIANCES = np.append(0, np.geomspace(1e-6, 100, 25))
 _NEARLY_SORTED = 0.97
 
 
@@ -42,31 +43,61 @@ def memory_in_time(layout: Layout, stretches: Layout, scores: Floats) -> float:
     """The mean autocorrelation, by von Neumann's ratio and beyond a drift, or 0 if it is chance."""
     factors = _factors(stretches, without(scores, layout.trend))
     found = 1 - np.square(stretches.steps(factors)).sum(axis=0) / 2
-    margin = _MARGIN_IF_SHORT if len(scores) < _SHORT else _MARGIN_IN_TIME
-    if not _beyond_chance(found, stretches, margin, _LEAST_IN_TIME):
-        return 0.0
-    return float(np.maximum(found, 0).mean())
+    return float(np.maximum(found, 0).mean()) if _beyond_chance(found, stretches) else 0.0
 
 
 def wanders(stretches: Layout, scores: Floats) -> bool:
-    """Whether rows follow on from each other nearly everywhere, as those of a sorted table do not.
+    """Whether random walks under noise fit the rows far better than a sorted table would.
 
-    Sorting by group makes a few jumps. The rows are cut at those that show, and the median over
-    short windows ignores the others. Sorting by a variable orders one direction, which is left out.
+    Sorting by group makes flat runs with jumps between them. Sorting by a quantity makes one
+    direction drift. Each fit is a log-likelihood, less that of independent rows.
     """
-    strides = abs(stretches.steps(scores))
-    strides = np.square(ratio(strides, np.median(strides, axis=0), 0)).mean(axis=1)
     factors = _unsorted_factors(stretches, scores)
-    stretches = stretches.cut(jumps := strides > _JUMP**2)
-    windows = stretches.cut(stretches.places % np.clip(len(scores) // 6, 12, 50) == 0)
-    long = windows.sizes > max(windows.sizes.max() // 2, 3)
-    if not long.any() or not factors.size:
+    if not factors.size:
         return False
-    factors = _unsorted_factors(stretches, factors)
-    steps, spread = (windows.sums(part(factors) ** 2) for part in (windows.steps, windows.within))
-    found = np.median(1 - ratio(steps / 2, spread, 1)[long], axis=0)
-    least = np.linspace(*(_LEAST_AMONG_JUMPS if jumps.any() else _LEAST_IN_FILE), len(found))
-    return _beyond_chance(found, windows.among(long[windows.subjects]), _MARGIN_IN_FILE, least)
+    sorted_fit = max(_fit_of_groups(stretches, factors), _fit_of_drift(stretches, factors[:, 0]))
+    return _fit_of_walks(stretches, factors) > sorted_fit + min(_MARGIN_IN_FILE, len(scores) / 5)
+
+
+def _fit_of_walks(stretches: Layout, factors: Floats) -> float:
+    """By Whittle's likelihood, with the share of noise that suits each factor best."""
+    is_wave = stretches.places > 0
+    energies = np.square(stretches.waves(factors))[is_wave]
+    frequencies = (np.pi * stretches.places / stretches.sizes[stretches.subjects])[is_wave]
+    spectra = 1 + _STEP_VARIANCES[:, None] / (2 - 2 * np.cos(frequencies))
+    fits = -len(energies) * np.log((1 / spectra) @ energies) - np.log(spectra).sum(axis=1)[:, None]
+    return float(fits.max(axis=0).sum() / 2)
+
+
+def _fit_of_groups(stretches: Layout, factors: Floats) -> float:
+    """The best on the way, as runs are split at their greatest jumps and each split has a cost."""
+    cost = _COST_OF_A_JUMP * (np.log(len(factors)) + factors.shape[1])
+    runs, best = stretches, 0.0
+    while len(runs.sizes) < len(factors) / 2:
+        centred = runs.within(factors)
+        left = np.square(centred).sum(axis=0)
+        best = max(best, _gain(runs, left) - cost * (len(runs.sizes) - len(stretches.sizes)))
+        before, sizes = np.cumsum(centred, axis=0) - centred, runs.sizes[runs.subjects]
+        gains = np.square(before) @ ratio(np.ones_like(left), left, 0)
+        gains = ratio(gains * sizes, runs.places * (sizes - runs.places), 0)
+        greatest = np.maximum.reduceat(gains, runs.starts)[runs.subjects]
+        if gains.max() * len(factors) < cost:
+            break
+        runs = runs.cut((gains == greatest) & (gains > gains.max() / 2))
+    return best
+
+
+def _fit_of_drift(stretches: Layout, factor: Floats) -> float:
+    """By cubics, over all and in each stretch, since sorted values change fastest at the ends."""
+    along = [np.linspace(0, 1, len(factor)), stretches.places / stretches.sizes[stretches.subjects]]
+    curves = np.column_stack([each**power for each in along for power in (1, 2, 3)])
+    left = np.square(without(factor, basis(stretches.within(curves)))).sum()
+    return _gain(stretches, left) - _COST_OF_A_DRIFT
+
+
+def _gain(runs: Layout, left: Floats) -> float:
+    """In log-likelihood, where these shares of the factors' variance are `left`."""
+    return float(-np.count_nonzero(runs.places) * np.log(np.maximum(left, 1e-12)).sum() / 2)
 
 
 def _factors(stretches: Layout, scores: Floats) -> Floats:
@@ -84,8 +115,8 @@ def _unsorted_factors(stretches: Layout, scores: Floats) -> Floats:
     return factors[:, abs(correlations(np.hstack([along, ranks]))[0, 1:]) < _NEARLY_SORTED]
 
 
-def _beyond_chance(found: Floats, stretches: Layout, margin: float, least: Floats | float) -> bool:
-    """Whether the mean of the greatest few autocorrelations exceeds both chance and `least`."""
+def _beyond_chance(found: Floats, stretches: Layout) -> bool:
+    """Whether the mean of the greatest few autocorrelations is beyond chance, and counts."""
     sizes = stretches.sizes
     if sizes.max() < 3:
         return False
@@ -94,5 +125,6 @@ def _beyond_chance(found: Floats, stretches: Layout, margin: float, least: Float
     leading = np.cumsum(np.sort(found)[::-1]) / counts
     # Even in noise, the smoothest directions lie this many standard errors out.
     choosing = np.sqrt(2 * len(found)) * (1 - counts / max(len(found), 1))
+    margin = _MARGIN_IF_SHORT if sizes.sum() < _SHORT else _MARGIN_IN_TIME
     chance = error * (choosing + margin / np.sqrt(counts))
-    return bool((leading > np.maximum(chance, least)).any())
+    return bool((leading > np.maximum(chance, _LEAST_IN_TIME)).any())

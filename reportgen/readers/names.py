@@ -19,6 +19,10 @@ _MOMENTS = {
     *("time", "t", "datetime", "day", "week", "hour", "minute", "quarter", "period", "visit"),
     *("timepoint", "time point", "session", "jour", "temps", "datum", "zeit", "fecha"),
 }
+_QUANTITIES = {
+    *("age", "dose", "depth", "temperature", "temp", "ph", "concentration", "size", "level"),
+    *("score", "rating", "grade", "rank", "decile", "percentile"),
+}
 _TIMES = {"year", "yr", "année", "annee", "jahr", "año", "date", "timestamp", "month"}
 _GROUPS = {
     *("class", "classe", "group", "groupe", "gruppe", "grupo", "batch", "cluster", "clusters"),
@@ -79,6 +83,11 @@ def is_group(name: str) -> bool:
     if not {"of", "per"}.isdisjoint(words := _words(name)):
         return False
     return _noun(name) in _GROUPS or not _GROUP_ENDINGS.isdisjoint(words[-1:])
+
+
+def is_quantity(name: str) -> bool:
+    """Whether the name is that of an amount which a design may set in even steps, as a dose is."""
+    return not _QUANTITIES.isdisjoint(_words(name))
 
 
 def is_place(name: str) -> bool:

@@ -11,7 +11,15 @@ from reportgen.formatting import counted
 from reportgen.readers.columns import Columns
 from reportgen.readers.frame import Frame
 from reportgen.readers.labels import first_repeat, made_unique, numbered, unique_labels
-from reportgen.readers.names import describes_gene, is_group, is_identifier, is_label_name, is_time
+from reportgen.readers.names import (
+    describes_gene,
+    is_group,
+    is_identifier,
+    is_label_name,
+    is_moment,
+    is_time,
+)
+from reportgen.readers.numbering import numbering_columns
 from reportgen.readers.numbers import any_value, mixed_units
 from reportgen.readers.request import Account, ReadOptions
 
@@ -72,6 +80,11 @@ def assign_roles(frame: Frame, options: ReadOptions, account: Account) -> Datase
         for at in others
         if at not in empty
     }
+    columns.fetch([at for at, reason in reasons.items() if reason])
+    numbering = []
+    if options.variables is None and not options.transpose:
+        numbering = numbering_columns(columns, reasons)
+        reasons |= dict.fromkeys(numbering, "numbers groups of rows")
     variables = [at for at, reason in reasons.items() if not reason]
     if options.variables is not None:
         variables = [positions[name] for name in dict.fromkeys(options.variables)]
@@ -83,9 +96,12 @@ def assign_roles(frame: Frame, options: ReadOptions, account: Account) -> Datase
                 f"Column '{names[at]}' is not analysed, since cells such as '{cell}' are text. "
                 "To make it a variable, move the unit to the header.",
             )
-    columns.fetch([at for at, reason in reasons.items() if reason])
+    categorical = {
+        *options.categorical,
+        *(names[at] for at in numbering if not is_moment(names[at])),
+    }
     annotations = {
-        names[at]: columns.annotation(at, names[at] in options.categorical or is_group(names[at]))
+        names[at]: columns.annotation(at, names[at] in categorical or is_group(names[at]))
         for at, reason in reasons.items()
         if reason
     }

@@ -183,8 +183,8 @@ class _Search:
             return count > 2
         if count < FEWEST_SUBJECTS or (names.is_group(name) and not names.is_place(name)):
             return False
-        if followed_in_time or names.is_group(name):
-            return followed_in_time
+        if followed_in_time:
+            return True
         sizes = np.bincount(self.groupings[name][self.rows])
         usual = np.median(sizes[sizes > 0])
         clues = [
@@ -192,7 +192,12 @@ class _Search:
             isinstance(column, Categories) and _are_numbered(column.levels),
             count >= _MANY_LEVELS and bool(sizes.max() <= 3 * usual <= 3 * _MOST_REPEATS),
         ]
-        return sum(clues) > 1 or (any(clues) and self._lie_within_groups(name))
+        if names.is_group(name):
+            # Sites that were treated whole are the units of the experiment.
+            return count >= _MANY_LEVELS and any(clues) and self._lie_within_groups(name)
+        digits = isinstance(column, Categories) and all(map(str.isdigit, column.levels))
+        hinted = any(clues) or (digits and not names.is_quantity(name))
+        return sum(clues) > 1 or (hinted and self._lie_within_groups(name))
 
     def _lie_within_groups(self, name: str) -> bool:
         """Whether a coarser annotation, such as a treatment, is constant in each of its groups."""

@@ -102,17 +102,18 @@ def _describe(result: Associations, context: Context) -> None:
         for kind, (effect, test) in _TESTS.items()
         if kind in tested
     )
+    together = result.p_values[[name != result.subject for name in result.links]].size
     context.describe(
         f"Annotations were tested against each component, {tests}, leaving out rows where the "
-        f"annotation was missing; the {result.p_values.size:,} p-values were adjusted together by "
-        "the Benjamini–Hochberg method."
+        f"annotation was missing; the {together or result.p_values.size:,} p-values were "
+        "adjusted together by the Benjamini–Hochberg method."
     )
     if dependence:
         context.note(dependence.note)
         for method, sentence in _DEPENDENT_TESTS.items():
             if names := [name for name, used in result.methods.items() if used == method]:
                 context.describe(sentence.format(listing(names)))
-        if result.subject in result.links:
+        if 0 < together < result.p_values.size:
             context.describe(f"The p-values of {result.subject} were adjusted apart from the rest.")
 
 

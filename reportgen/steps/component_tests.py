@@ -69,7 +69,7 @@ class ComponentTests(Step):
             context.note(source.dependence.note)
             context.describe(
                 "Since the rows were not independent, the thresholds of parallel analysis were "
-                "raised to the 95th percentile over simulated tables of unrelated variables, each "
-                "with its own autocorrelation and variance between subjects."
+                "raised to the 95th percentile over simulated tables of unrelated variables whose "
+                "rows depended on each other in the same way."
             )
         return Retention.of(source, shuffles, self.seed)

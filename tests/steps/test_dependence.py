@@ -58,6 +58,10 @@ def study(random, sizes=(15,) * 12, effect=0.0, within=False, responses=0.0):
     return table(values).assign(subject=names, treatment=np.where(treated, "drug", "placebo"))
 
 
+def cows(frame):
+    return frame.drop(columns="subject").assign(cow=pd.factorize(frame.subject)[0] + 1)
+
+
 def run(frame, steps=STEPS, **read):
     return reportgen.run({"data": read, "steps": steps}, data=frame)
 
@@ -97,6 +101,10 @@ NOTHING_TO_FIND = {
     "shuffled": (lambda r: dated(series(r)).sample(frac=1, random_state=r), "date"),
     "years": (lambda r: table(series(r, 30)).set_axis(pd.RangeIndex(1980, 2010, name="Y")), "Y"),
     "no time column": (lambda r: table(series(r)).assign(phase=halves(80)), "phase"),
+    "noise and no time column": (
+        lambda r: table(series(r, 120) + 2.5 * series(r, 120, memory=0)).assign(phase=halves(120)),
+        "phase",
+    ),
     "three sites": (lambda r: sites(r, 3, 40), "date"),
     "eight sites": (lambda r: sites(r, 8, 20), "date"),
     "sites one after another": (
@@ -123,6 +131,10 @@ NOTHING_TO_FIND = {
         lambda r: study(r).drop(columns="subject").assign(mouse=np.repeat(range(101, 113), 15)),
         "treatment",
     ),
+    "numbered cows": (lambda r: cows(study(r)).sample(frac=0.95, random_state=r), "treatment"),
+    "cows that leave early": (lambda r: cows(study(r, r.integers(5, 16, 12))), "treatment"),
+    "six numbered cows": (lambda r: cows(study(r, [15] * 6)), "treatment"),
+    "treated sites": (lambda r: study(r).rename(columns={"subject": "site"}), "treatment"),
     "an unknown name": (lambda r: study(r).rename(columns={"subject": "Kuh"}), "treatment"),
 }
 
@@ -143,6 +155,7 @@ REAL = {
         "phase",
     ),
     "between subjects": (lambda r: study(r, effect=2.5), "treatment"),
+    "between numbered cows": (lambda r: cows(study(r, effect=2.5)), "treatment"),
     "within subjects": (lambda r: study(r, effect=2, within=True), "treatment"),
     "within four subjects": (lambda r: study(r, [16] * 4, effect=3, within=True), "treatment"),
 }
@@ -209,6 +222,9 @@ def correlated(random):
 
 INDEPENDENT = {
     "sorted by a hidden group": lambda r: groups(r, 3, 40)[0],
+    "sorted by many hidden groups": lambda r: groups(r, 100, 10)[0],
+    "hidden triplicates": lambda r: groups(r, 20, 3)[0],
+    "copied rows": lambda r: table(series(r, 9, memory=0).repeat(7, axis=0)),
     "replicates side by side": lambda r: groups(r, 6, 4, 100)[0],
     "sorted by a variable": lambda r: correlated(r).sort_values("x0", ignore_index=True),
     "sorted by a skewed one": lambda r: np.exp(correlated(r)).sort_values("x0", ignore_index=True),
@@ -224,6 +240,32 @@ INDEPENDENT = {
 def test_order_and_groups_alone_change_no_number(kind):
     frame = INDEPENDENT[kind](np.random.default_rng(0))
     assert_same_numbers(run(frame), run(frame, independent=True))
+
+
+@pytest.mark.parametrize(
+    ("name", "values", "is_variable"),
+    [
+        ("plot", np.repeat([*range(101, 107), *range(201, 207)], 15), False),
+        ("visit", np.tile(range(1, 16), 12), False),
+        ("dose", np.repeat(range(1, 13), 15), True),
+        ("mass", np.repeat(range(50, 86, 3), 15), True),
+        ("stars", np.repeat(range(1, 7), [15, 15, 45, 60, 30, 15]), True),
+        ("preference", np.tile(range(1, 7), 30), True),
+    ],
+)
+def test_numbers_of_subjects_and_visits_are_told_from_measurements(name, values, is_variable):
+    frame = study(np.random.default_rng(0)).drop(columns="subject")
+    frame = frame.assign(treatment=halves(180), **{name: values})
+    if name == "stars":
+        frame["treatment"] = np.where(values > 3, "good", "poor")
+    assert (name in run(frame).pca.loadings.index) == is_variable
+    assert name in run(frame, variables=["x0", name]).pca.loadings.index
+
+
+def test_the_methods_count_only_the_p_values_that_were_adjusted_together():
+    told = nodes(study(np.random.default_rng(0)), ["pca", "associations"], ["methods"])
+    text = " ".join(node.filled(node.source) for node in told if isinstance(node, Prose))
+    assert "the 6 p-values were adjusted together" in text
 
 
 def said_of(results):
