@@ -196,7 +196,9 @@ class _Search:
             # Sites that were treated whole are the units of the experiment.
             return count >= _MANY_LEVELS and any(clues) and self._lie_within_groups(name)
         digits = isinstance(column, Categories) and all(map(str.isdigit, column.levels))
-        hinted = any(clues) or (digits and not names.is_quantity(name))
+        # A study measures its subjects about equally often, and nature's groups differ in size.
+        is_balanced = not digits and bool(sizes.max() <= 1.25 * sizes[sizes > 0].min())
+        hinted = any(clues) or is_balanced or (digits and not names.is_quantity(name))
         return sum(clues) > 1 or (hinted and self._lie_within_groups(name))
 
     def _lie_within_groups(self, name: str) -> bool:
