@@ -264,13 +264,8 @@ def test_numbers_of_subjects_and_visits_are_told_from_measurements(name, values,
 
 def test_a_few_subjects_with_personal_names_are_the_units_of_their_treatment():
     frame = study(np.random.default_rng(0), sizes=(15,) * 8)
-    names = dict(
-        zip(
-            frame.subject.unique(),
-            ["Ann", "Bo", "Cy", "Di", "Eli", "Fay", "Gus", "Hal"],
-            strict=True,
-        )
-    )
+    people = ["Ann", "Bo", "Cy", "Di", "Eli", "Fay", "Gus", "Hal"]
+    names = dict(zip(frame.subject.unique(), people, strict=True))
     renamed = frame.assign(who=frame.subject.map(names)).drop(columns="subject")
     named, numbered = (run(each)["associations.raw_p_values"] for each in (renamed, frame))
     np.testing.assert_allclose(named.loc["treatment"], numbered.loc["treatment"])
