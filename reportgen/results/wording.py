@@ -267,7 +267,10 @@ class Wording:
             self.evidence.pca.effective_rows < FEWEST_ROWS or self.evidence.neighbours(axis)
         ):
             worth = counted(round(self.evidence.pca.effective_rows), "independent one")
-            return f"The rows are worth about {worth}, so other data could give another direction."
+            return (
+                f"The rows may be worth as few as {worth}, so other data could give another "
+                "direction."
+            )
         if close := self.evidence.neighbours(axis):
             return (
                 f"It is too close in variance to {listing(f'PC{other + 1}' for other in close)} "
