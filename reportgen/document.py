@@ -21,6 +21,9 @@ if TYPE_CHECKING:
 TEXT_WIDTH = 468.0
 COLUMN_GAP = 16.0
 
+# The roles of the groups that a student edition lacks.
+NOT_FOR_STUDENTS = frozenset(["solution", "verification"])
+
 # Private-use characters, which Markdown and TeX both pass through untouched.
 SLOT = re.compile("\ue000([0-9]+)\ue001")
 
@@ -175,7 +178,7 @@ def _for_students(nodes: Iterable[Node]) -> tuple[Node, ...]:
             node = replace(node, alt=plain(node.caption), data=None, is_picture_only=True)
         elif isinstance(node, Table):
             node = replace(node, data=None if node.data is None else node.as_shown())
-        elif has_role(node, "solution", "verification"):
+        elif has_role(node, *NOT_FOR_STUDENTS):
             continue
         elif isinstance(node, Group):
             node = replace(node, children=_for_students(node.children))

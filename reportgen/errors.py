@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from os.path import isfile
+from pathlib import Path
 from typing import Self
 
 
@@ -55,6 +57,11 @@ class ReportError(Exception):
         error = cls("")
         error.problems = tuple(dict.fromkeys(problems))
         return error
+
+    def blamed_files(self) -> list[Path]:
+        """The files that its problems point to, and that exist."""
+        named = (problem.where.file for problem in self.problems if problem.where)
+        return list(map(Path, filter(isfile, named)))
 
     def __str__(self) -> str:
         return "\n".join(map(str, self.problems))

@@ -31,7 +31,8 @@ def read(folder: Path, pages: Mapping[Path, Stamp], for_students: bool) -> dict[
     # Without a record, an export can only be told by being named after a figure or a table.
     others = [file for file in files if file not in found and file.suffix in _SUFFIXES]
     for page, stamp in pages.items() if others and not entries else ():
-        names, written = stamps.anchors(page), page.stat().st_mtime + _SECONDS_OF_WRITING
+        names = stamps.anchors(page.read_bytes())
+        written = page.stat().st_mtime + _SECONDS_OF_WRITING
         for file in (file for file in others if file.stem in names):
             if not stamp.fingerprint:  # Version 0.1.0 kept no record.
                 is_newer = file.stat().st_mtime > written

@@ -91,6 +91,10 @@ class Outcome:
     def passed(self) -> bool:
         return not self.problems and not self.failed_checks
 
+    def fails(self, strict: bool) -> bool:
+        """With `strict`, a warning is enough."""
+        return not self.passed or (strict and bool(self.warnings))
+
 
 class BuildError(ReportError):
     """A build that wrote nothing. `inputs` are the files that it is known to depend on."""

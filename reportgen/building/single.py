@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import cache, partial
-from os.path import isfile
 from pathlib import Path
 
 from reportgen import inputs, registry
@@ -151,6 +150,5 @@ def _naming_inputs(job: Job, read: list[Path]) -> Iterator[None]:
     except ReportError as error:
         failure = BuildError.of(error.problems)
         known = [path for path in (job.spec, job.data, *read) if isinstance(path, Path)]
-        blamed = [Path(problem.where.file) for problem in error.problems if problem.where]
-        failure.inputs = list(dict.fromkeys([*known, *filter(isfile, blamed)]))
+        failure.inputs = list(dict.fromkeys([*known, *error.blamed_files()]))
         raise failure from None

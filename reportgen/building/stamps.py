@@ -47,7 +47,7 @@ def checksum(content: bytes) -> str:
     return hashlib.sha256(content.replace(b"\r\n", b"\n")).hexdigest()[:32]
 
 
-def source_of(spec: Path | None) -> str:
+def _source_of(spec: Path | None) -> str:
     return checksum(os.fsencode(spec.name if spec else ""))[:8]
 
 
@@ -57,7 +57,7 @@ def for_edition(edition: Document, spec: Path | None, checksums: Iterable[str]) 
     The edition is digested, and not the spec, since students' files must not depend on solutions.
     """
     described = json.dumps([edition, *checksums], default=_described)
-    return Stamp(edition.edition or "report", source_of(spec), checksum(described.encode()))
+    return Stamp(edition.edition or "report", _source_of(spec), checksum(described.encode()))
 
 
 def _described(value: Any) -> Any:
@@ -97,13 +97,12 @@ def of_page(path: Path) -> Stamp | None:
     is_our_pdf = page.count(b"\n%%EOF") == 1 and b"+Report-Sans" in _pdf_objects(page)
     if not is_our_pdf and not _UNSTAMPED_HTML.match(page):
         return None
-    has_exercises = any(name.startswith(("exercise-", "ex-")) for name in anchors(path))
+    has_exercises = any(name.startswith(("exercise-", "ex-")) for name in anchors(page))
     return Stamp("" if has_exercises else "report")
 
 
-def anchors(path: Path) -> set[str]:
+def anchors(page: bytes) -> set[str]:
     """The ids of the figures, tables and exercises in one of our pages."""
-    page = path.read_bytes()
     found = re.findall(rb'<(?:figure|section) class="[^"]*" id="([^"]+)"', page)
     found += re.findall(rb"\(([^()]+)\) \[\d+ 0 R /XYZ", _pdf_objects(page))
     return {name.decode(errors="replace") for name in found}

@@ -87,7 +87,7 @@ def build(
         _write_for_machines(outcomes, junit, depfile, strict)
     if any(outcome.problems for outcome in outcomes):
         raise typer.Exit(common.BAD_INPUT)
-    if any(not outcome.passed or (strict and outcome.warnings) for outcome in outcomes):
+    if any(outcome.fails(strict) for outcome in outcomes):
         raise typer.Exit(common.CHECK_FAILED)
 
 

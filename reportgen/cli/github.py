@@ -66,7 +66,7 @@ def add_to_job_summary(outcomes: Sequence[Outcome], strict: bool) -> None:
 def _verdict(outcome: Outcome, strict: bool) -> str:
     if outcome.problems:
         return "not built"
-    return "passed" if outcome.passed and not (strict and outcome.warnings) else "failed"
+    return "failed" if outcome.fails(strict) else "passed"
 
 
 def _section(outcome: Outcome, verdict: str) -> str:

@@ -5,7 +5,6 @@ import threading
 import time
 import traceback
 from collections.abc import Callable, Sequence
-from os.path import isfile
 from pathlib import Path
 from typing import NoReturn
 
@@ -45,8 +44,7 @@ def preview(
                 may_stay = not for_students or _is_for_students(report)
         except ReportError as error:
             report, problems = None, error.problems
-            blamed = [Path(problem.where.file) for problem in problems if problem.where]
-            known = error.inputs if isinstance(error, BuildError) else filter(isfile, blamed)
+            known = error.inputs if isinstance(error, BuildError) else error.blamed_files()
             inputs = list(dict.fromkeys([*inputs, *known]))
         except Exception:
             # Most likely in a plugin, whose author is about to correct it.

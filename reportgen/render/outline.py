@@ -7,7 +7,18 @@ from dataclasses import dataclass
 
 from markdown_it.token import Token
 
-from reportgen.document import Check, Document, Figure, Group, Node, Prose, Table, Words, has_role
+from reportgen.document import (
+    NOT_FOR_STUDENTS,
+    Check,
+    Document,
+    Figure,
+    Group,
+    Node,
+    Prose,
+    Table,
+    Words,
+    has_role,
+)
 from reportgen.errors import Location, Problems
 from reportgen.prose import markdown
 from reportgen.prose.macros import Macros
@@ -15,7 +26,6 @@ from reportgen.prose.tags import Tag
 
 # A heading inside one of these is neither numbered nor in the contents.
 _ASIDES = frozenset(["exercise", "callout", "tabs", "columns"])
-_NOT_FOR_STUDENTS = frozenset(["solution", "verification"])
 
 
 @dataclass(frozen=True)
@@ -70,7 +80,7 @@ class Outline:
         for node, roles in _with_roles(nodes, frozenset()):
             hidden = "solution" in roles
             if isinstance(words := _words(node), Prose):
-                private = bool(roles & _NOT_FOR_STUDENTS)
+                private = bool(roles & NOT_FOR_STUDENTS)
                 self._tokens[id(words)] = markdown.parse_with_macros(words, macros, private)
             if isinstance(node, Prose):
                 self._add_headings(node, self.tokens(node), roles)

@@ -175,8 +175,8 @@ class Associations:
         columns: dict[str, Annotation] = {**tested, **times}
         links = {name: _link(each, scores, weights) for name, each in columns.items()}
         methods = {}
-        for name, each in columns.items():
-            if rows:
+        if rows:
+            for name, each in columns.items():
                 links[name], methods[name] = _retested(links[name], name, each, rows)
         return cls(pca, tested, links, untested, times, tuple(second), tuple(ambiguous), methods)
 
