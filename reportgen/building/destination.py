@@ -74,11 +74,13 @@ def remove_open_reports(folder: Path, spec: Path, outcomes: Sequence[Outcome]) -
         return []
     others = {path.stem for path in folder.iterdir() if path.suffix in (".html", ".pdf")}
     others -= {each.name + ending for each in outcomes for ending in ("", "-solutions")}
+    read = {output.identity(path) for each in outcomes for path in each.inputs}
     removed: list[Path] = []
     for stem in sorted(stem for stem in others if stem.startswith(spec.stem)):
         found = _earlier_files(folder, stem, None)
         if any((each.edition, each.source) == ("report", stamp.source) for each in found.values()):
-            stale = [path for path, each in found.items() if not each.is_edited]
+            unedited = (path for path, each in found.items() if not each.is_edited)
+            stale = [path for path in unedited if output.identity(path) not in read]
             output.write({}, (), removing=stale)
             export_record.update(folder / f"{stem}_files", stale, "")
             removed += stale

@@ -62,12 +62,11 @@ def remove_if_outdated(folder: Path, outcome: Outcome) -> Outcome:
     Gives the outcome, with a note of any removal.
     """
     for entry in re.findall("<li>.*?</li>", _ours(folder) or "", re.DOTALL):
-        if f"<small>{escape(outcome.name)}</small>" not in entry:
-            continue
+        is_own = f"<small>{escape(outcome.name)}</small>" in entry
         verdict = "".join(re.findall('<span class="failed">(.*?)</span>', entry))
         links = [folder / unquote(link) for link in re.findall(r'href="\./(.*?)"', entry)]
-        if verdict != _verdict(outcome) or not all(map(Path.exists, links)):
+        if (is_own and verdict != _verdict(outcome)) or not all(map(Path.exists, links)):
             output.write({}, outcome.inputs, removing=[folder / NAME])
-            said = f"Removed {folder / NAME}, which was no longer true of {outcome.name}."
+            said = f"Removed {folder / NAME}, which was no longer true."
             return replace(outcome, notices=[*outcome.notices, Notice(said, warning=False)])
     return outcome

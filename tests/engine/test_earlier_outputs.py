@@ -295,3 +295,22 @@ def test_the_index_links_to_each_format_that_is_there(run):
     assert all(f'"./a.{kind}"' in Path("out/index.html").read_text() for kind in ("html", "pdf"))
     run(EXERCISE, name="specs/a.yaml")
     assert not Path("out/index.html").exists()
+
+
+def test_an_input_among_another_levels_exports_stays(run):
+    run(OPEN, "--each", "island", "--export", "csv")
+    kept = Path("out/spec-Dream_files/tbl-answer.csv")
+    run(
+        EXERCISE.replace(
+            "missing: drop, pca]", f"missing: drop, pca, read: {{path: {kept}, name: b}}]"
+        )
+    )
+    assert kept.exists()
+    assert not Path("out/spec-Dream.html").exists()
+
+
+def test_the_index_goes_with_the_reports_of_other_levels(run):
+    run(OPEN, "--each", "island")
+    assert Path("out/index.html").exists()
+    run(EXERCISE)
+    assert not Path("out/index.html").exists()
