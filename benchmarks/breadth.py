@@ -18,9 +18,9 @@ from measure import Contender, compare
 from scipy import io, sparse
 
 import reportgen
+from reportgen._support.resources import shipped
 from reportgen.reference.examples import example_files
 from reportgen.registry import block_kinds, step_kinds
-from reportgen.resources import shipped
 
 REPORTGEN = Path(sys.executable).with_name("reportgen")
 # Rows, extra columns and groups.

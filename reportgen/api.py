@@ -8,7 +8,7 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-from reportgen.building.jobs import Job, Outcome, Wanted, chosen
+from reportgen.building.jobs import BuildOptions, Job, Outcome, chosen
 from reportgen.engine.threads import one_blas_thread
 from reportgen.errors import Notice, ReportError, file_problems, unknown
 
@@ -104,7 +104,7 @@ class Report(Outcome):
 @file_problems()
 def validate(spec: Spec, *, data: object = None, params: Params = None) -> None:
     """Raise a `ReportError` with every problem that can be found without the data."""
-    from reportgen.inputs import plan_for
+    from reportgen.building.inputs import plan_for
 
     plan_for(spec, data, params)
 
@@ -112,7 +112,7 @@ def validate(spec: Spec, *, data: object = None, params: Params = None) -> None:
 @file_problems()
 def run(spec: Spec, *, data: object = None, params: Params = None) -> Results:
     """The results of a spec, given as a path or a dict. `data` replaces the spec's own."""
-    from reportgen.inputs import run_for
+    from reportgen.building.inputs import run_for
 
     with one_blas_thread():
         return Results(run_for(spec, data, params, report=False))
@@ -139,7 +139,7 @@ def build(
     """
     from reportgen.building import index as index_page
     from reportgen.building import many, single
-    from reportgen.engine.workers import usable_cores
+    from reportgen.building.workers import usable_cores
 
     wanted = _wanted(output, formats, export, edition, cache, plugins, force)
     job = Job(_as_path(spec), _as_path(data), params or {})
@@ -215,7 +215,9 @@ def _wanted(
     cache: bool,
     plugins: Sequence[Place],
     force: bool,
-) -> Wanted:
+) -> BuildOptions:
     kinds = chosen("format", formats or "", ("html", "pdf"))
     exports = chosen("export", export or (), ("csv", "svg", "png"))
-    return Wanted(Path(output), kinds, exports, edition, cache, tuple(map(Path, plugins)), force)
+    return BuildOptions(
+        Path(output), kinds, exports, edition, cache, tuple(map(Path, plugins)), force
+    )

@@ -1,19 +1,29 @@
 """Individuals in rows, variables in columns, and annotations beside them."""
 
-from collections.abc import Callable, Collection, Iterable, Mapping
-from dataclasses import dataclass, field, replace
-from functools import cached_property, partial
-from typing import Any
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass, field, fields, replace
+from typing import Any, ClassVar, Self
 
 import numpy as np
 
-from reportgen import formatting
-from reportgen.arrays import Column, Floats, Integers, Labels, Mask, as_labels, positions
-from reportgen.errors import ReportError, unknown
-from reportgen.numerics.block import Block
-from reportgen.numerics.matrix import BlockMatrix
-from reportgen.numerics.moments import Floor, Moments
-from reportgen.table import Table
+from reportgen._support import formatting
+from reportgen._support.arrays import (
+    Column,
+    Floats,
+    Integers,
+    Labels,
+    Mask,
+    as_labels,
+    is_everything,
+    positions,
+)
+from reportgen.columns import Annotation, Categories, Quantities, with_dates
+from reportgen.errors import ReportError, listing, unknown
+from reportgen.matrix.block import RowBlock
+from reportgen.matrix.block_matrix import BlockMatrix
+from reportgen.matrix.moments import Moments
+from reportgen.table import Cells, Result, RowIds, Table, Tables
 
 # As a spec's `time`, it stands for the order in which the rows were read.
 FILE_ORDER = "rows"
@@ -23,81 +33,59 @@ _ADD_MISSING = "Add the line `- missing: drop` before this step."
 _WIDEST_SPREAD = 1e140
 
 
-@dataclass(frozen=True, eq=False)
-class Categories:
-    """Each row's position among `levels`, or −1 for a gap.
-
-    Levels outlive the removal of their rows, so that a group keeps its colour.
-    """
-
-    codes: Integers
-    levels: tuple[str, ...]
-
-    @classmethod
-    def of(cls, texts: Iterable[str | None]) -> "Categories":
-        """Levels in the order in which they first appear."""
-        found: dict[str, int] = {}
-        codes = [-1 if text is None else found.setdefault(text, len(found)) for text in texts]
-        return cls(np.array(codes, np.int32), tuple(found))
-
-    @property
-    def values(self) -> Labels:
-        return as_labels([*self.levels, None])[self.codes]
-
-    @property
-    def gaps(self) -> Mask:
-        return self.codes < 0
-
-    @property
-    def sizes(self) -> Integers:
-        return np.bincount(self.codes[self.codes >= 0], minlength=len(self.levels))
-
-    def rows(self, kept: Any) -> "Categories":
-        return Categories(self.codes[kept], self.levels)
-
-    def extended(self, texts: Iterable[str | None]) -> "Categories":
-        """With more rows at the end. Levels keep their positions, and new ones follow them."""
-        more = Categories.of([*self.levels, *texts])
-        return Categories(np.append(self.codes, more.codes[len(self.levels) :]), more.levels)
-
-
-@dataclass(frozen=True, eq=False)
-class Quantities:
-    """A number for each row, or NaN for a gap."""
-
-    values: Floats
-
-    @property
-    def gaps(self) -> Mask:
-        return np.isnan(self.values)
-
-    def rows(self, kept: Any) -> "Quantities":
-        return Quantities(self.values[kept])
-
-
-Annotation = Categories | Quantities
 Note = Callable[[str], None]
+Annotations = Mapping[str, Annotation]
 
 
 @dataclass(frozen=True, eq=False)
-class Treatment:
-    """A change of values, kept so that it can be made again on other rows.
+class Treatment(ABC):
+    """A change of values to `variables`, as plain data, so that other rows can get it too.
 
-    `change` takes a dataset with `variables`, a `Note` for rows that it leaves out, and `fitted`,
-    which has a value for each variable. `name` spells out the options, or is empty if nothing
-    tells two such changes apart. A `separable` change treats each variable on its own, and one
-    that `fills` touches only gaps, which were the `share` of the values that it was fitted on.
-    One that predicts them keeps those values, gaps included, as `measured`.
+    A subclass declares its options as fields of numbers, and what it fitted as fields of arrays.
+    For one that fills gaps, `share` is how much of the fitted values were gaps.
     """
 
-    name: str
+    kind: ClassVar[str]
+    separable: ClassVar[bool] = False
+    """Whether it treats each variable on its own. Its arrays then have a value for each."""
+    fills: ClassVar[bool] = False
+    """Whether it touches only gaps."""
+
     variables: Labels
-    change: Callable[..., "Dataset"]
-    fitted: Mapping[str, Floats] = field(default_factory=dict)
-    separable: bool = False
-    fills: bool = False
-    share: float = 0
-    measured: "Dataset | None" = None
+    share: float = field(default=0, kw_only=True)
+
+    @abstractmethod
+    def change(self, data: "Dataset", note: Note) -> "Dataset":
+        """Give `data` with its values changed, and tell `note` of any row that is left out."""
+
+    @property
+    def options(self) -> dict[str, float]:
+        return {name: each for name, each in self._own() if isinstance(each, int | float)}
+
+    @property
+    def fitted(self) -> dict[str, Floats]:
+        return {name: each for name, each in self._own() if isinstance(each, np.ndarray)}
+
+    def _own(self) -> list[tuple[str, object]]:
+        return [(each.name, getattr(self, each.name)) for each in fields(self)[2:]]
+
+    def only(self, variables: Labels) -> Self:
+        """A separable treatment, for some of its variables."""
+        kept = positions(self.variables, variables)
+        arrays: dict[str, Any] = {name: values[kept] for name, values in self.fitted.items()}
+        return replace(self, variables=variables, **arrays)
+
+
+@dataclass(frozen=True, eq=False)
+class AppliedFunction(Treatment):
+    """What a plugin passed to `Dataset.apply`. It is code, so a model with it cannot be stored."""
+
+    kind = "a change of values"
+
+    function: Callable[[RowBlock], RowBlock]
+
+    def change(self, data: "Dataset", note: Note) -> "Dataset":
+        return data.derive(matrix=data.matrix.apply(self.function))
 
 
 @dataclass(frozen=True)
@@ -110,104 +98,129 @@ class Sampling:
 
 
 @dataclass(frozen=True, eq=False)
-class Dataset:
-    """Steps never change a dataset: they give a new one.
+class Dataset(Result):
+    """A matrix of numbers, perhaps with no column, and annotations of both its sides.
 
-    `facts` say what was read and decided, as (subject, statement). `extras` are the tables that
-    the step which made this dataset adds to the usual ones. `history` is what has been done to
-    the values since they were read, so a step must change them through `treat` or `apply`.
-
-    `untreated` has the same cells before any such change but the filling of gaps. `pool` has the
-    same rows with all the variables that `choose` chose these from.
+    Steps never change a dataset: they give a new one. They change its values through `apply` or
+    `treat`, so that `history` can be repeated on other rows.
     """
 
     matrix: BlockMatrix
     individuals: Labels
     variables: Labels
-    annotations: Mapping[str, Annotation] = field(default_factory=dict)
+    annotations: Annotations = field(default_factory=dict)
     index_name: str = ""
+    variable_annotations: Annotations = field(default_factory=dict)
+    ids: RowIds = field(default_factory=RowIds)
+    source_name: str = "the data"
     facts: tuple[tuple[str, str], ...] = ()
-    extras: Mapping[str, Table] = field(default_factory=dict)
-    history: tuple[Treatment, ...] = ()
+    """What was read and decided, as (subject, statement)."""
     sampling: Sampling = Sampling()
+    extras: Mapping[str, Table] = field(default_factory=dict)
+    """Tables that the step which made this dataset adds to the usual ones."""
+    history: tuple[Treatment, ...] = ()
     untreated: BlockMatrix | None = None
+    """The same cells before any treatment but the filling of gaps."""
+    unfilled: "Dataset | None" = None
+    """The dataset as it was before its gaps were filled."""
     pool: "Dataset | None" = None
+    """The same rows, with all the variables from which `choose` took these."""
 
-    @cached_property
+    @classmethod
+    def of_table(cls, table: Table) -> "Dataset":
+        """Any table as a dataset of the same rows: its numbers become the variables."""
+        first = table.take(slice(1)).columns
+        numeric = np.array([column.dtype.kind in "fiu" for column in first], bool)
+        numbers, others = table.take(columns=numeric), table.take(columns=~numeric)
+        annotations = {
+            name: with_dates(Categories.of(map(_level, column.tolist())))
+            for name, column in zip(others.names, others.columns, strict=True)
+        }
+        matrix = BlockMatrix.of(numbers.matrix().reshape(numbers.shape))
+        return cls(
+            matrix, table.labels, numbers.names, annotations, table.label_name, ids=table.ids
+        )
+
+    @property
     def moments(self) -> Moments:
+        """For each variable: `mean`, `variance`, `minimum`, `maximum`, `total` and `missing`."""
         return self.matrix.moments()
 
-    @cached_property
-    def floor(self) -> Floor:
-        return self.moments.floor if "moments" in vars(self) else self.matrix.floor()
-
-    def screened(self, remember: Callable[[Callable[[], Floor]], Floor]) -> "Dataset":
-        """Itself, with `floor` from an earlier build if `remember`, a step's, has it."""
-        vars(self)["floor"] = remember(lambda: self.floor)
-        return self
-
-    def measured(
-        self,
-        remember: Callable[[Callable[[], Moments]], Moments],
-        measure: Callable[[], Moments] | None = None,
-    ) -> "Dataset":
-        """Itself, with `moments` from an earlier build if `remember`, a step's, has them."""
-        vars(self)["moments"] = remember(measure or (lambda: self.moments))
-        return self
-
     def derive(self, **changes: Any) -> "Dataset":
+        """A copy with other values for some fields, and without what no longer fits those."""
+        outdated: dict[str, Any] = {"extras": {}}
         if "matrix" in changes:
-            return replace(self, **{"extras": {}, "untreated": None, "pool": None, **changes})
-        return self._passing_on(replace(self, **{"extras": {}, **changes}))
-
-    def _passing_on(self, derived: "Dataset") -> "Dataset":
-        """Spare a dataset with the same values the passes that this one has made already."""
-        for measure in vars(self).keys() & {"moments", "floor"}:
-            vars(derived)[measure] = vars(self)[measure]
-        return derived
+            outdated |= {"untreated": None, "pool": None}
+        if "individuals" in changes:
+            outdated["ids"] = RowIds()
+        if "variables" in changes:
+            outdated["variable_annotations"] = {}
+        return replace(self, **(outdated | changes))
 
     def held(self) -> "Dataset":
-        """The same data, for work that makes several passes over them."""
-        return self._passing_on(replace(self, matrix=self.matrix.held(), extras={}))
+        """The same data, kept in memory for work that makes several passes over them."""
+        return replace(self, matrix=self.matrix.held(), extras={})
 
     def rows(self, kept: Mask) -> "Dataset":
+        """The rows for which `kept`, a boolean array, is true."""
         return self.derive(
             matrix=self.matrix.rows(kept),
             individuals=self.individuals[kept],
+            ids=self.ids.take(kept, len(self.individuals)),
             annotations={name: values.rows(kept) for name, values in self.annotations.items()},
             untreated=self.untreated and self.untreated.rows(kept),
             pool=self.pool and self.pool.rows(kept),
         )
 
     def columns(self, kept: Integers) -> "Dataset":
-        """These variables alone, as if the others had never been read."""
-        chosen = self.derive(
+        """The variables at the positions `kept`, as if the others had never been read."""
+        return self.derive(
             matrix=self.matrix.columns(kept),
             variables=self.variables[kept],
+            variable_annotations={
+                n: each.rows(kept) for n, each in self.variable_annotations.items()
+            },
             untreated=self.untreated and self.untreated.columns(kept),
         )
-        if "moments" in vars(self):
-            vars(chosen)["moments"] = self.moments.columns(kept)
-        return chosen
+
+    def transposed(self) -> "Dataset":
+        """The variables as individuals and the reverse, each with their annotations."""
+        sides = (self.variables, self.individuals, self.variable_annotations)
+        return Dataset(self.matrix.transposed(), *sides, variable_annotations=self.annotations)
+
+    def find_rows(self, other: "Dataset | Table") -> Integers:
+        """The position here of each row of `other`, or −1 for one that is not here.
+
+        Rows of one source are known by their ids. Only those of two sources are matched by label.
+        """
+        labels = other.individuals if isinstance(other, Dataset) else other.labels
+        if other.ids.source is not self.ids.source:
+            return positions(self.individuals, labels)
+        own, wanted = self.ids.places(len(self.individuals)), other.ids.places(len(labels))
+        found = np.full(max(own.max(initial=0), wanted.max(initial=0)) + 1, -1)
+        found[own] = np.arange(len(own))
+        return found[wanted]
+
+    def has_rows_of(self, other: "Dataset | Table") -> bool:
+        """Whether `other` has exactly these rows, in this order."""
+        count = len(other.individuals if isinstance(other, Dataset) else other.labels)
+        return count == len(self.individuals) and is_everything(self.find_rows(other), count)
 
     def without(self, names: Collection[str]) -> "Dataset":
+        """Without the variables of these names."""
         kept = np.flatnonzero([name not in names for name in self.variables])
         return self.columns(kept).derive(pool=self.pool and self.pool.without(names))
 
     def choose(self, kept: Integers) -> "Dataset":
-        """These variables for the analysis. The others still count in whatever spans a row."""
+        """Like `columns`, but the others still count in a row's total and the like."""
         return self.columns(kept).derive(pool=self.pool or self)
 
     def unchosen(self) -> "Dataset":
         """What this dataset would be if `choose` had kept every variable."""
         if (pool := self.pool) is None:
             return self
-        data = self.derive(
-            matrix=pool.matrix,
-            variables=pool.variables,
-            history=pool.history,
-            untreated=pool.untreated,
-        )
+        parts = ("matrix", "variables", "variable_annotations", "history", "untreated")
+        data = self.derive(**{name: getattr(pool, name) for name in parts})
         for treatment in self.history[len(pool.history) :]:
             if not treatment.fills:
                 data = data.treat(replace(treatment, variables=data.variables), lambda _: None)
@@ -222,30 +235,35 @@ class Dataset:
         return changed.choose(kept[kept >= 0])
 
     def as_read(self) -> "Dataset":
+        """The same cells, with the values that they were read with."""
         return self.derive(matrix=self.untreated, history=()) if self.untreated else self
 
-    def apply(self, function: Callable[[Block], Block]) -> "Dataset":
-        """Change each row by a function of its block, which `project` will repeat on new rows."""
-        change = partial(_applied, function=function)
-        return self.treat(Treatment("", self.variables, change), lambda _: None)
+    def apply(self, function: Callable[[RowBlock], RowBlock]) -> "Dataset":
+        """Change the values by `function`, which `project` will repeat on new rows.
+
+        It takes a block of rows and gives another: `lambda block: block.elementwise(np.exp)`.
+        """
+        return self.treat(AppliedFunction(self.variables, function), lambda _: None)
 
     def treat(self, treatment: Treatment, note: Note) -> "Dataset":
-        changed = treatment.change(self, note, **treatment.fitted)
-        untreated = self.untreated or (None if treatment.fills else self.matrix)
-        if untreated and len(changed.individuals) < len(self.individuals):
-            untreated = untreated.rows(positions(changed.individuals, self.individuals) >= 0)
+        """Change the values by `treatment`, and record it. `note` hears of any row left out."""
+        changed = treatment.change(self, note)
         same_rows = len(changed.individuals) == len(self.individuals)
+        untreated = self.untreated or (None if treatment.fills else self.matrix)
+        if untreated and not same_rows:
+            untreated = untreated.rows(changed.find_rows(self) >= 0)
         # What needs no fitting can be done to the rest of the pool later, if that is ever needed.
         can_wait = treatment.fills or (treatment.separable and not treatment.fitted)
         return changed.derive(
             history=(*self.history, treatment),
             untreated=untreated if untreated and untreated.shape == changed.matrix.shape else None,
+            unfilled=self if treatment.share else self.unfilled,
             pool=self.pool if can_wait and same_rows else None,
         )
 
-    def filled(self, *methods: str) -> float:
-        """The share of the values that were gaps until one of these methods filled them."""
-        return sum(treatment.share for treatment in self.history if treatment.name in methods)
+    def filled(self, *kinds: str) -> float:
+        """The share of the values that were gaps until a treatment of these kinds filled them."""
+        return sum(treatment.share for treatment in self.history if treatment.kind in kinds)
 
     @property
     def column_names(self) -> list[str]:
@@ -259,7 +277,7 @@ class Dataset:
             try:
                 return Quantities(self.individuals.astype(float))
             except ValueError:
-                return Categories.of(self.individuals)
+                return with_dates(Categories.of(self.individuals))
         if len(found := np.flatnonzero(self.variables == name)):
             return Quantities(self.matrix.columns(found[:1]).dense()[:, 0])
         raise ReportError(unknown("column", name, self.column_names))
@@ -288,14 +306,24 @@ class Dataset:
         return self.individuals[row], float(values[row])
 
     def require_complete(self, remedy: str = _ADD_MISSING) -> None:
-        if self.floor.gaps:
-            missing = self.moments.missing
+        """Raise `ReportError` if any variable has a gap."""
+        if (missing := self.moments.missing).any():
             column = int(np.argmax(missing > 0))
             row, _ = self.first_cell(column, np.isnan)
             raise ReportError(
                 f"the data have {formatting.counted(int(missing.sum()), 'missing value')}, such "
                 f"as row '{row}', column '{self.variables[column]}'. {remedy}"
             )
+
+    def require_variables(self) -> None:
+        """Raise `ReportError` if there is no column of numbers."""
+        if len(self.variables):
+            return
+        found = listing(self.column_names, 5) or "nothing"
+        remedy = "Set `variables`, or check `separator` and `decimal`, under `data`."
+        if sheet := dict(self.facts).get("Sheet"):
+            remedy = f"Choose another `sheet` under `data`. {sheet}"
+        raise ReportError(f"{self.source_name} has no column of numbers, only {found}. {remedy}")
 
     def require_variances(self, moments: Moments) -> None:
         """Solvers can loop for ever on the infinities that lost variances lead to."""
@@ -310,22 +338,30 @@ class Dataset:
                 "the cells where such a number stands for a gap."
             )
 
-    def tables(self) -> dict[str, Callable[[], Table]]:
+    def table_of(self, names: Labels, compute: Cells) -> Table:
+        """A table with a row for each individual. See `Table.of_cells` for `compute`."""
+        return self.as_own(Table.of_cells(self.individuals, names, compute))
+
+    def as_own(self, table: Table) -> Table:
+        """Mark a table that has a row for each individual as having these very rows."""
+        return replace(table, label_name=self.index_name, ids=self.ids)
+
+    def rows_behind(self, table: str) -> "Dataset":
+        return self
+
+    def tables(self) -> Tables:
         return {
             "table": self._whole,
-            "values": self._values,
+            "values": lambda: self.table_of(self.variables, self.matrix.cells),
             "annotations": self._annotations,
             "summary": self._summary,
             "types": self._types,
             **{name: table.take for name, table in self.extras.items()},
         }
 
-    def _values(self) -> Table:
-        return Table.of_cells(self.individuals, self.variables, self.matrix.cells, self.index_name)
-
     def _annotations(self) -> Table:
         columns = {name: annotation.values for name, annotation in self.annotations.items()}
-        return Table.of_columns(self.individuals, columns, self.index_name)
+        return self.as_own(Table.of_columns(self.individuals, columns))
 
     def _whole(self) -> Table:
         annotations = [annotation.values for annotation in self.annotations.values()]
@@ -336,7 +372,7 @@ class Dataset:
             return [annotations[c][rows] if c < count else next(values) for c in columns]
 
         names = as_labels([*self.annotations, *self.variables])
-        return Table(self.individuals, names, fetch, self.index_name)
+        return self.as_own(Table(self.individuals, names, fetch))
 
     def _summary(self) -> Table:
         moments = self.moments
@@ -364,5 +400,5 @@ class Dataset:
         return Table.of_columns(head.names, columns)
 
 
-def _applied(data: Dataset, note: Note, function: Callable[[Block], Block]) -> Dataset:
-    return data.derive(matrix=data.matrix.apply(function))
+def _level(cell: object) -> str | None:
+    return None if cell is None else formatting.cell(cell)

@@ -5,24 +5,21 @@ Wherever a node takes `Words`, a plain string is literal text, and `Prose` is Ma
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING, TypeAlias
 
+from reportgen._support.formatting import MISSING
+from reportgen._support.spreadsheet import Sheet
 from reportgen.errors import Location
-from reportgen.formatting import MISSING
-from reportgen.spreadsheet import Sheet
 
 if TYPE_CHECKING:
-    from reportgen.settings import Settings
-    from reportgen.table import Table as Numbers
+    from reportgen import table
 
 # Figures and tables are measured in points, against this width of a line of text.
 TEXT_WIDTH = 468.0
 COLUMN_GAP = 16.0
 
-# The roles of the groups that a student edition lacks.
-NOT_FOR_STUDENTS = frozenset(["solution", "verification"])
 
 # Private-use characters, which Markdown and TeX both pass through untouched.
 SLOT = re.compile("\ue000([0-9]+)\ue001")
@@ -80,14 +77,14 @@ class Figure:
     caption: Words
     alt: str
     note: str = ""
-    data: "Numbers | None" = None
+    data: "table.Table | Sheet | None" = None
     id: str | None = None
     where: Location | None = None
     is_picture_only: bool = False
 
 
 @dataclass(frozen=True, eq=False)
-class Table:
+class TableNode:
     """Formatted cells, column by column. The first column holds the rows' labels."""
 
     header: tuple[str, ...]
@@ -95,7 +92,7 @@ class Table:
     numeric: tuple[bool, ...]
     caption: Words
     note: str = ""
-    data: "Numbers | Sheet | None" = None
+    data: "table.Table | Sheet | None" = None
     id: str | None = None
     where: Location | None = None
 
@@ -104,6 +101,9 @@ class Table:
         rows = zip(*self.columns, strict=True)
         cells = (["" if cell == MISSING else cell for cell in row] for row in rows)
         return Sheet.of_rows([self.header, *cells])
+
+
+Table = TableNode  # Its name for plugins, to match the other nodes.
 
 
 @dataclass(frozen=True)
@@ -138,7 +138,7 @@ class Group:
         return dict(self.details).get(name, "")
 
 
-Node: TypeAlias = Prose | Figure | Table | Check | Group
+Node: TypeAlias = Prose | Figure | TableNode | Check | Group
 
 
 def walk(nodes: Iterable[Node]) -> Iterator[Node]:
@@ -150,37 +150,3 @@ def walk(nodes: Iterable[Node]) -> Iterator[Node]:
 
 def has_role(node: Node, *roles: str) -> bool:
     return isinstance(node, Group) and node.role in roles
-
-
-@dataclass(frozen=True, eq=False)
-class Document:
-    settings: "Settings"
-    nodes: tuple[Node, ...]
-    edition: str | None = None
-
-    @property
-    def checks(self) -> list[Check]:
-        return [node for node in walk(self.nodes) if isinstance(node, Check)]
-
-    def editions(self) -> list["Document"]:
-        """The document itself or, if it has exercises, its student and solutions editions."""
-        if not any(has_role(node, "exercise") for node in walk(self.nodes)):
-            return [self]
-        shown = _for_students(self.nodes)
-        return [replace(self, nodes=shown, edition="student"), replace(self, edition="solutions")]
-
-
-def _for_students(nodes: Iterable[Node]) -> tuple[Node, ...]:
-    """Without the solutions, and without the numbers behind what is shown: they may be answers."""
-    shown: list[Node] = []
-    for node in nodes:
-        if isinstance(node, Figure):
-            node = replace(node, alt=plain(node.caption), data=None, is_picture_only=True)
-        elif isinstance(node, Table):
-            node = replace(node, data=None if node.data is None else node.as_shown())
-        elif has_role(node, *NOT_FOR_STUDENTS):
-            continue
-        elif isinstance(node, Group):
-            node = replace(node, children=_for_students(node.children))
-        shown.append(node)
-    return tuple(shown)

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from abc import abstractmethod
 from collections.abc import Callable, Mapping, Sequence
-from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, Protocol, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Generic, Literal, Protocol, TypeVar
 
 from pydantic import AfterValidator
 
@@ -18,9 +18,10 @@ if TYPE_CHECKING:
     from reportgen.dataset import Dataset
     from reportgen.document import Node
     from reportgen.errors import Notice
-    from reportgen.table import Table
+    from reportgen.table import HasTables, Table
 
 T = TypeVar("T")
+Source = TypeVar("Source")
 
 DATASET_RESULTS = {
     "table": "The annotations and the variables, side by side.",
@@ -29,11 +30,6 @@ DATASET_RESULTS = {
     "summary": "For each variable: `mean`, `sd`, `min`, `max` and `missing`.",
     "types": "For each column: its `role`, `type` and `first_values`.",
 }
-
-
-class Result(Protocol):
-    def tables(self) -> Mapping[str, Callable[[], Table]]:
-        """How to make each table that the step declares."""
 
 
 class Blocks(tuple[Any, ...]):
@@ -47,24 +43,25 @@ class Context(Protocol):
     def supplied(self) -> object:
         """The object passed as `data` from Python, for the `data` step; otherwise None."""
 
-    @property
-    def split_by(self) -> str | None:
-        """The annotation that `--each` gives a report for each level of; otherwise None."""
-
     def result(self, name: str) -> Any:
-        """The result of the step that an option names."""
+        """The result of the earlier step `name`. Raises `ReportError` if there is none."""
 
-    def latest(self, gives: str) -> Any:
-        """The main line's latest result of a type, or the branch's if the input lies on one."""
+    def latest(self, gives: str, name: str | None = None) -> Any:
+        """The latest result of the type `gives`, such as `"projection"`, or None if there is none.
+
+        It comes from the input's branch, or else from the main line. With a `name`, it is the
+        result of that step instead.
+        """
 
     def holder(self, column: str, data: Dataset, step: str | None = None) -> Dataset:
-        """`data`, or the dataset of a later step that added this column to its rows.
+        """The dataset that has `column`: `data`, or that of a later step which added it.
 
-        That step is on the branch of the input, or of `step`, or else on the main line.
+        That step is on the branch of the input, or of `step`, or else on the main line. If no
+        dataset has the column, this gives `data`.
         """
 
     def table(self, name: str) -> Table:
-        """The table `step.table`."""
+        """The table that `name` stands for, such as `pca.loadings`."""
 
     def notices(self) -> Sequence[Notice]:
         """Every step's notes and warnings."""
@@ -72,12 +69,15 @@ class Context(Protocol):
     def descriptions(self) -> Sequence[tuple[str | None, str]]:
         """What every step said that it did, in order, as (its `name` or None, sentence)."""
 
-    def compose(self, blocks: Blocks) -> tuple[Node, ...]: ...
+    def compose(self, blocks: Blocks) -> tuple[Node, ...]:
+        """The nodes of the `blocks` that an option of this block holds."""
 
     def remember(self, function: Callable[..., T], *arguments: object) -> T:
         """`function(*arguments)`, or what it gave in a build with the same inputs and options.
 
-        Kept are arrays, plain values and dataclasses of those, which may hold the arguments.
+        Arrays, plain values and dataclasses of those can be kept. Calls are told apart by the
+        function's name and by their arguments that are numbers, texts or arrays. Of calls that are
+        alike in those, only the first is kept.
         """
 
     def note(self, message: str) -> None:
@@ -97,11 +97,17 @@ class Kind(Options):
     """The option that `- kind: value` sets."""
     needs: ClassVar[str | None] = None
     """The type of result that it takes as input."""
+    needs_variables: ClassVar[bool] = True
+    """Whether a dataset that it takes must have a column of numbers."""
     example: ClassVar[str]
     """An entry of `steps` or `report`, in YAML, that works on the penguins."""
 
     of: str | None = None
     """The step whose result is the input. By default, the latest unnamed one that fits."""
+
+    def __class_getitem__(cls, source: Any) -> Any:
+        """The type in `Step[Dataset]` is for type checkers. pydantic would make a class for it."""
+        return cls
 
 
 def _step_name(value: str) -> str:
@@ -110,7 +116,9 @@ def _step_name(value: str) -> str:
     return value
 
 
-class Step(Kind):
+class Step(Kind, Generic[Source]):
+    """Computes a result from a `Source`, the result of an earlier step."""
+
     needs: ClassVar[str | None] = "dataset"
     gives: ClassVar[tuple[str, ...]] = ("dataset",)
     """The types that its result can serve as."""
@@ -123,10 +131,15 @@ class Step(Kind):
     """Makes the step a branch, which is reached only by this name."""
 
     @abstractmethod
-    def run(self, source: Any, context: Context) -> Result: ...
+    def run(self, source: Source, context: Context) -> HasTables:
+        """Give a dataset, or another result with a method `tables` that offers `results`.
+
+        `source` is the input that `needs` asks for, and must not be changed. Raise `ReportError`
+        for whatever the user can correct.
+        """
 
 
-class Annotating(Step):
+class Annotating(Step[Source]):
     """A step that only adds an annotation. Named by `of`, it can stand for its own input."""
 
     @property
@@ -135,9 +148,16 @@ class Annotating(Step):
         """The name of what it adds."""
 
 
-class Block(Kind):
+class Block(Kind, Generic[Source]):
+    """Shows a `Source`, the result of a step, as part of the report."""
+
     echo: bool | Literal["beside"] | None = None
     """Show the block's own YAML above it, or `beside` it. By default, as the spec's `echo` says."""
 
     @abstractmethod
-    def show(self, source: Any, context: Context) -> Sequence[Node]: ...
+    def show(self, source: Source, context: Context) -> Sequence[Node]:
+        """Give the nodes to put in the report. `source` is the input that `needs` asks for."""
+
+
+AnyStep = Step[Any]
+AnyBlock = Block[Any]

@@ -24,7 +24,7 @@ class Options(BaseModel):
     )
 
 
-class Text(str):
+class Scalar(str):
     """A scalar as it was typed, and where. `plain` means that it had no quotes.
 
     `folded` has the lines of one that YAML has joined, as it does under `>`.

@@ -17,11 +17,11 @@ from pathlib import Path
 from types import ModuleType
 from typing import TypeVar
 
-from reportgen import blocks, plugin_code, steps
-from reportgen.cache.keys import digest
+from reportgen import blocks, steps
+from reportgen._support import checksums, plugin_code
+from reportgen._support.plugin_code import Code
 from reportgen.errors import Location, ReportError
-from reportgen.kinds import Block, Kind, Step
-from reportgen.plugin_code import Code
+from reportgen.kinds import AnyBlock, AnyStep, Block, Kind, Step
 
 K = TypeVar("K", bound=Kind)
 
@@ -86,11 +86,11 @@ class _Kinds(Mapping[str, type[K]]):
         return len(self._all())
 
 
-def step_kinds() -> Mapping[str, type[Step]]:
+def step_kinds() -> Mapping[str, type[AnyStep]]:
     return _Kinds(Step)  # type: ignore[type-abstract]
 
 
-def block_kinds() -> Mapping[str, type[Block]]:
+def block_kinds() -> Mapping[str, type[AnyBlock]]:
     return _Kinds(Block)  # type: ignore[type-abstract]
 
 
@@ -139,7 +139,7 @@ def plugin_digest() -> str | None:
     """Of the plugins' code as it was loaded, or None if it is not certain what that is."""
     if not all(code.is_certain for code in _codes()):
         return None
-    return digest([list(code.checksums.values()) for code in _codes()])
+    return checksums.of_bytes(str([[*code.checksums.values()] for code in _codes()]).encode())
 
 
 def _codes() -> list[Code]:

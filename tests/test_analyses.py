@@ -9,7 +9,7 @@ import sys
 import pytest
 
 import reportgen
-from reportgen.resources import shipped
+from reportgen._support.resources import shipped
 
 
 def words(path):

@@ -11,16 +11,16 @@ from pathlib import Path
 import pytest
 
 import reportgen
-from reportgen.diff import stored
-from reportgen.diff.compare import compare
+from reportgen.building.compose import compose
+from reportgen.building.inputs import run_for
 from reportgen.document import Figure, walk
-from reportgen.engine.compose import compose
-from reportgen.engine.results_file import results_json
-from reportgen.inputs import run_for
 from reportgen.reference.examples import example_files
 from reportgen.reference.fields import about, options_of
 from reportgen.registry import block_kinds, step_kinds
-from reportgen.settings import Settings
+from reportgen.results_file.diff import stored
+from reportgen.results_file.diff.compare import compare
+from reportgen.results_file.writing import results_json
+from reportgen.spec.settings import Settings
 
 STEPS, BLOCKS = list(step_kinds().values()), list(block_kinds().values())
 

@@ -4,8 +4,8 @@ import re
 from ruamel.yaml import YAML
 
 import reportgen
+from reportgen._support.resources import shipped
 from reportgen.registry import block_kinds, is_built_in
-from reportgen.resources import shipped
 
 GALLERY = shipped("analyses") / "gallery.yaml"
 

@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, Annotated
 
 from pydantic import Field
 
+from reportgen._support.formatting import fixed
 from reportgen.blocks.base import Axes, Captioned, part_shown
 from reportgen.document import Node, Prose
 from reportgen.errors import listing
-from reportgen.formatting import fixed
 from reportgen.kinds import Context
 from reportgen.options import Count
 
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from reportgen.results.associations import Associations
 
 
-class AssociationMap(Captioned):
+class AssociationMap(Captioned["Associations"]):
     """A heat map of how much of each component each annotation explains."""
 
     kind = "associations"
@@ -43,8 +43,8 @@ class AssociationMap(Captioned):
             return [Prose.of(words, listing(reasons, 5))]
         if not source.links:
             return [Prose("The data have no annotation to test against the components.")]
-        rank = int(np.count_nonzero(source.pca.fit.eigenvalues))
-        axes = source.pca.axes(self.axes or range(1, min(rank, 10) + 1))
+        rank = source.analysis.fit.rank
+        axes = source.analysis.axes(self.axes or range(1, min(rank, 10) + 1))
         rows = ranked(source.explained, self.top)
         table = source.tables()["shares"]().take(rows, axes)
         values, significant = table.matrix(), source.p_values[np.ix_(rows, axes)] < LEVEL

@@ -9,17 +9,19 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
-from reportgen import document, formatting
+from reportgen import document
+from reportgen._support import formatting
 from reportgen.document import TEXT_WIDTH, Figure, Prose, Words
 from reportgen.errors import ReportError, listing, located
-from reportgen.kinds import Block, Context
+from reportgen.kinds import Block, Context, Source
 from reportgen.options import Count, Identifier, Several, colour
 
 if TYPE_CHECKING:
-    from reportgen.arrays import Floats, Integers
-    from reportgen.dataset import Annotation, Dataset
+    from reportgen._support.arrays import Floats, Integers
+    from reportgen.columns import Annotation
+    from reportgen.dataset import Dataset
     from reportgen.plots.points import Colouring
-    from reportgen.results.pca import Pca
+    from reportgen.results.analysis import Analysis
     from reportgen.table import Table
 
 _TALLEST = 580
@@ -54,7 +56,7 @@ Plane = Annotated[Axes, Field(min_length=2, max_length=2)]
 Palette = Annotated[Several[str], AfterValidator(_palette)]
 
 
-class Numbered(Block):
+class Numbered(Block[Source]):
     """A block that shows a table."""
 
     id: Identifier | None = None
@@ -64,11 +66,11 @@ class Numbered(Block):
 
     def table(
         self, data: Table, caption: Words, *, digits: int | None = None, note: str = ""
-    ) -> document.Table:
+    ) -> document.TableNode:
         return table_node(data, self.caption or caption, digits=digits, note=note, id=self.id)
 
 
-class Captioned(Numbered):
+class Captioned(Numbered[Source]):
     """A block that shows a figure."""
 
     width: Annotated[float, Field(ge=40, le=100)] | None = None
@@ -94,8 +96,8 @@ class Captioned(Numbered):
 
 def table_node(
     data: Table, caption: Words, *, digits: int | None = None, note: str = "", id: str | None = None
-) -> document.Table:
-    return document.Table(
+) -> document.TableNode:
+    return document.TableNode(
         (data.label_name, *data.names),
         (tuple(data.labels), *map(tuple, data.texts(digits))),
         (False, *(values.dtype.kind in "fiu" for values in data.columns)),
@@ -109,7 +111,7 @@ def table_node(
 def annotation(data: Dataset, name: str, context: Context) -> Annotation:
     """A column of `data`, or one that a later step added for the same rows."""
     holder = context.holder(name, data)
-    if holder is not data and holder.individuals.tolist() != data.individuals.tolist():
+    if holder is not data and not holder.has_rows_of(data):
         raise ReportError(f"'{name}' was made for other rows. Move its step earlier.")
     return holder.column(name)
 
@@ -123,7 +125,9 @@ def colouring(
         return Colouring(name or "", annotation(data, name, context) if name else None, palette)
 
 
-def warn_of_ties(pca: Pca, axes: Integers, context: Context, *, together: bool = False) -> None:
+def warn_of_ties(
+    analysis: Analysis, axes: Integers, context: Context, *, together: bool = False
+) -> None:
     """For the later axes, which the PCA does not warn of itself.
 
     A tie does no harm between two axes that are shown `together`, as on a map.
@@ -132,11 +136,11 @@ def warn_of_ties(pca: Pca, axes: Integers, context: Context, *, together: bool =
 
     from reportgen.results import ties
 
-    tied = ties.tied_with_next(pca.fit)
+    tied = ties.tied_with_next(analysis.fit)
     tied = tied[tied >= ties.ALWAYS_READ]
     first, second = np.isin(tied, axes), np.isin(tied + 1, axes)
     if len(shown := tied[first ^ second if together else first | second]):
-        context.warn(f"{ties.in_words(shown)} Set `axes` to show others.")
+        context.warn(f"{ties.in_words(analysis, shown)} Set `axes` to show others.")
 
 
 def coloured_by(name: str | None) -> str:

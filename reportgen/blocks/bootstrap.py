@@ -6,14 +6,15 @@ from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
+from reportgen._support.formatting import general
 from reportgen.blocks.base import Axes, Captioned, extremes, part_shown
 from reportgen.document import Node, Prose
 from reportgen.errors import ReportError, listing
-from reportgen.formatting import general
 from reportgen.kinds import Context
 from reportgen.options import Count
 
 if TYPE_CHECKING:
+    from reportgen._support.arrays import Floats
     from reportgen.results.bootstrap import Stability
 
 _BECAUSE = {
@@ -34,7 +35,7 @@ def _without_intervals(source: Stability, axes: Sequence[int]) -> str:
     return "".join(sentences)
 
 
-class AxisStability(Captioned):
+class AxisStability(Captioned["Stability"]):
     """Intervals on the components' shares of variance, and how far each axis turns."""
 
     kind = "stability"
@@ -45,11 +46,13 @@ class AxisStability(Captioned):
         from reportgen.plots import intervals
         from reportgen.results.bootstrap import STABLE_WITHIN
 
-        names, level = source.pca.components[: source.count], general(100 * source.level)
-        percent = source.pca.fit.percent[: source.count]
+        names, level = source.analysis.components[: source.count], general(100 * source.level)
+        percent = source.analysis.fit.percent[: source.count]
         heading = "Share" + f", with {level}% interval" * (not all(source.withheld))
         variance = intervals.Estimates(heading, names.tolist(), percent, source.percent)
-        drawn = source.pca.dependence.units_in_words if source.pca.dependence else "the rows"
+        drawn = (
+            source.analysis.dependence.units_in_words if source.analysis.dependence else "the rows"
+        )
         draw = partial(
             intervals.stability,
             variance=variance,
@@ -70,7 +73,7 @@ class AxisStability(Captioned):
         return [figure]
 
 
-class LoadingIntervals(Captioned):
+class LoadingIntervals(Captioned["Stability"]):
     """The largest loadings of the stable axes, with their bootstrap intervals."""
 
     kind = "loading_intervals"
@@ -88,9 +91,9 @@ class LoadingIntervals(Captioned):
         from reportgen.plots import bars, intervals
         from reportgen.table import Table
 
-        pca, panels = source.pca, []
-        columns: dict[str, object] = {}
-        asked = pca.axes(self.axes or range(1, min(source.count, 3) + 1)).tolist()
+        analysis, panels = source.analysis, []
+        columns: dict[str, Floats] = {}
+        asked = analysis.axes(self.axes or range(1, min(source.count, 3) + 1)).tolist()
         if max(asked) >= source.count:
             raise ReportError(
                 f"the bootstrap stopped at PC{source.count}. Raise its `components`.", option="axes"
@@ -99,28 +102,28 @@ class LoadingIntervals(Captioned):
         if not given:
             return [Prose.of("%s", _without_intervals(source, asked).strip())]
         for axis in given:
-            values, ends = pca.fit.loadings[:, axis], source.loadings[..., axis]
+            values, ends = analysis.fit.loadings[:, axis], source.loadings[..., axis]
             top = ranked(abs(values), self.top)
             top = top[ranked(values[top])]
-            names = pca.variables[top].tolist()
+            names = analysis.variables[top].tolist()
             panels.append(
-                intervals.Estimates(pca.axis_title(axis), names, values[top], ends[:, top])
+                intervals.Estimates(analysis.axis_title(axis), names, values[top], ends[:, top])
             )
             name = f"PC{axis + 1}"
             columns |= {name: values, f"{name}_low": ends[0], f"{name}_high": ends[1]}
         longest = max(len(name) for panel in panels for name in panel.names)
         across = min(bars.panel_columns(len(panels)), 3 if longest <= 12 else 2)
-        first = pca.fit.loadings[:, given[0]]
+        first = analysis.fit.loadings[:, given[0]]
         figure = self.figure(
             partial(intervals.loadings, panels=panels, columns=across),
-            f"Loadings on {listing(pca.components[given])}, with "
+            f"Loadings on {listing(analysis.components[given])}, with "
             f"{general(100 * source.level)}% bootstrap intervals.",
-            f"Largest loadings on PC{given[0] + 1}: {extremes(pca.variables, first)}.",
+            f"Largest loadings on PC{given[0] + 1}: {extremes(analysis.variables, first)}.",
             height=-(-len(panels) // across) * (55 + 13 * len(top)),
             width=330 * len(panels),
             note="A hollow dot's interval includes zero. "
             + part_shown(len(top), len(first), "largest loadings")
             + _without_intervals(source, asked),
-            data=Table.of_columns(pca.variables, columns),
+            data=Table.of_columns(analysis.variables, columns),
         )
         return [figure]

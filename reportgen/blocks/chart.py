@@ -6,15 +6,15 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, Self, cast
 
 from pydantic import Field, model_validator
 
+from reportgen._support.formatting import cell, counted, significant
 from reportgen.blocks.base import Captioned, Palette, part_shown
 from reportgen.document import Node
 from reportgen.errors import ReportError, listing, located
-from reportgen.formatting import cell, counted, significant
 from reportgen.kinds import Context
 from reportgen.options import Count, Refers, Several
 
 if TYPE_CHECKING:
-    from reportgen.arrays import Floats, Integers, Mask
+    from reportgen._support.arrays import Floats, Integers, Mask
     from reportgen.dataset import Dataset
     from reportgen.plots.points import Colouring
     from reportgen.results.positions import Positions
@@ -38,7 +38,7 @@ _AMBIGUOUS = "The day and the month in '{}' could be either way round. Write dat
 Drawn = tuple[partial[None], float, str]
 
 
-class Chart(Captioned):
+class Chart(Captioned[None]):
     """A scatter plot, lines, bars, a histogram or a heat map of any result."""
 
     kind = "chart"
@@ -116,8 +116,7 @@ class Chart(Captioned):
 
     def _colouring(self, table: Table, context: Context) -> Colouring:
         """The dataset's own annotation where there is one, so that groups keep their colours."""
-        from reportgen.arrays import positions
-        from reportgen.dataset import Categories, Quantities
+        from reportgen.columns import Categories, Quantities
         from reportgen.plots.points import Colouring
 
         if not self.color:
@@ -125,7 +124,7 @@ class Chart(Captioned):
         data = self._rows_behind(self.color, table, context)
         known = data and data.annotations.get(self.color)
         if data and known and self.color not in table.names:
-            rows = positions(data.individuals, table.labels)
+            rows = data.find_rows(table)
             if (rows >= 0).all():
                 return Colouring(self.color, known.rows(rows), self.palette)
         with located(option="color"):
@@ -140,21 +139,15 @@ class Chart(Captioned):
     def _rows_behind(self, column: str, table: Table, context: Context) -> Dataset | None:
         """The dataset that annotates the result's rows, if it has one."""
         from reportgen.dataset import Dataset
-        from reportgen.results.outliers import Outliers
-        from reportgen.results.projection import Projection
+        from reportgen.table import described
 
         step, _, name = self.result.partition(".")
-        result = context.result(step)
-        # New rows may have the numbers of the fitted ones, but never their annotations.
-        if isinstance(result, Projection):
-            return result.dataset
-        if isinstance(result, Outliers) and name == "projected":
-            return result.sets[-1].dataset
-        data = result.pca.dataset if hasattr(result, "pca") else getattr(result, "dataset", result)
-        if not isinstance(data, Dataset):
+        if not isinstance(data := described(context.result(step)).rows_behind(name), Dataset):
             return cast("Dataset | None", context.latest("dataset"))
         with located(option="color"):
-            return data if column in table.names else context.holder(column, data, step)
+            holder = data if column in table.names else context.holder(column, data, step)
+        # Projected rows of another file may have the numbers of the fitted ones, but are others.
+        return holder if holder.ids.source is data.ids.source else data
 
     def _scatter(self, table: Table, x: str | None, y: list[str], colours: Colouring) -> Drawn:
         import numpy as np
@@ -206,7 +199,7 @@ class Chart(Captioned):
                 )
         draw = partial(
             curves.curves,
-            panels=[curves.Panel(lines, self.y_label or (y[0] if len(y) == 1 else "Value"))],
+            panels=[curves.CurvePanel(lines, self.y_label or (y[0] if len(y) == 1 else "Value"))],
             x_title=self.x_label or x or table.label_name,
             log=self.log,
             whole=bool((across.values[kept] % 1 == 0).all()),
@@ -350,7 +343,7 @@ def _groups(colours: Colouring, count: int) -> list[tuple[int, str, Integers]]:
     """The look, name and rows of each group."""
     import numpy as np
 
-    from reportgen.dataset import Categories
+    from reportgen.columns import Categories
 
     if colours.by is None:
         return [(0, "", np.arange(count))]

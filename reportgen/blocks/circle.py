@@ -19,12 +19,12 @@ from reportgen.kinds import Context
 from reportgen.options import Count, Several
 
 if TYPE_CHECKING:
-    from reportgen.arrays import Integers
+    from reportgen._support.arrays import Integers
     from reportgen.plots.maps import Arrows
-    from reportgen.results.pca import Pca
+    from reportgen.results.analysis import Analysis
 
 
-class CorrelationCircle(Captioned):
+class CorrelationCircle(Captioned["Analysis"]):
     """Each variable as an arrow to its correlations with two components, in the unit circle."""
 
     kind = "correlation_circle"
@@ -44,8 +44,8 @@ class CorrelationCircle(Captioned):
     """Numeric annotations to add as dashed arrows. By default, once the spec has an
     `associations` step, the best represented of them; `[]` for none."""
 
-    def show(self, source: Pca, context: Context) -> Sequence[Node]:
-        from reportgen.dataset import Quantities
+    def show(self, source: Analysis, context: Context) -> Sequence[Node]:
+        from reportgen.columns import Quantities
         from reportgen.numerics.describe import ranked
         from reportgen.plots import maps
         from reportgen.plots.points import Colouring
@@ -59,7 +59,7 @@ class CorrelationCircle(Captioned):
         if self.color == "cos2":
             colours = Colouring("cos²", Quantities(cos2[top]), self.palette, (0, 1))
         elif self.color:
-            shares = fit.over_axes(100 * fit.loadings[:, axes] ** 2, axes)
+            shares = fit.over_axes(fit.variable_contributions[:, axes], axes)
             colours = Colouring("Contribution (%)", Quantities(shares[top]), self.palette)
         with located(option="annotations"):
             annotations = self._annotations(source, axes, context)
@@ -81,24 +81,24 @@ class CorrelationCircle(Captioned):
         )
         return [figure]
 
-    def _annotations(self, pca: Pca, axes: Integers, context: Context) -> Arrows | None:
+    def _annotations(self, analysis: Analysis, axes: Integers, context: Context) -> Arrows | None:
         import numpy as np
 
-        from reportgen.arrays import as_labels
-        from reportgen.dataset import Quantities
+        from reportgen._support.arrays import as_labels
+        from reportgen.columns import Quantities
         from reportgen.numerics import associations
         from reportgen.numerics.describe import ranked
         from reportgen.plots.maps import Arrows
 
         names = self.annotations
         if names is None:
-            offered = pca.dataset.annotations if context.latest("associations") else {}
+            offered = analysis.dataset.annotations if context.latest("associations") else {}
             names = tuple(name for name, each in offered.items() if isinstance(each, Quantities))
-        tips, scores = np.zeros((len(names), 2)), pca.fit.scores[:, axes]
+        tips, scores = np.zeros((len(names), 2)), analysis.fit.scores[:, axes]
         for row, name in enumerate(names):
-            if not isinstance(column := annotation(pca.dataset, name, context), Quantities):
+            if not isinstance(column := annotation(analysis.dataset, name, context), Quantities):
                 raise ReportError(f"'{name}' is not numeric. Show it with `centres` on a map.")
-            tips[row] = associations.correlations(column.values, scores, pca.fit.data.weights)
+            tips[row] = associations.correlations(column.values, scores, analysis.fit.weights)
         shown = ranked(np.hypot(*tips.T), len(self.annotations or range(6)))
         shown = shown[np.isfinite(tips[shown]).all(axis=1)]
         return Arrows(tips[shown], as_labels(names)[shown]) if len(shown) else None

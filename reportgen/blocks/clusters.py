@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, Annotated
 
 from pydantic import Field
 
+from reportgen._support.formatting import counted, fixed
 from reportgen.blocks.base import Captioned, Palette, extremes, part_shown
 from reportgen.document import Node, Prose
 from reportgen.errors import listing
-from reportgen.formatting import counted, fixed
 from reportgen.kinds import Block, Context
 from reportgen.options import Count, Integer
 
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from reportgen.results.clusters import Clustered
 
 
-class Dendrogram(Captioned):
+class Dendrogram(Captioned["Clustered"]):
     """The tree of Ward's merges, coloured by cluster. After k-means, the tree of its clusters."""
 
     kind = "dendrogram"
@@ -76,7 +76,7 @@ class Dendrogram(Captioned):
         return [figure]
 
 
-class ClusterList(Block):
+class ClusterList(Block["Clustered"]):
     """A line for each cluster: its size, the variables that mark it, and a typical member."""
 
     kind = "clusters"
@@ -102,7 +102,7 @@ class ClusterList(Block):
         return [Prose.of("\n".join(lines), *values)]
 
 
-class ClusterProfiles(Captioned):
+class ClusterProfiles(Captioned["Clustered"]):
     """A heat map of the clusters' means on the variables that mark them."""
 
     kind = "cluster_profiles"
@@ -142,7 +142,7 @@ class ClusterProfiles(Captioned):
             f"A heat map. Furthest from the mean in C1: {extremes(table.labels, values[:, 0])}.",
             height=max(24 + (18 if len(chosen) <= 12 else 12) * len(chosen), 125),
             width=170 + 36 * len(table.names),
-            note=part_shown(len(chosen), len(clusters.pca.variables), "top variables")
+            note=part_shown(len(chosen), len(clusters.analysis.variables), "top variables")
             + "Colours stop at 3." * bool(abs(values).max() > limit),
             data=table,
         )

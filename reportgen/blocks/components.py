@@ -13,12 +13,12 @@ from reportgen.kinds import Context
 from reportgen.options import Count
 
 if TYPE_CHECKING:
-    from reportgen.arrays import Floats, Integers
-    from reportgen.results.pca import Pca
+    from reportgen._support.arrays import Floats, Integers
+    from reportgen.results.analysis import Analysis
     from reportgen.table import Table
 
 
-class Ranked(Captioned):
+class Ranked(Captioned["Analysis"]):
     needs = "pca"
     main = "axes"
 
@@ -27,8 +27,10 @@ class Ranked(Captioned):
     top: Count = 25
     """The most to show."""
 
-    def on_axes(self, pca: Pca, quantity: str, axes: Integers) -> Table:
-        return pca.tables()[f"{self.elements.removesuffix('s')}_{quantity}"]().take(columns=axes)
+    def on_axes(self, analysis: Analysis, quantity: str, axes: Integers) -> Table:
+        return analysis.tables()[f"{self.elements.removesuffix('s')}_{quantity}"]().take(
+            columns=axes
+        )
 
     def bars(
         self, table: Table, values: Floats, title: str, caption: str, reference: float | None = None
@@ -60,7 +62,7 @@ class Contributions(Ranked):
     axes: Axes = (1,)
     """Over several axes, contributions are averaged with the eigenvalues as weights."""
 
-    def show(self, source: Pca, context: Context) -> Sequence[Node]:
+    def show(self, source: Analysis, context: Context) -> Sequence[Node]:
         axes = source.axes(self.axes)
         warn_of_ties(source, axes, context, together=True)
         table = self.on_axes(source, "contributions", axes)
@@ -80,7 +82,7 @@ class Cos2(Ranked):
     style: Literal["bars", "heatmap"] = "bars"
     """One bar for all the axes together, or a cell for each."""
 
-    def show(self, source: Pca, context: Context) -> Sequence[Node]:
+    def show(self, source: Analysis, context: Context) -> Sequence[Node]:
         import numpy as np
 
         from reportgen.numerics.describe import ranked
@@ -114,7 +116,7 @@ class Cos2(Ranked):
         return [figure]
 
 
-class Loadings(Captioned):
+class Loadings(Captioned["Analysis"]):
     """The weight of each variable in each component."""
 
     kind = "loadings"
@@ -129,7 +131,7 @@ class Loadings(Captioned):
     style: Literal["bars", "curves"] = "bars"
     """`curves` draws every loading in the variables' order, as suits spectra."""
 
-    def show(self, source: Pca, context: Context) -> Sequence[Node]:
+    def show(self, source: Analysis, context: Context) -> Sequence[Node]:
         axes = source.leading_axes(self.axes, 3)
         warn_of_ties(source, axes, context)
         table = source.tables()["loadings"]().take(columns=axes)
@@ -170,7 +172,7 @@ class Loadings(Captioned):
             curves.Curve(heading, x.values, values, look)
             for look, (heading, values) in enumerate(zip(headings, table.columns, strict=True))
         ]
-        panels = [curves.Panel(lines, "Loading")]
+        panels = [curves.CurvePanel(lines, "Loading")]
         draw = partial(
             curves.curves, panels=panels, x_title="Variable", zero=True, names=x.names, time=x.time
         )

@@ -6,21 +6,21 @@ from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING, ClassVar, Literal
 
+from reportgen._support.formatting import significant
 from reportgen.blocks.base import Captioned, Palette, coloured_by, colouring, extremes, part_shown
 from reportgen.document import Node
 from reportgen.errors import ReportError, located
-from reportgen.formatting import significant
 from reportgen.kinds import Context
 from reportgen.options import Several
 
 if TYPE_CHECKING:
-    from reportgen.arrays import Floats, Integers, Labels
+    from reportgen._support.arrays import Floats, Integers, Labels
     from reportgen.dataset import Dataset
 
 _MOST_POINTS = 20_000
 
 
-class OfVariables(Captioned):
+class OfVariables(Captioned["Dataset"]):
     needs = "dataset"
     most: ClassVar[int]
 
@@ -85,8 +85,8 @@ class Boxplot(OfVariables):
     def show(self, source: Dataset, context: Context) -> Sequence[Node]:
         import numpy as np
 
-        from reportgen.numerics.describe import Box
-        from reportgen.numerics.moments import ratio
+        from reportgen.matrix.moments import ratio
+        from reportgen.numerics.describe import BoxSummary
         from reportgen.plots import bars
         from reportgen.plots.points import Points
         from reportgen.table import Table
@@ -95,7 +95,7 @@ class Boxplot(OfVariables):
         values = data.matrix.dense()
         if self.standardize:
             values = ratio(values - data.moments.mean, np.sqrt(data.moments.variance), 0)
-        summaries = [vars(Box.of(column)) for column in values.T]
+        summaries = [vars(BoxSummary.of(column)) for column in values.T]
         boxes = np.array([list(summary.values()) for summary in summaries])
         sample, sampled = _sample(len(values), _MOST_POINTS // values.shape[1])
         drawn = np.zeros(values.shape, bool)
@@ -136,9 +136,9 @@ class Pairs(OfVariables):
     def show(self, source: Dataset, context: Context) -> Sequence[Node]:
         import numpy as np
 
-        from reportgen.dataset import Categories
+        from reportgen.columns import Categories
+        from reportgen.matrix.moments import ratio
         from reportgen.numerics import describe
-        from reportgen.numerics.moments import ratio
         from reportgen.plots import matrices
         from reportgen.table import Table
 

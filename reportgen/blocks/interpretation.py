@@ -1,7 +1,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from reportgen.blocks.base import Axes, unbroken
 from reportgen.document import Node, Prose
@@ -9,11 +9,11 @@ from reportgen.kinds import Block, Context
 from reportgen.options import Count
 
 if TYPE_CHECKING:
+    from reportgen.results.analysis import Analysis
     from reportgen.results.axes import Evidence
-    from reportgen.results.pca import Pca
 
 
-class Interpretation(Block):
+class Interpretation(Block["Analysis"]):
     """Says what each axis contrasts, who lies at its ends, and how far to trust it.
 
     It draws on the `component_tests`, `associations`, `bootstrap` and `cluster` steps of the same
@@ -32,7 +32,7 @@ class Interpretation(Block):
     top: Count = 4
     """How many variables to name at each end of an axis, unless two more would be all."""
 
-    def show(self, source: Pca, context: Context) -> Sequence[Node]:
+    def show(self, source: Analysis, context: Context) -> Sequence[Node]:
         from reportgen.results.wording import Wording, percent
 
         evidence = _evidence(source, context)
@@ -42,27 +42,27 @@ class Interpretation(Block):
         for axis in source.axes(self.axes).tolist() if self.axes else range(leading):
             share = percent(source.fit.percent[axis])
             text = unbroken(wording.paragraph(axis))
-            nodes.append(Prose.of(f"**PC{axis + 1}** ({share}) %s", text))
+            nodes.append(Prose.of(f"**{source.axis_name(axis)}** ({share}) %s", text))
         return nodes
 
 
-def _evidence(pca: Pca, context: Context) -> Evidence:
+def _evidence(analysis: Analysis, context: Context) -> Evidence:
     from reportgen.numerics.shuffling import affordable_shuffles
     from reportgen.results.associations import Associations, annotated, usual_annotations
     from reportgen.results.axes import Evidence
     from reportgen.results.retention import noise_of
 
-    def of_this_pca(gives: str) -> Any:
-        result = context.latest(gives)
-        return result if result is not None and result.pca is pca else None
-
-    if tests := of_this_pca("component_tests"):
+    if tests := analysis.own(context.latest("component_tests")):
         noise = tests.noise
     else:
-        noise = noise_of(pca, pca.fit.count, affordable_shuffles(*pca.fit.data.z.shape, effort=0.5))
-    associations = of_this_pca("associations") or Associations.of(
-        pca, usual_annotations(annotated(pca, context.latest("dataset")))
+        noise = noise_of(
+            analysis, analysis.fit.count, affordable_shuffles(*analysis.fit.shape, effort=0.5)
+        )
+    associations = analysis.own(context.latest("associations")) or Associations.of(
+        analysis, usual_annotations(annotated(analysis, context.latest("dataset")))
     )
     clustered = context.latest("clusters")
-    clusters = clustered.clusters if clustered and clustered.clusters.pca is pca else None
-    return Evidence(pca, noise, associations, of_this_pca("bootstrap"), clusters)
+    clusters = analysis.own(clustered and clustered.clusters)
+    return Evidence(
+        analysis, noise, associations, analysis.own(context.latest("bootstrap")), clusters
+    )

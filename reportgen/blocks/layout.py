@@ -13,7 +13,7 @@ MOST_COLUMNS = 3
 _OVERSIZE = 1.25
 
 
-class Callout(Block):
+class Callout(Block[None]):
     """A note, tip or warning, set apart in a box."""
 
     kind = "callout"
@@ -32,7 +32,7 @@ class Callout(Block):
         return [Group("callout", content, title, details=(("type", self.type),))]
 
 
-class Panel(Block):
+class Panel(Block[None]):
     """Several blocks as one: a column of `columns`, or a tab of `tabs`."""
 
     kind = "panel"
@@ -48,7 +48,7 @@ class Panel(Block):
         return [Group("panel", context.compose(self.content), self.title or "")]
 
 
-class Columns(Block):
+class Columns(Block[None]):
     """Two or three blocks side by side. On a phone they are stacked."""
 
     kind = "columns"
@@ -77,7 +77,7 @@ def _narrowed(node: Node, width: float) -> Node:
     return node
 
 
-class Tabs(Block):
+class Tabs(Block[None]):
     """Panels of which a browser shows one at a time. In print they are stacked."""
 
     kind = "tabs"
@@ -101,7 +101,7 @@ class Tabs(Block):
         return [Group("tabs", panels)] if panels else []
 
 
-class PageBreak(Block):
+class PageBreak(Block[None]):
     """Starts a new page in print."""
 
     kind = "page_break"

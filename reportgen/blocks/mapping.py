@@ -6,18 +6,18 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field
 
+from reportgen._support.formatting import counted, general, significant
 from reportgen.blocks.base import Captioned, Palette, annotation, colouring
 from reportgen.errors import ReportError, listing, located
-from reportgen.formatting import counted, general, significant
 from reportgen.kinds import Context
 from reportgen.options import Integer, Refers
 
 if TYPE_CHECKING:
-    from reportgen.arrays import Floats, Integers
+    from reportgen._support.arrays import Floats, Integers
     from reportgen.plots.legend import Samples
     from reportgen.plots.maps import Map
     from reportgen.plots.points import Colouring, Points
-    from reportgen.results.pca import Pca
+    from reportgen.results.analysis import Analysis
 
 MOST_LABELS = 200
 MEASURES = {"cos2": "cos²", "contribution": "contribution (%)"}
@@ -33,7 +33,7 @@ def _label_count(value: Any) -> Any:
 LabelCount = Annotated[Integer, Field(ge=0, le=MOST_LABELS), BeforeValidator(_label_count)]
 
 
-class MapOfIndividuals(Captioned):
+class MapOfIndividuals(Captioned["Analysis"]):
     needs = "pca"
     main = "axes"
 
@@ -56,30 +56,30 @@ class MapOfIndividuals(Captioned):
     """The `project` step whose rows are added, hollow. By default, the main line's, if any."""
 
     def plane(
-        self, pca: Pca, axes: Integers, context: Context, named: bool
+        self, analysis: Analysis, axes: Integers, context: Context, named: bool
     ) -> tuple[Map, Samples | None, str]:
         """One map, the key to its sizes, and what its caption must add."""
         import numpy as np
 
-        from reportgen.dataset import Categories, Quantities
+        from reportgen.columns import Categories, Quantities
         from reportgen.numerics.describe import ranked
         from reportgen.plots import maps, points
 
-        names, scores = pca.dataset.individuals, pca.fit.scores[:, axes]
-        if (measured := _measure(pca, self.color, axes)) is not None:
+        names, scores = analysis.dataset.individuals, analysis.fit.scores[:, axes]
+        if (measured := _measure(analysis, self.color, axes)) is not None:
             colours = points.Colouring(
                 MEASURES[str(self.color)], Quantities(measured), self.palette
             )
         else:
-            colours = colouring(pca.dataset, self.color, self.palette, context)
+            colours = colouring(analysis.dataset, self.color, self.palette, context)
         with located(option="size"):
-            sizes, size_key = self._sizes(pca, axes, context)
+            sizes, size_key = self._sizes(analysis, axes, context)
         with located(option="ellipses"):
-            ellipses, note = self._ellipses(pca, scores, colours)
+            ellipses, note = self._ellipses(analysis, scores, colours)
         with located(option="centres"):
-            centres = self._centres(pca, scores, context)
+            centres = self._centres(analysis, scores, context)
         with located(option="projected"):
-            projected = self._projected(pca, axes, colours, context)
+            projected = self._projected(analysis, axes, colours, context)
         if projected and isinstance(projected.colouring.by, Categories):
             # A colour map is shared out among all the groups, new ones included.
             colours = projected.colouring.applied_to(colours.by)
@@ -92,22 +92,24 @@ class MapOfIndividuals(Captioned):
             note += f"Hollow: {counted(len(projected.x), 'row')} that took no part in the fit. "
         x, y = np.ascontiguousarray(scores.T)
         cloud = points.Points(x, y, names, colours, sizes)
-        titles = pca.plane_titles(axes)
+        titles = analysis.plane_titles(axes)
         return maps.Map(cloud, titles, labelled, None, ellipses, centres, projected), size_key, note
 
     def _sizes(
-        self, pca: Pca, axes: Integers, context: Context
+        self, analysis: Analysis, axes: Integers, context: Context
     ) -> tuple[Floats | None, Samples | None]:
         import numpy as np
 
-        from reportgen.dataset import Quantities
-        from reportgen.numerics.moments import ratio
+        from reportgen.columns import Quantities
+        from reportgen.matrix.moments import ratio
         from reportgen.plots import points
 
         if self.size is None:
             return None, None
-        if (values := _measure(pca, self.size, axes)) is None:
-            if not isinstance(column := annotation(pca.dataset, self.size, context), Quantities):
+        if (values := _measure(analysis, self.size, axes)) is None:
+            if not isinstance(
+                column := annotation(analysis.dataset, self.size, context), Quantities
+            ):
                 raise ReportError(f"'{self.size}' is not numeric. Use it for `color` instead.")
             values = column.values
         low, high = (0, 1) if self.size == "cos2" else (np.nanmin(values), np.nanmax(values))
@@ -116,11 +118,11 @@ class MapOfIndividuals(Captioned):
         return ratio(values - low, high - low, 0.5), key
 
     def _ellipses(
-        self, pca: Pca, scores: Floats, colours: Colouring
+        self, analysis: Analysis, scores: Floats, colours: Colouring
     ) -> tuple[dict[str, Floats], str]:
         import numpy as np
 
-        from reportgen.dataset import Categories
+        from reportgen.columns import Categories
         from reportgen.numerics import ellipses
 
         if self.ellipses is None:
@@ -131,7 +133,7 @@ class MapOfIndividuals(Captioned):
             groups = {name: by.codes == code for code, name in enumerate(by.levels)}
         members = {name: scores[rows] for name, rows in groups.items()}
         # A subject's own mean is known by its rows, unless those follow each other in time.
-        dependence = pca.dependence if self.ellipses == "mean" else None
+        dependence = analysis.dependence if self.ellipses == "mean" else None
         if dependence and colours.title == dependence.subject and not dependence.time:
             dependence = None
         if dependence:
@@ -153,25 +155,24 @@ class MapOfIndividuals(Captioned):
             note += f"{lacking} for one: {listing(few)}. "
         return outlines, note
 
-    def _centres(self, pca: Pca, scores: Floats, context: Context) -> dict[str, Floats]:
-        from reportgen.dataset import Categories
+    def _centres(self, analysis: Analysis, scores: Floats, context: Context) -> dict[str, Floats]:
+        from reportgen.columns import Categories
         from reportgen.numerics import associations
 
         if self.centres is None:
             return {}
-        if not isinstance(by := annotation(pca.dataset, self.centres, context), Categories):
+        if not isinstance(by := annotation(analysis.dataset, self.centres, context), Categories):
             raise ReportError(f"'{self.centres}' is numeric. List it under `categorical`.")
         _require_few(by.sizes, self.centres)
-        centres = associations.centres(by.codes, len(by.levels), scores, pca.fit.data.weights)
+        centres = associations.centres(by.codes, len(by.levels), scores, analysis.fit.weights)
         return {name: centres[code] for code, name in enumerate(by.levels) if by.sizes[code]}
 
     def _projected(
-        self, pca: Pca, axes: Integers, colours: Colouring, context: Context
+        self, analysis: Analysis, axes: Integers, colours: Colouring, context: Context
     ) -> Points | None:
         from reportgen.plots.points import Points
 
-        new = context.result(self.projected) if self.projected else context.latest("projection")
-        if new is None or new.pca is not pca:
+        if (new := analysis.own(context.latest("projection", self.projected))) is None:
             if self.projected:
                 raise ReportError(f"'{self.projected}' projects onto another PCA. Set `of` to it.")
             return None
@@ -185,12 +186,12 @@ def _require_few(sizes: Integers, name: str) -> None:
         raise ReportError(f"'{name}' has {count} groups, and a map can mark {_MOST_GROUPS}.")
 
 
-def _measure(pca: Pca, name: str | None, axes: Integers) -> Floats | None:
+def _measure(analysis: Analysis, name: str | None, axes: Integers) -> Floats | None:
     """`cos2` or `contribution` on this plane, unless a column has that name."""
-    if name not in MEASURES or name in pca.dataset.annotations:
+    if name not in MEASURES or name in analysis.dataset.annotations:
         return None
     if name == "cos2":
-        cos2 = pca.tables()["individual_cos2"]().take(columns=axes).matrix()
+        cos2 = analysis.tables()["individual_cos2"]().take(columns=axes).matrix()
         return cos2[:, 0] + cos2[:, 1]
-    shares = pca.tables()["individual_contributions"]().take(columns=axes).matrix()
-    return pca.fit.over_axes(shares, axes)
+    shares = analysis.tables()["individual_contributions"]().take(columns=axes).matrix()
+    return analysis.fit.over_axes(shares, axes)

@@ -10,35 +10,37 @@ from typing import TYPE_CHECKING, Annotated
 
 from pydantic import Field
 
+from reportgen._support.formatting import significant
 from reportgen.blocks.base import Axes, Plane, coloured_by, part_shown, warn_of_ties
 from reportgen.blocks.mapping import MEASURES, MapOfIndividuals
 from reportgen.document import Figure, Node
 from reportgen.errors import listing
-from reportgen.formatting import significant
 from reportgen.kinds import Context
 from reportgen.options import Count
 
 if TYPE_CHECKING:
     from reportgen.plots.maps import Arrows
-    from reportgen.results.pca import Pca
+    from reportgen.results.analysis import Analysis
 
 
 class OnePlane(MapOfIndividuals):
     axes: Plane = (1, 2)
     """The two components, across and up."""
 
-    def map(self, pca: Pca, context: Context, subject: str, arrows: Arrows | None = None) -> Figure:
+    def map(
+        self, analysis: Analysis, context: Context, subject: str, arrows: Arrows | None = None
+    ) -> Figure:
         import numpy as np
 
         from reportgen.plots import maps
 
-        axes, names = pca.axes(self.axes), pca.dataset.individuals
-        warn_of_ties(pca, axes, context, together=True)
-        plane, size_key, note = self.plane(pca, axes, context, named=arrows is None)
+        axes, names = analysis.axes(self.axes), analysis.dataset.individuals
+        warn_of_ties(analysis, axes, context, together=True)
+        plane, size_key, note = self.plane(analysis, axes, context, named=arrows is None)
         x, y = plane.cloud.x, plane.cloud.y
         if arrows is not None:
             note += "All arrows are scaled by one factor. "
-            note += part_shown(len(arrows.names), len(pca.variables), "longest arrows")
+            note += part_shown(len(arrows.names), len(analysis.variables), "longest arrows")
         sized = f", sized by {MEASURES.get(self.size, self.size)}" if self.size else ""
         colour = coloured_by(plane.cloud.colouring.title)
         return self.figure(
@@ -48,7 +50,7 @@ class OnePlane(MapOfIndividuals):
             f"({significant(x.min())}) to {names[x.argmax()]} ({significant(x.max())}).",
             height=float(np.clip(45 + 350 * np.ptp(y) / (np.ptp(x) or 1), 220, 290)),
             note=note,
-            data=pca.tables()["scores"]().take(columns=axes),
+            data=analysis.tables()["scores"]().take(columns=axes),
         )
 
 
@@ -58,7 +60,7 @@ class Individuals(OnePlane):
     kind = "individuals"
     example = "individuals: {color: species, size: cos2, ellipses: data}"
 
-    def show(self, source: Pca, context: Context) -> Sequence[Node]:
+    def show(self, source: Analysis, context: Context) -> Sequence[Node]:
         return [self.map(source, context, "The individuals")]
 
 
@@ -71,11 +73,11 @@ class Biplot(OnePlane):
     top: Count = 15
     """The most variables to show: those with the longest arrows."""
 
-    def show(self, source: Pca, context: Context) -> Sequence[Node]:
+    def show(self, source: Analysis, context: Context) -> Sequence[Node]:
         import numpy as np
 
+        from reportgen.matrix.moments import ratio
         from reportgen.numerics.describe import ranked
-        from reportgen.numerics.moments import ratio
         from reportgen.plots.maps import Arrows
 
         axes = source.axes(self.axes)
@@ -96,7 +98,7 @@ class Planes(MapOfIndividuals):
     axes: Annotated[Axes, Field(min_length=2, max_length=5)] | None = None
     """Two to five components. By default, the first three."""
 
-    def show(self, source: Pca, context: Context) -> Sequence[Node]:
+    def show(self, source: Analysis, context: Context) -> Sequence[Node]:
         from reportgen.plots import maps
 
         axes = source.axes(self.axes or range(1, max(min(source.fit.count, 3), 2) + 1))

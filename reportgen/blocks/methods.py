@@ -2,17 +2,17 @@ from collections.abc import Sequence
 from itertools import groupby
 from operator import itemgetter
 
+from reportgen._support.formatting import counted
 from reportgen.blocks.base import unbroken
 from reportgen.document import Node, Prose
 from reportgen.errors import ReportError
-from reportgen.formatting import counted
 from reportgen.kinds import Block, Context
 from reportgen.version import __version__
 
 _FULL_PARAGRAPH = 300
 
 
-class Methods(Block):
+class Methods(Block[None]):
     """Paragraphs for a paper, in which each step says what it did, with conventions and counts."""
 
     kind = "methods"

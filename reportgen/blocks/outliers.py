@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 from pydantic import Field
 
+from reportgen._support.formatting import counted, general, significant
 from reportgen.blocks.base import Captioned, Numbered, Palette, coloured_by, colouring, part_shown
 from reportgen.document import Node, Prose
 from reportgen.errors import listing, located
-from reportgen.formatting import counted, general, significant
 from reportgen.kinds import Context
 from reportgen.options import Count, Integer, Several
 
@@ -43,7 +43,7 @@ def _nothing_flagged(result: Outliers) -> list[Node]:
     return [Prose.of("No row lies beyond the %s of T² and Q.", _limits(result))]
 
 
-class OutlierMap(Captioned):
+class OutlierMap(Captioned["Outliers"]):
     """Each row's T² against its Q, with the limits. Projected rows have a panel of their own."""
 
     kind = "outliers"
@@ -71,7 +71,7 @@ class OutlierMap(Captioned):
             own = colours.rows(slice(start, start := start + len(each.q)))
             flagged = np.flatnonzero(each.flagged)
             panels.append(
-                outliers.Panel(
+                outliers.LimitPanel(
                     f"{each.name.capitalize()} rows" if len(source.sets) > 1 else "",
                     Points(each.t2, each.q, each.dataset.individuals, own),
                     (each.t2_limit, each.q_limit),
@@ -84,7 +84,7 @@ class OutlierMap(Captioned):
         columns = {name: source.joined(name) for name in ("t2", "q", "beyond")}
         figure = self.figure(
             partial(outliers.distances, panels=panels, titles=titles, colouring=colours),
-            f"Distance along the model's {counted(source.model.count, 'component')} (T²) against "
+            f"Distance along the model's {counted(source.subspace.count, 'component')} (T²) against "
             f"distance from it (Q){coloured_by(self.color)}.",
             f"T² against Q. {_tally(source)}" + f"Furthest out: {furthest}." * bool(furthest),
             height=250 if len(panels) == 1 else 205,
@@ -99,13 +99,13 @@ class OutlierMap(Captioned):
         """One colouring for all the sets in turn. New rows that lack the column are gaps."""
         import numpy as np
 
-        from reportgen.dataset import Categories, Quantities
+        from reportgen.columns import Categories, Quantities
         from reportgen.plots.points import Colouring
 
         if not self.color:
             by = Categories(result.joined("flagged").astype(int), ("within limits", "flagged"))
             return Colouring("", by, self.palette)
-        colours = colouring(result.pca.dataset, self.color, self.palette, context)
+        colours = colouring(result.analysis.dataset, self.color, self.palette, context)
         assert colours.by is not None
         for new in result.sets[1:]:
             known = self.color in new.dataset.column_names
@@ -121,7 +121,7 @@ class OutlierMap(Captioned):
         return colours
 
 
-class OutlierTable(Numbered):
+class OutlierTable(Numbered["Outliers"]):
     """The flagged rows, furthest first, each with the variables that put it there."""
 
     kind = "outlier_table"
@@ -133,7 +133,7 @@ class OutlierTable(Numbered):
     """The most rows to list."""
 
     def show(self, source: Outliers, context: Context) -> Sequence[Node]:
-        from reportgen.arrays import as_labels
+        from reportgen._support.arrays import as_labels
 
         if not len(source.flagged):
             return _nothing_flagged(source)
@@ -154,7 +154,7 @@ class OutlierTable(Numbered):
         return [table]
 
 
-class OutlierContributions(Captioned):
+class OutlierContributions(Captioned["Outliers"]):
     """For a few rows, each variable's share of T² or of Q, whichever is higher for its limit."""
 
     kind = "outlier_contributions"
@@ -186,7 +186,7 @@ class OutlierContributions(Captioned):
         if not len(rows):
             moved = source.moved_in_words
             return [Prose.of("%s", moved)] if moved else _nothing_flagged(source)
-        names, rankings = source.pca.variables, []
+        names, rankings = source.analysis.variables, []
         shares, departures = source.causes(rows)
         signed = np.copysign(np.maximum(shares, 0), departures)
         for row, share, lengths in zip(rows, shares, signed, strict=True):
@@ -202,7 +202,7 @@ class OutlierContributions(Captioned):
         else:
             x = Positions.of(names)
             panels = [
-                curves.Panel([curves.Curve("", x.values, line)], "Share (%)", each.heading)
+                curves.CurvePanel([curves.Curve("", x.values, line)], "Share (%)", each.heading)
                 for each, line in zip(rankings, signed, strict=True)
             ]
             draw = partial(

@@ -9,21 +9,21 @@ from typing import TYPE_CHECKING, Annotated
 
 from pydantic import Field
 
+from reportgen._support.formatting import counted, general, significant
 from reportgen.blocks.base import Axes, Captioned, part_shown, table_node
 from reportgen.document import Figure, Node
 from reportgen.errors import ReportError, listing
-from reportgen.formatting import counted, general, significant
 from reportgen.kinds import Context
 from reportgen.options import Count
 
 if TYPE_CHECKING:
-    from reportgen.plots.curves import Panel
+    from reportgen.plots.curves import CurvePanel
     from reportgen.results.power import PowerRun
 
 _ROUNDING = 1e-16
 
 
-class OfPowerMethod(Captioned):
+class OfPowerMethod(Captioned["PowerRun"]):
     needs = "power_method"
     main = "axes"
 
@@ -71,7 +71,7 @@ class PowerIterations(OfPowerMethod):
         from reportgen.table import Table
 
         trace, name = run.traces[axis], run.components[axis]
-        true = run.pca.fit.loadings[:, axis]
+        true = run.analysis.fit.loadings[:, axis]
         shown = [*range(1, min(self.panels, run.iterations)), run.iterations]
         sign = np.sign(trace.iterates[run.iterations] @ true) or 1
         vectors = {f"iteration {step}": sign * trace.iterates[step] for step in shown}
@@ -89,7 +89,7 @@ class PowerIterations(OfPowerMethod):
             height=30 + 98 * -(-len(panels) // columns),
             width=128 + 85 * columns,
             note=f"Each panel gives the iteration and the angle to {name}. {_verdict(run, [axis])}",
-            data=Table.of_columns(run.pca.variables, {name: true, **vectors}),
+            data=Table.of_columns(run.analysis.variables, {name: true, **vectors}),
         )
 
 
@@ -134,10 +134,10 @@ class PowerConvergence(OfPowerMethod):
         comparison = table_node(source.tables()["comparison"]().take(axes), caption)
         return [figure, summary, comparison] if self.tables else [figure]
 
-    def _angles(self, run: PowerRun, axis: int) -> Panel:
+    def _angles(self, run: PowerRun, axis: int) -> CurvePanel:
         import numpy as np
 
-        from reportgen.plots.curves import Curve, Panel
+        from reportgen.plots.curves import Curve, CurvePanel
 
         trace, steps = run.traces[axis], np.arange(run.iterations + 1.0)
         angles = np.degrees(np.maximum(trace.angles, _ROUNDING))
@@ -151,12 +151,12 @@ class PowerConvergence(OfPowerMethod):
         if axis:
             floor = np.full(2, np.degrees(max(trace.inherited, _ROUNDING)))
             lines.append(Curve("Inherited error", steps[[0, -1]], floor, 3, guide=True))
-        return Panel(lines, "Angle (degrees)", run.components[axis])
+        return CurvePanel(lines, "Angle (degrees)", run.components[axis])
 
-    def _residuals(self, run: PowerRun, axis: int) -> Panel:
+    def _residuals(self, run: PowerRun, axis: int) -> CurvePanel:
         import numpy as np
 
-        from reportgen.plots.curves import Curve, Panel
+        from reportgen.plots.curves import Curve, CurvePanel
 
         steps = np.arange(run.iterations + 1.0)
         residuals = np.maximum(run.traces[axis].residuals, _ROUNDING)
@@ -164,4 +164,4 @@ class PowerConvergence(OfPowerMethod):
             Curve("Power method", steps, residuals, marked=run.iterations <= 20),
             Curve("Tolerance", steps[[0, -1]], np.full(2, run.tolerance), 1, guide=True),
         ]
-        return Panel(lines, "Residual")
+        return CurvePanel(lines, "Residual")

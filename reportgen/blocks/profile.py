@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
+from reportgen._support.formatting import significant
 from reportgen.blocks.base import Captioned
 from reportgen.document import Node
 from reportgen.errors import ReportError, listing, located
-from reportgen.formatting import significant
 from reportgen.kinds import Context
 from reportgen.options import Several
 
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from reportgen.dataset import Dataset
 
 
-class Profile(Captioned):
+class Profile(Captioned["Dataset"]):
     """The mean, least and greatest value along the variables, as suits spectra."""
 
     kind = "profile"
@@ -45,7 +45,7 @@ class Profile(Captioned):
             curves.Curve("Least and greatest", x.values, summary.column("min"), 3, guide=True),
             curves.Curve("", x.values, summary.column("max"), 3, guide=True),
         ]
-        panels = [curves.Panel(lines, "Value")]
+        panels = [curves.CurvePanel(lines, "Value")]
         figure = self.figure(
             partial(curves.curves, panels=panels, x_title="Variable", names=x.names, time=x.time),
             "The individuals' values along the variables.",

@@ -14,7 +14,7 @@ _DIALECT = ("Encoding", "Separator", "Decimal mark")
 _MOST_LETTERS = 300
 
 
-class Reading(Block):
+class Reading(Block["Dataset"]):
     """What was read and decided: the size, the format, the role of each column, what was skipped.
 
     Give it `of: data` to describe the data before any step has changed them.
@@ -22,6 +22,7 @@ class Reading(Block):
 
     kind = "reading"
     example = "reading: {of: data}"
+    needs_variables = False
     needs = "dataset"
 
     def show(self, source: Dataset, context: Context) -> Sequence[Node]:

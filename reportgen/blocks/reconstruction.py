@@ -8,17 +8,17 @@ from typing import TYPE_CHECKING, Literal, Self
 
 from pydantic import model_validator
 
+from reportgen._support.formatting import counted, fixed
 from reportgen.blocks.base import Captioned
 from reportgen.document import Node
 from reportgen.errors import located
-from reportgen.formatting import counted, fixed
 from reportgen.kinds import Context
 
 if TYPE_CHECKING:
     from reportgen.results.reconstruction import Reconstruction
 
 
-class ObservedAgainstReconstructed(Captioned):
+class ObservedAgainstReconstructed(Captioned["Reconstruction"]):
     """Observed against reconstructed values, for one individual or one variable."""
 
     kind = "reconstruction"
@@ -48,12 +48,12 @@ class ObservedAgainstReconstructed(Captioned):
         from reportgen.plots.points import Points
         from reportgen.table import Table, position
 
-        pca = source.pca
-        raw = pca.dataset.tables()["values"]().take(columns=pca.active)
+        analysis = source.analysis
+        raw = analysis.dataset.tables()["values"]().take(columns=analysis.active)
         if self.units == "original":
-            tables = [raw, source.tables()["values"]().take(columns=pca.active)]
+            tables = [raw, source.tables()["values"]().take(columns=analysis.active)]
         else:
-            tables = [pca.tables()["standardized"](), source.tables()["standardized"]()]
+            tables = [analysis.tables()["standardized"](), source.tables()["standardized"]()]
         with located(option="variable" if self.individual is None else "individual"):
             if self.individual is None:
                 at, names = position(raw.names, str(self.variable), "variable"), raw.labels
@@ -87,7 +87,7 @@ class ObservedAgainstReconstructed(Captioned):
         return [figure]
 
 
-class ReconstructionError(Captioned):
+class ReconstructionError(Captioned["Reconstruction"]):
     """The error of the reconstruction against the number of components used."""
 
     kind = "reconstruction_error"
@@ -110,7 +110,7 @@ class ReconstructionError(Captioned):
         line = curves.Curve(
             "", errors.labels.astype(float), errors.column(self.measure), marked=True
         )
-        panels = [curves.Panel([line], title)]
+        panels = [curves.CurvePanel([line], title)]
         left = fixed(errors.column("percent")[source.count], 1)
         figure = self.figure(
             partial(curves.curves, panels=panels, x_title="Components used", whole=True, zero=True),

@@ -6,18 +6,18 @@ from typing import TYPE_CHECKING, Annotated
 
 from pydantic import Field
 
+from reportgen._support.formatting import fixed
 from reportgen.blocks.base import Captioned, extremes, part_shown
 from reportgen.document import Node
-from reportgen.formatting import fixed
 from reportgen.kinds import Context
 from reportgen.options import Count
 
 if TYPE_CHECKING:
-    from reportgen.arrays import Floats, Integers
+    from reportgen._support.arrays import Floats, Integers
     from reportgen.results.rotation import Rotation
 
 
-class RotatedComponents(Captioned):
+class RotatedComponents(Captioned["Rotation"]):
     """The variables' correlations with the rotated components, grouped by the one they lean on."""
 
     kind = "rotation"
@@ -31,7 +31,7 @@ class RotatedComponents(Captioned):
     def show(self, source: Rotation, context: Context) -> Sequence[Node]:
         from reportgen.plots import matrices
 
-        names, values = source.pca.variables, source.correlations
+        names, values = source.analysis.variables, source.correlations
         shown = _grouped(abs(values), self.top)
         columns = [
             f"{name} ({fixed(percent, 1)}%)"

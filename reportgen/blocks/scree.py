@@ -7,15 +7,15 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
+from reportgen._support.formatting import fixed
 from reportgen.blocks.base import Captioned, Numbered
 from reportgen.document import Node
 from reportgen.errors import listing
-from reportgen.formatting import fixed
 from reportgen.kinds import Context
 from reportgen.options import Count
 
 if TYPE_CHECKING:
-    from reportgen.results.pca import Pca
+    from reportgen.results.analysis import Analysis
     from reportgen.results.retention import Retention
 
 _CRITERIA = {
@@ -27,7 +27,7 @@ _CRITERIA = {
 }
 
 
-class Scree(Captioned):
+class Scree(Captioned["Analysis"]):
     """The share of the variance that each component carries."""
 
     kind = "scree"
@@ -42,15 +42,17 @@ class Scree(Captioned):
     rules: bool = True
     """Whether to draw the rules of a `component_tests` step, if this PCA has one."""
 
-    def show(self, source: Pca, context: Context) -> Sequence[Node]:
+    def show(self, source: Analysis, context: Context) -> Sequence[Node]:
         from reportgen.plots import scree
         from reportgen.results.retention import RULES
 
         percent = source.fit.percent[: self.components]
         leading = listing(source.axis_title(axis) for axis in range(min(len(percent), 3)))
-        tests: Retention | None = context.latest("component_tests") if self.rules else None
+        tests: Retention | None = (
+            source.own(context.latest("component_tests")) if self.rules else None
+        )
         rules, note = [], ""
-        if tests is not None and tests.pca is source:
+        if tests is not None:
             unit = 100 / source.fit.total_variance
             levels = {rule: unit * at[: len(percent)] for rule, at in tests.levels.items()}
             rules = [
@@ -76,7 +78,7 @@ class Scree(Captioned):
         return [figure]
 
 
-class ComponentRules(Numbered):
+class ComponentRules(Numbered["Retention"]):
     """A table of how many components each rule keeps."""
 
     kind = "component_tests"

@@ -7,14 +7,15 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from pydantic import Field
 
-from reportgen import document, formatting
+from reportgen import document
+from reportgen._support import formatting
 from reportgen.blocks.base import Numbered, part_shown
 from reportgen.errors import ReportError, located, unknown
 from reportgen.kinds import Context
 from reportgen.options import Count, Integer, Refers, Several
 
 if TYPE_CHECKING:
-    from reportgen.arrays import Labels
+    from reportgen._support.arrays import Labels
     from reportgen.table import Table
 
 MOST_CELLS = 100_000
@@ -23,7 +24,7 @@ _ROW_CAPS = (60, 20)
 _COLUMN_CAPS = (30, 12)
 
 
-class ResultTable(Numbered):
+class ResultTable(Numbered[None]):
     """Any result as a table. One over 60 rows or 30 columns is cut short, and says so."""
 
     kind = "table"
@@ -110,14 +111,14 @@ def _chosen(labels: Labels, wanted: tuple[str, ...] | None, what: str) -> Any:
     return positions
 
 
-def _renamed(node: document.Table, words: dict[str, str]) -> document.Table:
+def _renamed(node: document.TableNode, words: dict[str, str]) -> document.TableNode:
     header, labels = (
         tuple(words.get(name, name) for name in names) for names in (node.header, node.columns[0])
     )
     return replace(node, header=header, columns=(labels, *node.columns[1:]))
 
 
-def _transposed(node: document.Table) -> document.Table:
+def _transposed(node: document.TableNode) -> document.TableNode:
     header, *rows = zip(node.header, *zip(*node.columns, strict=True), strict=True)
     columns = tuple(zip(*rows, strict=True)) or ((),) * len(header)
     numeric = (False, *[all(node.numeric[1:])] * (len(header) - 1))

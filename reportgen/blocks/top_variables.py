@@ -13,12 +13,12 @@ from reportgen.kinds import Context
 from reportgen.options import Count
 
 if TYPE_CHECKING:
-    from reportgen.results.pca import Pca
+    from reportgen.results.analysis import Analysis
 
 _LIMIT = 2.5
 
 
-class TopVariables(Captioned):
+class TopVariables(Captioned["Analysis"]):
     """For each component, a heat map of its leading variables over the individuals in its order."""
 
     kind = "top_variables"
@@ -33,7 +33,7 @@ class TopVariables(Captioned):
     individuals: Annotated[Count, Field(ge=2, le=2000)] = 200
     """The most individuals to show: half from each end of the component."""
 
-    def show(self, source: Pca, context: Context) -> Sequence[Node]:
+    def show(self, source: Analysis, context: Context) -> Sequence[Node]:
         import numpy as np
 
         from reportgen.numerics.describe import ranked, strongest
@@ -47,8 +47,8 @@ class TopVariables(Captioned):
         rows = np.array([ranked(-fit.scores[:, axis])[ends] for axis in axes])
         columns = np.array([strongest(fit.loadings[:, axis], self.top) for axis in axes])
         # One pass over the data serves every panel.
-        values = fit.data.z.cells(rows.ravel(), columns.ravel())
-        values /= np.sqrt(fit.data.variances[columns.ravel()])
+        values = fit.z.cells(rows.ravel(), columns.ravel())
+        values /= np.sqrt(fit.geometry.variances[columns.ravel()])
         blocks = values.reshape(*rows.shape, *columns.shape)
         panels = [
             matrices.Strip(

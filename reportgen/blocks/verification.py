@@ -6,14 +6,14 @@ from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
+from reportgen._support.formatting import significant
 from reportgen.blocks.base import Axes, Captioned
 from reportgen.document import Check, Group, Node, Prose
 from reportgen.errors import listing
-from reportgen.formatting import significant
 from reportgen.kinds import Block, Context
 
 if TYPE_CHECKING:
-    from reportgen.results.pca import Pca
+    from reportgen.results.analysis import Analysis
 
 _CLAIMS = {
     "orthonormal": r"The loadings are orthonormal: $V^\top V = I$",
@@ -29,7 +29,7 @@ _CLAIMS = {
 _MOST_CELLS_SOLVED_TWICE = 10_000_000
 
 
-class Identities(Block):
+class Identities(Block["Analysis"]):
     """Verifies what must hold of any PCA, and gives each residual. A failure fails the build."""
 
     kind = "identities"
@@ -39,11 +39,11 @@ class Identities(Block):
     second_solver: bool | None = None
     """Whether to solve the PCA again by another method. By default, up to ten million values."""
 
-    def show(self, source: Pca, context: Context) -> Sequence[Node]:
+    def show(self, source: Analysis, context: Context) -> Sequence[Node]:
         from reportgen.numerics import identities, solvers
 
         fit = source.fit
-        rows, columns = fit.data.z.shape
+        rows, columns = fit.shape
         twice = self.second_solver
         twice = rows * columns <= _MOST_CELLS_SOLVED_TWICE if twice is None else twice
         residuals, limit = identities.from_data(fit), identities.tolerance(fit)
@@ -65,7 +65,7 @@ class Identities(Block):
         return [Group("checks", checks, remark)]
 
 
-class SolverAgreement(Captioned):
+class SolverAgreement(Captioned["Analysis"]):
     """Eigenvectors of the Gram matrix against singular vectors from an independent solver."""
 
     kind = "solver_agreement"
@@ -76,7 +76,7 @@ class SolverAgreement(Captioned):
     axes: Axes | None = None
     """A panel for each. By default, the first three."""
 
-    def show(self, source: Pca, context: Context) -> Sequence[Node]:
+    def show(self, source: Analysis, context: Context) -> Sequence[Node]:
         from reportgen.numerics.solvers import NAMES
         from reportgen.plots import agreement
         from reportgen.plots.points import Points

@@ -11,7 +11,7 @@ from reportgen.kinds import Block, Blocks, Context
 from reportgen.options import FilePath, Identifier, Integer, Several
 
 
-class Text(Block):
+class TextBlock(Block[None]):
     """Markdown, with TeX between `$` signs and computed values between `{{ ` and `}}`."""
 
     kind = "text"
@@ -27,7 +27,7 @@ class Text(Block):
         return [self.markdown]
 
 
-class Include(Block):
+class Include(Block[None]):
     """Inserts a Markdown file, or a `.yaml` file that holds a list of blocks."""
 
     kind = "include"
@@ -41,7 +41,7 @@ class Include(Block):
         raise AssertionError("the planner replaces an include with what it names")
 
 
-class Echo(Block):
+class Echo(Block[None]):
     """The YAML of steps. To show a block's YAML, give that block `echo: true`."""
 
     kind = "echo"
@@ -55,7 +55,7 @@ class Echo(Block):
         raise AssertionError("the planner replaces an echo with the text that it shows")
 
 
-class Image(Block):
+class Image(Block[None]):
     """A PNG, JPEG or SVG file. With a caption or an id, it is numbered among the figures."""
 
     kind = "image"
@@ -74,7 +74,7 @@ class Image(Block):
     """A name for prose to refer to: `@fig-bill` for `fig-bill`."""
 
     def show(self, source: None, context: Context) -> Sequence[Node]:
-        from reportgen.images import embedded
+        from reportgen._support.images import embedded
 
         with located(option="path"):
             address = embedded(self.path)
@@ -87,7 +87,7 @@ class Image(Block):
         return [Group("image", (), self.caption or "", self.id, details=tuple(details.items()))]
 
 
-class Exercise(Block):
+class Exercise(Block[None]):
     """A numbered question. A spec that has one gives a student and a solutions edition."""
 
     kind = "exercise"
@@ -116,7 +116,7 @@ class Exercise(Block):
         return [Group("exercise", tuple(parts), self.title or "", self.id, details=details)]
 
 
-class Notices(Block):
+class Notices(Block[None]):
     """What the steps left out or warn of. Without this block, that ends the report.
 
     A student edition has these notes only where this block puts them.

@@ -10,10 +10,9 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from reportgen.building import export_record, stamps
+from reportgen.building import export_record, output, stamps
 from reportgen.building.jobs import Outcome
 from reportgen.building.stamps import Stamp
-from reportgen.engine import output
 from reportgen.errors import Notice, ReportError, listing
 
 _RESULTS = re.compile(rb'\{\s*"format": "reportgen-results"')

@@ -5,12 +5,20 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any, TypeVar
 
-from reportgen.cache.codec import Unstorable
-from reportgen.cache.keys import NotKept, digest, is_stand_in
-from reportgen.cache.memo import MISS, Cache
+from reportgen.engine.cache.codec import Unstorable
+from reportgen.engine.cache.keys import RecalledCall, digest
+from reportgen.engine.cache.memo import MISS, Cache
 from reportgen.render.files import Runner
 
 T = TypeVar("T")
+
+
+def _with_originals(job: Callable[[], T]) -> Callable[[], T]:
+    """Done here and not in the worker, which has none of the run's results."""
+    if not isinstance(job, partial):
+        return job
+    arguments = (each.original() if isinstance(each, RecalledCall) else each for each in job.args)
+    return partial(job.func, *arguments, **job.keywords)
 
 
 @dataclass(frozen=True)
@@ -24,10 +32,7 @@ class Drawings:
         keys = [self._key(job) for job in jobs]
         drawn: list[Any] = [self.cache.get(key) if key else MISS for key in keys]
         missing = [at for at, drawing in enumerate(drawn) if drawing is MISS]
-        for job in (jobs[at] for at in missing):
-            if isinstance(job, partial) and any(map(is_stand_in, job.args)):
-                raise NotKept
-        results = self.workers.start([jobs[at] for at in missing])
+        results = self.workers.start([_with_originals(jobs[at]) for at in missing])
 
         def finish() -> list[T]:
             for at, drawing in zip(missing, results(), strict=True):

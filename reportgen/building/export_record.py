@@ -9,9 +9,8 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from reportgen.building import stamps
+from reportgen.building import output, stamps
 from reportgen.building.stamps import Stamp
-from reportgen.engine import output
 
 _SUFFIXES = (".csv", ".svg", ".png")
 _UNPROVEN = Stamp(is_edited=True)

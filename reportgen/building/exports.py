@@ -4,10 +4,11 @@ import re
 from collections.abc import Sequence
 from functools import partial
 
-from reportgen import spreadsheet
-from reportgen.document import Document, Figure, Table, walk
-from reportgen.engine.output import Content
+from reportgen._support.spreadsheet import Sheet
+from reportgen.building.output import Content
+from reportgen.document import Figure, TableNode, walk
 from reportgen.render import figures
+from reportgen.render.editions import Document
 from reportgen.render.files import Runner
 from reportgen.render.outline import Outline
 from reportgen.render.standalone import image
@@ -18,13 +19,13 @@ def exports(edition: Document, kinds: Sequence[str], runner: Runner) -> dict[str
     outline = Outline(edition)
     files: dict[str, Content] = {}
     jobs = {}
-    nodes = [node for node in walk(edition.nodes) if isinstance(node, Figure | Table)]
+    nodes = [node for node in walk(edition.nodes) if isinstance(node, Figure | TableNode)]
     for position, node in enumerate(nodes, 1):
         target = outline.target(node)
         name = re.sub(r"[^\w.-]", "-", target.anchor if target else f"unnumbered.{position}")
-        if "csv" in kinds and not isinstance(node.data, spreadsheet.Sheet | None):
-            files[f"{name}.csv"] = partial(spreadsheet.write_table, node.data)
-        elif "csv" in kinds and isinstance(node, Table):
+        if "csv" in kinds and not isinstance(node.data, Sheet | None):
+            files[f"{name}.csv"] = node.data.write_guarded_csv
+        elif "csv" in kinds and isinstance(node, TableNode):
             files[f"{name}.csv"] = node.as_shown().text.encode()
         if isinstance(node, Figure):
             arguments = figures.job(node, edition.settings).args

@@ -8,9 +8,8 @@ from urllib.parse import unquote
 
 from markupsafe import escape
 
-from reportgen.building import stamps
+from reportgen.building import output, stamps
 from reportgen.building.jobs import Job, Outcome
-from reportgen.engine import output
 from reportgen.errors import Notice, ReportError
 from reportgen.render.html import shipped_templates
 

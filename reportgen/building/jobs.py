@@ -23,7 +23,7 @@ def chosen(what: str, given: str | Sequence[str], choices: Sequence[str]) -> tup
 
 
 @dataclass(frozen=True)
-class Wanted:
+class BuildOptions:
     """What holds for every report of a command."""
 
     output: Path
@@ -43,13 +43,16 @@ class Wanted:
 
 @dataclass(frozen=True, eq=False)
 class Job:
-    """One report. `variant` is (name, value) of the parameter or annotation that sets it apart."""
+    """One report. `variant` is (name, value) of the parameter or annotation that sets it apart.
+
+    For an annotation, `levels` are all that it has.
+    """
 
     spec: Any
     data: object = None
     params: Mapping[str, Any] = field(default_factory=dict)
     variant: tuple[str, Any] | None = None
-    is_subset: bool = False
+    levels: tuple[str, ...] | None = None
     suffix: str = ""
 
     @property

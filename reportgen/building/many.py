@@ -10,20 +10,20 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from reportgen import progress
+from reportgen._support import progress
+from reportgen._support.formatting import counted
 from reportgen.building import destination, request, single
-from reportgen.building.jobs import BuildError, Job, Outcome, Wanted
-from reportgen.cache.codec import Unstorable
-from reportgen.cache.memo import MISS
-from reportgen.engine import subset
-from reportgen.engine.provenance import written
+from reportgen.building.jobs import BuildError, BuildOptions, Job, Outcome
+from reportgen.building.provenance import written
+from reportgen.building.workers import as_finished, usable_cores
+from reportgen.engine.cache.codec import Unstorable
+from reportgen.engine.cache.memo import MISS
 from reportgen.engine.run import Run
 from reportgen.engine.session import Session
-from reportgen.engine.workers import as_finished, usable_cores
 from reportgen.errors import Problem, Problems, ReportError, listing
-from reportgen.formatting import counted
 from reportgen.spec import tree
 from reportgen.spec.plan import Plan
+from reportgen.steps.levels import sizes_of_levels
 
 MOST_REPORTS = 1000
 
@@ -65,14 +65,14 @@ def jobs_for(
 
 
 def build_all(
-    entries: Sequence[Job | Outcome], wanted: Wanted, session: Session, cores: int | None
+    entries: Sequence[Job | Outcome], options: BuildOptions, session: Session, cores: int | None
 ) -> list[Outcome]:
     """An outcome for each report, in order. One that fails does not stop the others."""
     jobs = [entry for entry in entries if isinstance(entry, Job)]
     plans = _share(jobs, session) if len(jobs) > 1 else {}
     cores = usable_cores(cores)
     own_cores = max(1, cores // max(1, len(jobs)))
-    calls = [partial(_build, job, wanted, session, own_cores, plans.get(job)) for job in jobs]
+    calls = [partial(_build, job, options, session, own_cores, plans.get(job)) for job in jobs]
     done: dict[Job, Outcome] = {}
     with progress.stage("Building"), closing(as_finished(calls, cores)) as answers:
         for at, answer in progress.track(answers, len(jobs), "report"):
@@ -100,11 +100,13 @@ def tidied(
     return tidy
 
 
-def _build(job: Job, wanted: Wanted, session: Session, cores: int, plan: Plan | None) -> Outcome:
+def _build(
+    job: Job, options: BuildOptions, session: Session, cores: int, plan: Plan | None
+) -> Outcome:
     try:
         # Among several reports, the progress line counts those alone.
         with progress.listening(lambda _: None) if plan else progress.stage("Building"):
-            outcome, _ = single.build(job, wanted, session, cores, plan)
+            outcome, _ = single.build(job, options, session, cores, plan)
     except Exception as error:  # Even a fault in a plugin, or here, costs only this report.
         return _failure(job, error)
     return replace(outcome, title=", ".join(filter(None, [outcome.title, request.label(job)])))
@@ -128,14 +130,16 @@ def _variants(job: Job, name: str, values: Sequence[Any] | None, session: Sessio
     is_parameter = name in plan.params.plain()
     if is_parameter and name in job.params:
         raise ReportError(f"'{name}' is set by both -P and --each. Remove one.")
+    if not is_parameter:
+        job = replace(job, variant=(name, ""), levels=())
+        plan = request.plan_of(job) or plan
     if values is None or not is_parameter:
-        plan.split_by = None if is_parameter else name
-        with single.with_plugins(session).in_use():
-            run = Run(plan)
-        find = partial(_levels, run, name, is_parameter)
-        levels = run.memory.memoized(run.memory.key(len(plan.steps[:1]), "levels", name), find)
-        run.memory.write()
-        values = levels if values is None else values
+        run = Run(plan, single.with_plugins(session))
+        find = partial(_sizes_of_levels, run, name, is_parameter)
+        sizes = run.cache.memoized(run.cache.key(len(plan.steps[:1]), "levels", name), find)
+        run.cache.write()
+        job = job if is_parameter else replace(job, levels=tuple(sizes))
+        values = [level for level, size in sizes.items() if size] if values is None else values
     if not 0 < len(values) <= MOST_REPORTS:
         reports = counted(len(values), "report")
         raise ReportError(f"'{name}' would give {reports}, and the limit is 1 to {MOST_REPORTS:,}.")
@@ -146,18 +150,18 @@ def _variants(job: Job, name: str, values: Sequence[Any] | None, session: Sessio
         while slug.casefold() in taken or f"-{slug}".casefold().endswith("-solutions"):
             slug += "_"
         taken.add(slug.casefold())
-        yield replace(job, variant=(name, value), is_subset=not is_parameter, suffix=f"-{slug}")
+        yield replace(job, variant=(name, value), suffix=f"-{slug}")
 
 
-def _levels(run: Run, name: str, is_parameter: bool) -> list[str]:
+def _sizes_of_levels(run: Run, name: str, is_parameter: bool) -> dict[str, int]:
     data: Any = run.result(0) if run.plan.steps else None
     if data is None and not is_parameter:
         raise ReportError(f"there is no parameter '{name}'. Declare it under `params`.")
     if data is None or (is_parameter and name not in data.annotations):
         raise ReportError(f"give the values of '{name}', as in --each {name}=1,2.")
     with suppress(Unstorable):
-        run.session.shared[run.memory.step_key(0)] = data, run.remarks[run.plan.steps[0].item]
-    return subset.levels(data, name)
+        run.session.shared[run.cache.step_key(0)] = data, run.remarks[run.plan.steps[0].item]
+    return sizes_of_levels(data, name)
 
 
 def _require_distinct(jobs: Sequence[Job]) -> None:
@@ -180,19 +184,19 @@ def _share(jobs: Sequence[Job], session: Session) -> dict[Job, Plan]:
     """
     plans: dict[Job, Plan] = {}
     for job in jobs:
-        with suppress(Exception), session.in_use():
+        with suppress(Exception), session.memoizing():
             if plan := request.plan_of(job):
                 plans[job] = plan
     uses: Counter[str] = Counter()
     failed: set[str] = set()
     for plan in plans.values():
-        with suppress(Exception), single.with_plugins(session).in_use():
-            run = Run(plan)
+        with suppress(Exception):
+            run = Run(plan, single.with_plugins(session))
             for position in range(plan.steps_known_early):
-                uses[key := run.memory.step_key(position)] += 1
+                uses[key := run.cache.step_key(position)] += 1
                 if uses[key] < 2 or key in session.shared or key in failed:
                     continue
-                if run.memory.recall(run.memory.key(position + 1, "remarks")) is MISS:
+                if run.cache.recall(run.cache.key(position + 1, "remarks")) is MISS:
                     failed.add(key)
                     session.shared[key] = run.perform(position)
                     failed.remove(key)

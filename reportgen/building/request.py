@@ -3,24 +3,25 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
-from reportgen import inputs
+from reportgen.building import inputs
 from reportgen.building.jobs import Job
-from reportgen.document import Document
-from reportgen.engine.provenance import Origin, written
+from reportgen.building.provenance import Origin, written
+from reportgen.render.editions import Document
 from reportgen.spec.plan import Plan
+from reportgen.steps.levels import KeepLevel
 
 
 def plan_of(job: Job) -> Plan | None:
     """None for bare data, whose spec is written only as their results come in."""
     if not inputs.is_spec(job.spec, job.data):
         return None
-    varied: dict[str, Any] = dict([job.variant] if job.variant and not job.is_subset else [])
-    plan = inputs.plan_for(job.spec, job.data, {**job.params, **varied})
-    if job.variant and job.is_subset:
-        plan.split_by, plan.level = job.variant[0], str(job.variant[1])
-    return plan
+    if job.variant is None or job.levels is None:
+        return inputs.plan_for(
+            job.spec, job.data, {**job.params, **dict(filter(None, [job.variant]))}
+        )
+    level = KeepLevel(column=job.variant[0], level=str(job.variant[1]), levels=job.levels)
+    return inputs.plan_for(job.spec, job.data, job.params, level)
 
 
 def label(job: Job) -> str:

@@ -7,39 +7,38 @@ from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
 
-from reportgen import inputs, registry
-from reportgen.building import request, stamps
+from reportgen import registry
+from reportgen.building import inputs, output, request, stamps, summary
+from reportgen.building.compose import compose
 from reportgen.building.destination import Edition, publish, removal_notes
 from reportgen.building.drawings import Drawings
-from reportgen.building.jobs import BuildError, Job, Outcome, Wanted
-from reportgen.cache.codec import Unstorable
-from reportgen.cache.keys import NotKept, code_digest
-from reportgen.cache.memo import Cache
-from reportgen.cache.store import Store
-from reportgen.document import Document
-from reportgen.engine import output, summary
-from reportgen.engine.compose import compose
+from reportgen.building.jobs import BuildError, BuildOptions, Job, Outcome
+from reportgen.building.workers import Workers
+from reportgen.engine.cache.codec import Unstorable
+from reportgen.engine.cache.keys import code_digest
+from reportgen.engine.cache.memo import Cache
+from reportgen.engine.cache.store import Store
 from reportgen.engine.run import Run
 from reportgen.engine.session import Session
 from reportgen.engine.sources import named_paths
-from reportgen.engine.workers import Workers
 from reportgen.errors import Notice, ReportError, file_problems
 from reportgen.render import figures, pdf, themes
+from reportgen.render.editions import Document
 from reportgen.render.files import Runner, file_stem, render
 from reportgen.spec.plan import Plan
 
 
-def begin(wanted: Wanted) -> Session:
+def begin(options: BuildOptions) -> Session:
     """Refuse at once what no report could be built without."""
-    if "pdf" in wanted.formats:
+    if "pdf" in options.formats:
         try:
             ctypes.CDLL("libpangoft2-1.0.so.0")
         except OSError:  # WeasyPrint, which is slow to load, knows its other names.
             pdf.try_out()
-    if wanted.plugins:
-        registry.load_plugins(wanted.plugins)
+    if options.plugins:
+        registry.load_plugins(options.plugins)
     registry.reload_edited()
-    return Session(Cache(Store.from_environment(), code_digest()) if wanted.cache else Cache())
+    return Session(Cache(Store.from_environment(), code_digest()) if options.cache else Cache())
 
 
 def with_plugins(session: Session) -> Session:
@@ -50,7 +49,7 @@ def with_plugins(session: Session) -> Session:
 
 
 def build(
-    job: Job, wanted: Wanted, session: Session, cores: int, plan: Plan | None = None
+    job: Job, options: BuildOptions, session: Session, cores: int, plan: Plan | None = None
 ) -> tuple[Outcome, Run]:
     """Raises `BuildError`. `plan` is the job's own, if it has been read already."""
     read: list[Path] = []
@@ -62,23 +61,27 @@ def build(
     ):
         if job.path and session.cache.first_sight(str(job.path.absolute())):
             painters.prepare()
-        if "pdf" in wanted.formats:
+        if "pdf" in options.formats:
             printers.prepare()
-        with session.in_use():
+        with session.memoizing():
             plan = plan or request.plan_of(job)
         session = replace(with_plugins(session), on_work=painters.prepare, reads_ahead=True)
-        with session.in_use():
-            run = Run(plan) if plan else inputs.run_for(job.spec, job.data, job.params)
-            run.memory.watch(registry.plugin_files())
+        with session.memoizing():
+            run = (
+                Run(plan, session)
+                if plan
+                else inputs.run_for(job.spec, job.data, job.params, session=session)
+            )
+            run.cache.watch(registry.plugin_files())
             try:
                 drawings = Drawings(session.cache, painters)
-                document, editions, of_pdfs = _contents(run, job, wanted, drawings, printers)
+                document, editions, of_pdfs = _contents(run, job, options, drawings, printers)
                 findings = summary.findings(run)
-                run.memory.require_unchanged()
+                run.cache.require_unchanged()
             finally:
-                read += [*run.plan.files, *run.memory.inputs(), *registry.unnamed_plugin_files()]
-                run.memory.write()
-        written, removed = publish(wanted.output, job.name, editions, read, wanted.force)
+                read += [*run.plan.files, *run.cache.inputs(), *registry.unnamed_plugin_files()]
+                run.cache.write()
+        written, removed = publish(options.output, job.name, editions, read, options.force)
     title = document.settings.title
     notices = [*run.notices(of_blocks=True), *of_pdfs]
     notices += removal_notes(removed)
@@ -87,50 +90,44 @@ def build(
 
 
 def _contents(
-    run: Run, job: Job, wanted: Wanted, drawings: Runner, printers: Runner
+    run: Run, job: Job, options: BuildOptions, drawings: Runner, printers: Runner
 ) -> tuple[Document, dict[str, Edition], list[Notice]]:
     """The document, each of its editions by stem, and what is to be said of the PDFs."""
     results = cache(partial(summary.results, run))
 
     def is_wanted(edition: Document) -> bool:
-        return wanted.edition is None or edition.edition in (wanted.edition, None)
+        return options.edition is None or edition.edition in (options.edition, None)
 
-    def rendered() -> tuple[Document, dict[str, bytes]]:
-        document = request.labelled(compose(run, request.origin(job, wanted.plugins)), job)
-        with run.plan.settings.blamed():
-            themes.require_files(document.settings, printed="pdf" in wanted.formats)
-        editions = list(filter(is_wanted, document.editions()))
-        meanwhile = results if editions[-1].edition != "student" else lambda: None
-        return document, render(editions, job.name, wanted.formats, drawings, printers, meanwhile)
-
-    run.afresh = bool(wanted.exports)
-    try:
-        document, pages = rendered()
-    except NotKept:  # The cache had a block, but not the drawing of its figure.
-        run.afresh = True
-        document, pages = rendered()
+    # A block from the cache has only what a page shows, and an export needs all its numbers.
+    run.recalls_blocks = not options.exports
+    document = request.labelled(compose(run, request.origin(job, options.plugins)), job)
+    with run.plan.settings.blamed():
+        themes.require_files(document.settings, printed="pdf" in options.formats)
+    shown = list(filter(is_wanted, document.editions()))
+    meanwhile = results if shown[-1].edition != "student" else lambda: None
+    pages = render(shown, job.name, options.formats, drawings, printers, meanwhile)
     editions, unseen = {}, _unseen_inputs(run, document)
     for edition in document.editions():
         stem, stamp = file_stem(job.name, edition), stamps.for_edition(edition, job.path, unseen)
         own_results = None if edition.edition == "student" else results
         files: dict[str, output.Content] = {}
         if is_wanted(edition):
-            names = (f"{stem}.{kind}" for kind in wanted.formats)
+            names = (f"{stem}.{kind}" for kind in options.formats)
             files |= {name: stamps.stamped(pages[name], stamp) for name in names}
             files |= {f"{stem}.results.json": own_results()} if own_results else {}
-            files |= _exports(edition, stem, wanted, drawings)
+            files |= _exports(edition, stem, options, drawings)
         editions[stem] = Edition(stamp, files, own_results)
     return document, editions, pdf.notices(pages)
 
 
 def _exports(
-    edition: Document, stem: str, wanted: Wanted, drawings: Runner
+    edition: Document, stem: str, options: BuildOptions, drawings: Runner
 ) -> dict[str, output.Content]:
-    if not wanted.exports:
+    if not options.exports:
         return {}
     from reportgen.building.exports import exports
 
-    exported = exports(edition, wanted.exports, drawings)
+    exported = exports(edition, options.exports, drawings)
     return {f"{stem}_files/{name}": content for name, content in exported.items()}
 
 

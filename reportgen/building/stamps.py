@@ -1,6 +1,5 @@
 """Marks a page as ours and says what it was made from, so that a later build can tell."""
 
-import hashlib
 import json
 import os
 import re
@@ -12,10 +11,11 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from reportgen.cache.codec import Unstorable
-from reportgen.cache.keys import call_digest
-from reportgen.document import Document
+from reportgen._support import checksums
+from reportgen.engine.cache.codec import Unstorable
+from reportgen.engine.cache.keys import call_digest
 from reportgen.options import Options
+from reportgen.render.editions import Document
 
 _STAMP = re.compile(rb"reportgen-stamp (\w+) (\w+) (\w+) (\w*)")
 # Pages of version 0.1.0 have no stamp. No theme could change how its HTML begins.
@@ -44,19 +44,19 @@ class Stamp:
 
 def checksum(content: bytes) -> str:
     """The same after Git has changed the ends of lines."""
-    return hashlib.sha256(content.replace(b"\r\n", b"\n")).hexdigest()[:32]
+    return checksums.of_bytes(content.replace(b"\r\n", b"\n"))[:32]
 
 
 def _source_of(spec: Path | None) -> str:
     return checksum(os.fsencode(spec.name if spec else ""))[:8]
 
 
-def for_edition(edition: Document, spec: Path | None, checksums: Iterable[str]) -> Stamp:
+def for_edition(edition: Document, spec: Path | None, inputs: Iterable[str]) -> Stamp:
     """`checksums` are those of what shapes a page without standing in it, such as its theme.
 
     The edition is digested, and not the spec, since students' files must not depend on solutions.
     """
-    described = json.dumps([edition, *checksums], default=_described)
+    described = json.dumps([edition, *inputs], default=_described)
     return Stamp(edition.edition or "report", _source_of(spec), checksum(described.encode()))
 
 

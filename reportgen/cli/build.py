@@ -134,8 +134,8 @@ def _announce(outcomes: Sequence[Outcome], strict: bool) -> None:
 def _write_for_machines(
     outcomes: Sequence[Outcome], junit: Path | None, depfile: Path | None, strict: bool
 ) -> None:
+    from reportgen.building import output
     from reportgen.cli import ci
-    from reportgen.engine import output
 
     files = {junit: ci.junit(outcomes, strict)} if junit else {}
     # A report that was not built still depends on what the last depfile says.

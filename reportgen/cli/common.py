@@ -9,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from reportgen import progress
+from reportgen._support import progress
 from reportgen.errors import Location, Notice, ReportError, file_problems
 
 CHECK_FAILED = 1
@@ -31,7 +31,7 @@ Params = Annotated[
 def parameters(settings: list[str] | None) -> dict[str, object]:
     """Each value is read as it would be in the spec if it is a [list], and else kept as typed."""
     from reportgen.errors import Problems
-    from reportgen.options import Text
+    from reportgen.options import Scalar
     from reportgen.spec import tree
 
     params: dict[str, object] = {}
@@ -40,7 +40,7 @@ def parameters(settings: list[str] | None) -> dict[str, object]:
         if not equals:
             raise ReportError(f"-P {setting} has no value. Write -P {setting}=VALUE.")
         listed = value.startswith("[") and value.endswith("]")
-        params[name] = tree.parse(value, f"-P {name}", Problems()) if listed else Text(value)
+        params[name] = tree.parse(value, f"-P {name}", Problems()) if listed else Scalar(value)
     return params
 
 

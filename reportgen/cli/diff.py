@@ -3,9 +3,9 @@ from typing import Annotated
 
 import typer
 
+from reportgen._support.formatting import printable
 from reportgen.cli import common
 from reportgen.errors import ReportError
-from reportgen.formatting import printable
 
 DIFFERENT = 1
 _HELP = "A results file, or the report or folder that it was built with."
@@ -19,9 +19,9 @@ def diff(
     ] = 1e-4,
 ) -> None:
     """Say what changed between the results of two builds, and exit 1 if anything really did."""
-    from reportgen.diff import stored
-    from reportgen.diff.compare import compare
-    from reportgen.diff.findings import Finding
+    from reportgen.results_file.diff import stored
+    from reportgen.results_file.diff.compare import compare
+    from reportgen.results_file.diff.findings import Finding
 
     sections: dict[str, list[Finding]] = {}
     with common.working():

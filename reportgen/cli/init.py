@@ -30,7 +30,7 @@ def init(
     ] = None,
 ) -> None:
     """Write the automatic report's spec, with comments, and beside it the schema for editors."""
-    from reportgen.inputs import SPEC_SUFFIXES, is_spec
+    from reportgen.building.inputs import SPEC_SUFFIXES, is_spec
 
     with common.working():
         if is_spec(data):
@@ -40,7 +40,7 @@ def init(
             raise ReportError(f"{spec} is not named as a spec. End it with {SPEC_SUFFIXES[0]}.")
         if spec.exists():
             raise _taken(spec)
-        from reportgen.automatic.draft import Draft
+        from reportgen.building.automatic.draft import Draft
         from reportgen.reference.schema import schema
 
         draft = Draft(data, _read_options(settings or []))

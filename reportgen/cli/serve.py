@@ -25,9 +25,9 @@ def serve(
     plugin: plugins.Plugins = None,
 ) -> None:
     """Preview the report in a browser, and rebuild it whenever one of its files changes."""
-    from reportgen.preview.loop import preview
-    from reportgen.preview.server import Server
-    from reportgen.resources import shipped
+    from reportgen._support.resources import shipped
+    from reportgen.cli.preview.loop import preview
+    from reportgen.cli.preview.server import Server
 
     with common.working():
         if not source.exists():

@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from reportgen import api, formatting, progress
+from reportgen import api
+from reportgen._support import formatting, progress
 from reportgen.cli import common, plugins
 from reportgen.engine import remote
-from reportgen.spreadsheet import write_table
 
 if TYPE_CHECKING:
     from reportgen.table import Table
@@ -43,7 +43,7 @@ def _print(results: api.Results, table: "Table | None", csv: bool) -> None:
         for result, about in results.descriptions.items():
             typer.echo(f"{result:{width}}  {about}")
     elif csv:
-        write_table(table, sys.stdout)
+        table.write_guarded_csv(sys.stdout)
     else:
         typer.echo(_preview(table))
 

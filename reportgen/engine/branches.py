@@ -1,14 +1,14 @@
 """What an item may draw on besides its input: its own branch first, and then the main line."""
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING, cast
 
 from reportgen.errors import ReportError, listing
-from reportgen.kinds import Annotating
-from reportgen.spec.plan import Plan
+from reportgen.kinds import Annotating, AnyStep
+from reportgen.spec.plan import Item, Plan
 
 if TYPE_CHECKING:
     from reportgen.dataset import Dataset
-    from reportgen.engine.run import Run
 
 
 def latest(plan: Plan, start: int | None, gives: str, visible: int) -> int | None:
@@ -18,32 +18,39 @@ def latest(plan: Plan, start: int | None, gives: str, visible: int) -> int | Non
     return own[0] if own and own[0] not in plan.lineage(main) else main
 
 
-def holder(run: "Run", start: int | None, visible: int, column: str, data: "Dataset") -> "Dataset":
-    """See `Context.holder`. Where nothing has the column, `data` is left to say so."""
+def holder(
+    plan: Plan,
+    start: int | None,
+    visible: int,
+    column: str,
+    data: "Dataset",
+    declare: Callable[[Item[AnyStep]], object],
+    result: Callable[[int], object],
+) -> "Dataset":
+    """See `Context.holder`. `declare` and `result` give a step's options and its result."""
     from reportgen.results.clusters import found_in
 
     # A branch may find clusters of its own under the name of those that it inherited.
     if column in data.column_names and column not in found_in(data):
         return data
-    plan = run.plan
     adding = [
         at
         for at, step in enumerate(plan.steps[:visible])
         if step.branch
         and issubclass(step.item.model, Annotating)
-        and cast(Annotating, run.declare(step.item)).annotation == column
+        and cast("Annotating[object]", declare(step.item)).annotation == column
     ]
     if len(own := _on_branch(plan, start, adding)) > 1:
         raise ReportError(
             f"'{column}' could be that of {_names(plan, own)}. Set `of` to the one that you mean."
         )
     if own:
-        return cast("Dataset", run.result(own[0]))
+        return cast("Dataset", result(own[0]))
     if column in data.column_names:
         return data
     main = plan.latest("dataset", visible)
     if main is not None and plan.lineage(main)[-1:] == plan.lineage(start)[-1:]:
-        later = cast("Dataset", run.result(main))
+        later = cast("Dataset", result(main))
         if column in later.annotations:
             return later
     if adding:

@@ -28,7 +28,7 @@ def scheduler(address: str | None) -> Iterator[None]:
         raise ReportError(
             "a scheduler needs Dask. Install reportgen with its `dask` extra."
         ) from None
-    from reportgen.numerics import scheduling
+    from reportgen.matrix import scheduling
 
     try:
         client = Client(address, timeout=_PATIENCE_SECONDS, set_as_default=False)

@@ -1,55 +1,59 @@
 """Computes a plan's results, each when it is first needed and the cache cannot stand in."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from dataclasses import replace
-from functools import partial
+from dataclasses import dataclass, field, replace
+from functools import cache, partial
+from itertools import count
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from reportgen import progress
-from reportgen.cache.codec import Unstorable
-from reportgen.cache.memo import MISS
-from reportgen.document import Node
-from reportgen.engine import session
-from reportgen.engine.context import ItemContext
-from reportgen.engine.memory import Memory
-from reportgen.engine.session import Remarks
+from reportgen._support import progress
+from reportgen.document import Figure, Node, walk
+from reportgen.engine import branches
+from reportgen.engine.cache.codec import Unstorable
+from reportgen.engine.cache.keys import RecalledCall, call_signature
+from reportgen.engine.cache.memo import MISS
+from reportgen.engine.run_cache import RunCache
+from reportgen.engine.session import Remarks, Session
 from reportgen.engine.sources import named_paths, within
-from reportgen.engine.subset import require_rows, restricted
 from reportgen.errors import Location, Notice, Problems, ReportError
-from reportgen.kinds import Block, Kind, Result
+from reportgen.kinds import AnyBlock, Block, Blocks, Kind
 from reportgen.options import Options
 from reportgen.prose.expressions import Expression
 from reportgen.prose.values import Names, TableView
 from reportgen.spec.plan import Item, Plan
 
 if TYPE_CHECKING:
-    from reportgen.table import Table
+    from reportgen.dataset import Dataset
+    from reportgen.table import HasTables, Table
 
+T = TypeVar("T")
 D = TypeVar("D", bound=Options)
 
 
 class Run:
-    """With `afresh` set, blocks are computed, so that their nodes hold their numbers."""
+    """The results of one plan. Without a `session`, nothing is cached."""
 
-    def __init__(self, plan: Plan) -> None:
-        self.plan, self.session, self.afresh = plan, session.current(), False
-        self.memory = Memory(self)
+    def __init__(self, plan: Plan, session: Session | None = None) -> None:
+        self.plan, self.session, self.recalls_blocks = plan, session or Session(), True
+        self.cache = RunCache(plan, self.session, self.declare)
         self.declared: dict[Item[Any], Any] = {}
         self.remarks: dict[Item[Kind], Remarks] = {}
-        self._outcomes: dict[int, Result | ReportError] = {}
+        self._outcomes: dict[int, HasTables | ReportError] = {}
         self._tables: dict[tuple[int, str], Table] = {}
         self._views: dict[Table, TableView] = {}
         if self.session.reads_ahead:
-            self.memory.read_ahead()
+            self.cache.read_ahead()
 
     def declare(self, item: Item[D]) -> D:
         if item not in self.declared:
             self.declared[item] = item.declare(self.evaluator(item.visible))
-            self.memory.watch(named_paths(self.declared[item]))
+            self.cache.watch(named_paths(self.declared[item]))
         return self.declared[item]  # type: ignore[no-any-return]
 
-    def result(self, position: int) -> Result:
+    def result(self, position: int) -> HasTables:
         """A step that failed raises the same problems for everything that needs it."""
         if position not in self._outcomes:
             try:
@@ -60,52 +64,59 @@ class Run:
             raise outcome
         return outcome
 
-    def source(self, position: int) -> Result:
+    def source(self, position: int, needs_variables: bool = False) -> HasTables:
         """The result of a step, for another step or a block to work on."""
-        return require_rows(self.result(position), self.plan.steps[position].name)
+        from reportgen.dataset import Dataset
 
-    def _compute(self, position: int) -> Result:
+        if isinstance(result := self.result(position), Dataset):
+            if not len(result.individuals):
+                name = self.plan.steps[position].name
+                raise ReportError(
+                    f"'{name}' has no row for this report. Leave this level out of --each."
+                )
+            if needs_variables:
+                result.require_variables()
+        return result
+
+    def _compute(self, position: int) -> HasTables:
         item = self.plan.steps[position].item
         with item.blamed():
             self.session.on_work()
             result, remarks = self._shared(position) or self.perform(position)
-            if item.source is None and self.plan.split_by and self.plan.level is not None:
-                subset = self.plan.split_by, self.plan.level
-                first = self.result(0) if position else result
-                result, remarks = restricted(result, remarks, *subset, first)
         self.remarks[item] = remarks
-        self.memory.keep(self.memory.key(position + 1, "remarks"), remarks)
+        self.cache.keep(self.cache.key(position + 1, "remarks"), remarks)
         return result
 
-    def _shared(self, position: int) -> tuple[Result, Remarks] | None:
+    def _shared(self, position: int) -> tuple[HasTables, Remarks] | None:
         with suppress(Unstorable, ReportError):
             if self.session.shared:
-                return self.session.shared.get(self.memory.step_key(position))
+                return self.session.shared.get(self.cache.step_key(position))
         return None
 
-    def perform(self, position: int) -> tuple[Result, Remarks]:
+    def perform(self, position: int) -> tuple[HasTables, Remarks]:
         step = self.plan.steps[position]
-        source = None if step.item.source is None else self.source(step.item.source)
+        taken, model = step.item.source, step.item.model
+        source = None if taken is None else self.source(taken, model.needs_variables)
         declared = self.declare(step.item)
         context = ItemContext(self, step.item, (step.item.source, declared))
-        self.memory.require_unchanged()
+        self.cache.require_unchanged()
         with progress.stage(f"Step {position + 1} of {len(self.plan.steps)}, {step.name}"):
             return declared.run(source, context), context.remarks
 
-    def settle(self) -> None:
+    def complete(self) -> None:
         """Learn that every step works, and what it says: from the cache, or by running it."""
         problems = Problems()
         for position, step in enumerate(self.plan.steps):
             if step.item in self.remarks:
                 continue
-            if (remarks := self.memory.recall(self.memory.key(position + 1, "remarks"))) is MISS:
+            if (remarks := self.cache.recall(self.cache.key(position + 1, "remarks"))) is MISS:
                 with problems.gather():
                     self.result(position)
             else:
                 self.remarks[step.item] = remarks
         problems.raise_any()
 
-    def table(self, name: str, visible: int | None = None) -> "Table":
+    def table(self, name: str, visible: int | None = None) -> Table:
         key = position, table = self.plan.table(name, visible)
         if key not in self._tables:
             self._tables[key] = self.result(position).tables()[table]()
@@ -135,36 +146,55 @@ class Run:
             if names <= {"params"}:
                 return expression.value(scope, compared)
             params = self.plan.params.plain() if "params" in names else None
-            key = self.memory.key(visible, "expression", expression.source, params)
-            value, made = self.memory.memoized(key, partial(compute, expression))
+            key = self.cache.key(visible, "expression", expression.source, params)
+            value, made = self.cache.memoized(key, partial(compute, expression))
             if compared is not None:
                 compared += made
             return value
 
         return evaluate
 
-    def compose(self, blocks: tuple[Item[Block], ...]) -> tuple[Node, ...]:
+    def compose(self, blocks: tuple[Item[AnyBlock], ...]) -> tuple[Node, ...]:
         problems = Problems()
         nodes: list[Node] = []
         for item in blocks:
             with problems.gather(), item.blamed():
-                shown, self.remarks[item] = self._show(item)
+                shown, self.remarks[item] = self._show(item, self.recalls_blocks)
                 nodes += [replace(node, where=node.where or item.where) for node in shown]
         problems.raise_any()
         return tuple(nodes)
 
-    def _show(self, item: Item[Block]) -> tuple[Iterable[Node], Remarks]:
+    def _show(self, item: Item[AnyBlock], may_recall: bool) -> tuple[Iterable[Node], Remarks]:
         """A block that holds blocks has no key, and those inside it have their own."""
         declared = self.declare(item)
         subject, places = (item.source, declared), list(within(declared, Location))
-        key = self.memory.key(item.visible, "block", subject)
-        if not self.afresh and (kept := self.memory.recall(key, places)) is not MISS:
+        key = self.cache.key(item.visible, "block", subject)
+        if (
+            may_recall
+            and (kept := self.cache.recall(key, places, call=self._recaller(item))) is not MISS
+        ):
             return kept  # type: ignore[no-any-return]
         context = ItemContext(self, item, subject)
-        shown = tuple(declared.show(context.at(item.source), context)), context.remarks
+        shown = tuple(declared.show(context.source(), context)), context.remarks
         if context.used_results:
-            self.memory.keep(key, shown, places)
+            self.cache.keep(key, shown, places)
         return shown
+
+    def _recaller(self, item: Item[AnyBlock]) -> Callable[[str], RecalledCall]:
+        """Makes a stand-in for each figure's drawing in turn, as the cache gives a block back."""
+        places = count()
+
+        @cache
+        def drawings() -> list[partial[None]]:
+            with item.blamed():
+                nodes = walk(self._show(item, may_recall=False)[0])
+            return [node.draw for node in nodes if isinstance(node, Figure)]
+
+        def stand_in(digest: str) -> RecalledCall:
+            place = next(places)
+            return RecalledCall.of(digest, lambda: drawings()[place])
+
+        return stand_in
 
     def notices(self, of_blocks: bool = False) -> list[Notice]:
         """Those of the steps that have run, in the order of the spec."""
@@ -176,3 +206,95 @@ class Run:
             for message, warning in self.remarks.get(item, Remarks()).notices:
                 found.setdefault(message, Notice(message, warning, item.where))
         return list(found.values())
+
+
+@dataclass
+class ItemContext:
+    """What one step or block may ask of its run. `kinds.Context` documents each method.
+
+    `subject` is all that decides what the item computes, besides the steps before it.
+    """
+
+    run: Run
+    item: Item[Kind]
+    subject: object
+    remarks: Remarks = field(default_factory=Remarks)
+    used_results: bool = False
+    _remembered: set[str] = field(default_factory=set)
+    _remembering: bool = False
+
+    @property
+    def supplied(self) -> object:
+        return self.run.plan.supplied if self.item.visible == 0 else None
+
+    def source(self) -> Any:
+        """The item's input."""
+        return self._at(self.item.source, self.item.model.needs_variables)
+
+    def _at(self, position: int | None, needs_variables: bool = False) -> Any:
+        self.used_results |= position is not None
+        return None if position is None else self.run.source(position, needs_variables)
+
+    def result(self, name: str) -> Any:
+        return self._at(self.run.plan.step(name, self.item.visible))
+
+    def latest(self, gives: str, name: str | None = None) -> Any:
+        if name:
+            return self.result(name)
+        return self._at(branches.latest(self.run.plan, self.item.parent, gives, self.item.visible))
+
+    def holder(self, column: str, data: Dataset, step: str | None = None) -> Dataset:
+        self.used_results = True
+        run = self.run
+        start = run.plan.step(step, self.item.visible) if step else self.item.parent
+        return branches.holder(
+            run.plan, start, self.item.visible, column, data, run.declare, run.result
+        )
+
+    def table(self, name: str) -> Table:
+        self.used_results = True
+        return self.run.table(name, self.item.visible)
+
+    def notices(self) -> list[Notice]:
+        self.run.complete()
+        return self.run.notices()
+
+    def descriptions(self) -> list[tuple[str | None, str]]:
+        self.run.complete()
+        return [
+            (step.name if step.branch else None, sentence)
+            for step in self.run.plan.steps
+            for sentence in self.run.remarks[step.item].sentences
+        ]
+
+    def compose(self, blocks: Blocks) -> tuple[Node, ...]:
+        return self.run.compose(blocks)
+
+    def remember(self, function: Callable[..., T], *arguments: object) -> T:
+        call = call_signature(function, arguments)
+        # A call inside another is skipped whenever that one is recalled, so it claims no key.
+        if self._remembering or call in self._remembered:
+            return function(*arguments)
+        self._remembered.add(call)
+
+        def compute() -> tuple[T, Remarks]:
+            outer, self.remarks, self._remembering = self.remarks, Remarks(), True
+            try:
+                return function(*arguments), self.remarks
+            finally:
+                self.remarks, self._remembering = outer, False
+
+        key = self.run.cache.key(self.item.visible, "numbers", self.subject, call)
+        value, said = self.run.cache.numbers(key, compute, arguments)
+        self.remarks.notices.extend(said.notices)
+        self.remarks.sentences.extend(said.sentences)
+        return value
+
+    def note(self, message: str) -> None:
+        self.remarks.notices.append((str(message), False))
+
+    def warn(self, message: str) -> None:
+        self.remarks.notices.append((str(message), True))
+
+    def describe(self, sentence: str) -> None:
+        self.remarks.sentences.append(str(sentence))

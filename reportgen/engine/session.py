@@ -1,14 +1,16 @@
 """What the runs of one command have in common."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from contextvars import ContextVar
+from collections.abc import Callable
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
-from reportgen.cache.memo import Cache
+from reportgen._support.memoize import memoizing_with
+from reportgen.engine.cache.memo import Cache
 from reportgen.engine.sources import Sources
-from reportgen.keeping import kept_by
-from reportgen.kinds import Result
+
+if TYPE_CHECKING:
+    from reportgen.table import HasTables
 
 
 @dataclass(frozen=True)
@@ -25,23 +27,10 @@ class Session:
 
     cache: Cache = field(default_factory=Cache)
     sources: Sources = field(default_factory=Sources)
-    shared: dict[str, tuple[Result, Remarks]] = field(default_factory=dict)
+    shared: dict[str, tuple["HasTables", Remarks]] = field(default_factory=dict)
     on_work: Callable[[], None] = lambda: None
     reads_ahead: bool = False
 
-    @contextmanager
-    def in_use(self) -> Iterator[None]:
-        """Runs that start meanwhile belong to this session."""
-        token = _in_use.set(self)
-        try:
-            with kept_by(self.cache.result_of):
-                yield
-        finally:
-            _in_use.reset(token)
-
-
-_in_use: ContextVar[Session | None] = ContextVar("session", default=None)
-
-
-def current() -> Session:
-    return _in_use.get() or Session()
+    def memoizing(self) -> AbstractContextManager[None]:
+        """Inside this, functions marked with `memoize` use the session's cache."""
+        return memoizing_with(self.cache.result_of)

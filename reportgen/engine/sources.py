@@ -10,14 +10,14 @@ from dataclasses import fields, is_dataclass
 from pathlib import Path
 from typing import TypeVar
 
-from reportgen.cache.codec import Unstorable
-from reportgen.cache.keys import file_checksum
+from reportgen._support import checksums
+from reportgen._support.memoize import cache_folder
+from reportgen.engine.cache.codec import Unstorable
 from reportgen.errors import ReportError
-from reportgen.keeping import cache_folder
 from reportgen.kinds import Blocks
 from reportgen.options import Options
-from reportgen.readers.files import opened
-from reportgen.settings import Settings
+from reportgen.readers.files.opening import opened
+from reportgen.spec.settings import Settings
 
 T = TypeVar("T")
 
@@ -142,7 +142,10 @@ class Sources:
         if self._states[file] is None:
             raise Unstorable(file)
         if file not in self._checksums:
-            self._checksums[file] = file_checksum(file)
+            try:
+                self._checksums[file] = checksums.of_file(file)
+            except OSError:
+                raise Unstorable(file) from None
         return self._checksums[file]
 
     def changed(self, paths: Iterable[Path]) -> Path | None:

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from reportgen.arrays import Floats, Integers, Mask
-from reportgen.numerics.moments import ratio
+from reportgen._support.arrays import Floats, Integers, Mask
+from reportgen.matrix.moments import ratio
 
 
 @dataclass(frozen=True, eq=False)

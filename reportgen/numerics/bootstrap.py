@@ -6,11 +6,11 @@ from functools import partial
 
 import numpy as np
 
-from reportgen.arrays import Floats, Integers
-from reportgen.numerics.matrix import HELD_FOR_MANY_PASSES, VALUES_PER_BLOCK
-from reportgen.numerics.moments import ratio
+from reportgen._support.arrays import Floats, Integers
+from reportgen.matrix.block_matrix import HELD_FOR_MANY_PASSES, VALUES_PER_BLOCK
+from reportgen.matrix.moments import ratio
+from reportgen.numerics.fit import Fit
 from reportgen.numerics.ordering import canonical_order
-from reportgen.numerics.pca import Fit
 from reportgen.numerics.replicates import replicated
 
 _MOST_DENSE_CELLS = 25_000_000
@@ -67,20 +67,19 @@ def _resamples(masses: Floats, units: Integers, count: int, random: np.random.Ge
     return np.asarray(weights / weights.sum(axis=1, keepdims=True))
 
 
-def _rescaling(fit: Fit, variances: Floats) -> tuple[Floats, Floats]:
-    """The factors that standardise each column again, and the total variance that results."""
-    factors = np.ones(variances.shape)
-    if fit.data.scaled:
-        factors = ratio(factors, np.sqrt(np.where(variances > 1e-10, variances, 0)), 0)
+def _rescaling(fit: Fit, means: Floats, variances: Floats) -> tuple[Floats, Floats]:
+    """Each column's factor in the refitted geometry, and the total variance that results."""
+    factors = fit.geometry.refit(means, variances)
     return factors, (variances * factors**2).sum(axis=-1)
 
 
 def _direct(fit: Fit, z: Floats, weights: Floats, count: int) -> tuple[Floats, Floats, Floats]:
     """Eigenvalues, eigenvectors and total variance for a batch, through the shorter side."""
-    tables = z - (weights @ z)[:, None]
-    tables *= np.sqrt(fit.data.factor * weights)[..., None]
+    means = weights @ z
+    tables = z - means[:, None]
+    tables *= np.sqrt(fit.geometry.total_mass * weights)[..., None]
     tall = z.shape[0] >= z.shape[1]
-    factors, total = _rescaling(fit, np.einsum("bij,bij->bj", tables, tables))
+    factors, total = _rescaling(fit, means, np.einsum("bij,bij->bj", tables, tables))
     if tall:
         gram = tables.mT @ tables * factors[:, None] * factors[..., None]
     else:
@@ -99,9 +98,9 @@ class _Iterated:
 
     def __init__(self, fit: Fit, count: int, wanted: int) -> None:
         self.fit, self.count, self.wanted = fit, count, wanted
-        self.parts = fit.data.z.held(HELD_FOR_MANY_PASSES).parts
+        self.parts = fit.z.held(HELD_FOR_MANY_PASSES).parts
         self.cuts = np.cumsum([part.height for part in self.parts])[:-1]
-        spare = np.random.default_rng(0).standard_normal((fit.data.z.width, count))
+        spare = np.random.default_rng(0).standard_normal((fit.z.width, count))
         self.start = np.linalg.qr(np.hstack([fit.loadings, spare])[:, :count]).Q
 
     def __call__(self, batch: Floats) -> tuple[Floats, Floats, Floats]:
@@ -111,8 +110,8 @@ class _Iterated:
     def _refit(self, resample: Floats) -> tuple[Floats, Floats, Floats]:
         pieces = list(zip(self.parts, np.split(resample, self.cuts), strict=True))
         first, *others = (part.load().moments(weights) for part, weights in pieces)
-        moments, constant = sum(others, first), self.fit.data.factor
-        factors, total = _rescaling(self.fit, constant * moments.squares)
+        moments, constant = sum(others, first), self.fit.geometry.total_mass
+        factors, total = _rescaling(self.fit, moments.mean, constant * moments.squares)
 
         def times(vectors: Floats) -> Floats:
             vectors = vectors * factors[:, None]
@@ -164,23 +163,23 @@ def _aligned(original: Floats, values: Floats, vectors: Floats, total: Floats) -
 def resample(
     fit: Fit, components: int, resamples: int, seed: int, units: Integers | None = None
 ) -> Replicates:
-    """Each resample is centred again and, if the PCA scaled, scaled again.
+    """The geometry is fitted again to each resample, so its columns are centred and scaled anew.
 
     `units` numbers the rows that must be drawn together. By default each is drawn alone.
     """
-    rows, columns = fit.data.z.shape
+    rows, columns = fit.shape
     count = min(components + _SPARE_AXES, rows, columns)
     if units is None:
         order, units = canonical_order(fit, fit.count), np.zeros(rows, int)
         units[order] = np.arange(len(order))
     refit: Callable[[Floats], tuple[Floats, Floats, Floats]]
     if min(rows, columns) <= max(_WIDEST_DIRECT, 4 * count) and rows * columns <= _MOST_DENSE_CELLS:
-        refit, cells = partial(_direct, fit, fit.data.z.dense(), count=count), rows * columns
+        refit, cells = partial(_direct, fit, fit.z.dense(), count=count), rows * columns
     else:
         refit, cells = _Iterated(fit, count, components), VALUES_PER_BLOCK
 
     def batch(height: int, random: np.random.Generator) -> list[Floats]:
-        refitted = refit(_resamples(fit.data.masses, units, height, random))
+        refitted = refit(_resamples(fit.masses, units, height, random))
         return _aligned(fit.loadings[:, :components], *refitted)
 
     batches = replicated(batch, resamples, cells, seed, "resample")

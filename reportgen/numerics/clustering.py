@@ -5,9 +5,10 @@ from functools import partial
 
 import numpy as np
 
-from reportgen.arrays import Floats, Integers
-from reportgen.numerics import scheduling
-from reportgen.numerics.moments import ratio
+from reportgen._support.arrays import Floats, Integers
+from reportgen.matrix import scheduling
+from reportgen.matrix.moments import ratio
+from reportgen.numerics import associations
 
 _CELLS_PER_PIECE = 100_000
 _PIECES_PER_RUN = 5
@@ -123,25 +124,9 @@ def ward(points: Floats, masses: Floats) -> Tree:
 
 
 def nearest(points: Floats, centres: Floats) -> Integers:
-    """The first of the nearest centres. `argmax` is several times slower along so short an axis."""
-    halves, labels = np.square(centres).sum(axis=1)[:, None] / 2, np.empty(len(points), np.intp)
-    countdown = np.arange(len(centres), 0, -1, dtype=np.min_scalar_type(len(centres)))[:, None]
-    for piece in _pieces(len(points), len(centres)):
-        nearness = centres @ points[piece].T
-        nearness -= halves
-        labels[piece] = len(centres) - ((nearness == nearness.max(axis=0)) * countdown).max(axis=0)
-    return labels
-
-
-def _sums(points: Floats, masses: Floats, labels: Integers, count: int) -> Floats:
-    """For each cluster: the weighted sum of its points, its mass, and how many points have any."""
-    sums, clusters = np.zeros((count, points.shape[1] + 2)), np.arange(count)[:, None]
-    for piece in _pieces(len(points), count):
-        members = (labels[piece] == clusters) * masses[piece]
-        sums[:, :-2] += members @ points[piece]
-        sums[:, -2] += members.sum(axis=1)
-        sums[:, -1] += (members > 0).sum(axis=1)
-    return sums
+    """For each point, the first of the nearest centres."""
+    halves, pieces = np.square(centres).sum(axis=1) / 2, _pieces(len(points), len(centres))
+    return np.concatenate([(points[piece] @ centres.T - halves).argmax(axis=1) for piece in pieces])
 
 
 def k_means(points: Floats, masses: Floats, start: Floats, passes: int) -> tuple[Integers, Floats]:
@@ -150,17 +135,14 @@ def k_means(points: Floats, masses: Floats, start: Floats, passes: int) -> tuple
     Gives each point's cluster and their centres, without any that was empty from the start.
     """
     count, labels = len(start), nearest(points, start)
-    sums = _sums(points, masses, labels, count)
-    if not (filled := sums[:, -1] > 0).all():
+    if not (filled := associations.totals(labels, masses, count) > 0).all():
         return k_means(points, masses, start[filled], passes)
     for _ in range(passes):
-        moved = ((new := nearest(points, sums[:, :-2] / sums[:, -2:-1])) != labels).nonzero()[0]
-        movers = points[moved], masses[moved]
-        change = _sums(*movers, new[moved], count) - _sums(*movers, labels[moved], count)
-        if not len(moved) or not (sums[:, -1] + change[:, -1]).all():
+        new = nearest(points, associations.centres(labels, count, points, masses))
+        if np.array_equal(new, labels) or not associations.totals(new, masses, count).all():
             break
-        labels, sums = new, sums + change
-    return labels, sums[:, :-2] / sums[:, -2:-1]
+        labels = new
+    return labels, associations.centres(labels, count, points, masses)
 
 
 def silhouettes(points: Floats, partitions: list[Integers]) -> list[Floats]:

@@ -10,8 +10,8 @@ from functools import cached_property
 
 import numpy as np
 
-from reportgen.arrays import Floats, Integers, Mask
-from reportgen.numerics.moments import ratio
+from reportgen._support.arrays import Floats, Integers, Mask
+from reportgen.matrix.moments import ratio
 
 # With fewer subjects, their agreement can show next to nothing.
 FEWEST_SUBJECTS = 5
@@ -24,7 +24,7 @@ _MOST_LENDERS = 8
 
 
 @dataclass(frozen=True, eq=False)
-class Layout:
+class RowLayout:
     """`order` lists the rows subject by subject, and `sizes` says how many each subject has.
 
     If `serial`, each subject's rows are in the order of time. A single series is one subject.
@@ -48,14 +48,14 @@ class Layout:
         """Each row's place among those of its subject, from 0."""
         return np.arange(len(self.order)) - self.starts[self.subjects]
 
-    def among(self, kept: Mask) -> "Layout":
+    def among(self, kept: Mask) -> "RowLayout":
         sizes = np.bincount(self.subjects[kept])
-        return Layout(self.order[kept], sizes[sizes > 0], self.serial)
+        return RowLayout(self.order[kept], sizes[sizes > 0], self.serial)
 
-    def cut(self, before: Mask) -> "Layout":
+    def cut(self, before: Mask) -> "RowLayout":
         """The same rows, with a new subject starting at each marked one."""
         starts = np.flatnonzero(before | (self.places == 0))
-        return Layout(self.order, np.diff(starts, append=len(self.order)), self.serial)
+        return RowLayout(self.order, np.diff(starts, append=len(self.order)), self.serial)
 
     def sums(self, values: Floats) -> Floats:
         return np.add.reduceat(values, self.starts)

@@ -5,9 +5,15 @@ from typing import Literal
 
 import numpy as np
 
-from reportgen.arrays import Floats, Integers
-from reportgen.numerics.dependence import FEWEST_SUBJECTS, Layout, basis, unrelated_columns, without
-from reportgen.numerics.moments import ratio
+from reportgen._support.arrays import Floats, Integers
+from reportgen.matrix.moments import ratio
+from reportgen.numerics.dependence import (
+    FEWEST_SUBJECTS,
+    RowLayout,
+    basis,
+    unrelated_columns,
+    without,
+)
 
 # With less of its variance within subjects, an annotation describes them, as age does.
 _LEAST_WITHIN = 0.2
@@ -15,7 +21,7 @@ _MOST_CONTRASTS = 24
 
 
 @dataclass(frozen=True, eq=False)
-class Test:
+class TestResult:
     """`chance` is the sum of squares that chance would give each of the annotation's contrasts."""
 
     method: Literal["between", "within", "waves"]
@@ -33,7 +39,9 @@ def contrasts(codes: Integers) -> Floats:
     return np.asarray((effects / np.sqrt(sizes)[:, None])[levels])
 
 
-def against_units(layout: Layout, design: Floats, scores: Floats, variables: Floats) -> Test:
+def against_units(
+    layout: RowLayout, design: Floats, scores: Floats, variables: Floats
+) -> TestResult:
     """Between subjects or within them, as the annotation varies, and by waves if they are few.
 
     `design` holds the annotation's numbers, or its `contrasts`.
@@ -54,7 +62,7 @@ def _f_tail(statistic: Floats, above: Floats | float, below: Floats | float) -> 
     return np.asarray(fdtrc(above, np.where(below > 0, below, np.nan), statistic))
 
 
-def _between_subjects(layout: Layout, design: Floats, scores: Floats) -> Test:
+def _between_subjects(layout: RowLayout, design: Floats, scores: Floats) -> TestResult:
     """The usual F test, with each subject's means as its only row."""
     design, means = (each - each.mean(axis=0) for each in map(layout.means, (design, scores)))
     design = basis(design)
@@ -62,10 +70,10 @@ def _between_subjects(layout: Layout, design: Floats, scores: Floats) -> Test:
     explained, total = np.square(design.T @ means).sum(axis=0), np.square(means).sum(axis=0)
     statistic = ratio(explained * left, (total - explained) * count, np.inf)
     p_values = np.where(total > 1e-20 * scores.var(axis=0), _f_tail(statistic, count, left), np.nan)
-    return Test("between", p_values, total / (len(design) - 1) * layout.sizes.mean())
+    return TestResult("between", p_values, total / (len(design) - 1) * layout.sizes.mean())
 
 
-def _within_subjects(layout: Layout, design: Floats, scores: Floats, count: int) -> Test:
+def _within_subjects(layout: RowLayout, design: Floats, scores: Floats, count: int) -> TestResult:
     """Whether `count` subjects agree on an effect: the F test for repeated measures.
 
     The degrees of freedom are Greenhouse and Geisser's. For two levels it is the paired t test.
@@ -79,10 +87,14 @@ def _within_subjects(layout: Layout, design: Floats, scores: Floats, count: int)
         freedom = ratio(np.trace(scatter) ** 2, np.square(scatter).sum(), 1)
         p_values[axis] = _f_tail(statistic, freedom, freedom * (count - 1))
         chance[axis] = np.square(effects).sum() / design.shape[1]
-    return Test("within", np.where(chance > 1e-20 * scores.var(axis=0), p_values, np.nan), chance)
+    return TestResult(
+        "within", np.where(chance > 1e-20 * scores.var(axis=0), p_values, np.nan), chance
+    )
 
 
-def against_waves(layout: Layout, design: Floats, scores: Floats, variables: Floats) -> Test:
+def against_waves(
+    layout: RowLayout, design: Floats, scores: Floats, variables: Floats
+) -> TestResult:
     """Sets what the annotation explains against what it would of a series as persistent.
 
     A PCA seeks out slow swings, so even unrelated series have an axis that looks like a trend.
@@ -106,4 +118,4 @@ def against_waves(layout: Layout, design: Floats, scores: Floats, variables: Flo
         overall = _f_tail(excess[axes:].mean(), columns * freedom[axes:].mean(), columns * left)
         p_values = np.maximum(p_values, overall)
     chance = layout.by_band(np.square(waves).sum(axis=1)) @ spectra[:, :axes] / design.shape[1]
-    return Test("waves", p_values, chance)
+    return TestResult("waves", p_values, chance)

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from reportgen.arrays import Floats, Integers
-from reportgen.numerics.gram import gram
-from reportgen.numerics.matrix import BlockMatrix
-from reportgen.numerics.moments import Moments, ratio
+from reportgen._support.arrays import Floats, Integers
+from reportgen.matrix.block_matrix import BlockMatrix
+from reportgen.matrix.gram import gram
+from reportgen.matrix.moments import Moments, ratio
 
 
 def ranked(scores: Floats, most: int | None = None) -> Integers:
@@ -65,7 +65,7 @@ def clustered_order(correlation: Floats) -> Integers:
 
 
 @dataclass(frozen=True)
-class Box:
+class BoxSummary:
     """Tukey's summary: the whiskers reach the furthest values within 1.5 box lengths."""
 
     low: float
@@ -75,7 +75,7 @@ class Box:
     high: float
 
     @classmethod
-    def of(cls, values: Floats) -> "Box":
+    def of(cls, values: Floats) -> "BoxSummary":
         values = values[~np.isnan(values)]
         if not len(values):
             return cls(*[np.nan] * 5)

@@ -4,14 +4,14 @@ from typing import Literal
 
 import numpy as np
 
-from reportgen.arrays import Floats
+from reportgen._support.arrays import Floats
 
-Kind = Literal["data", "mean"]
+Coverage = Literal["data", "mean"]
 
 LEAST_POINTS = 3
 
 
-def squared_radius(count: int, kind: Kind, level: float) -> float:
+def squared_radius(count: int, kind: Coverage, level: float) -> float:
     """In Mahalanobis units. The usual chi-square would cover far too little in a small group."""
     # The F distribution with 2 and m − 2 degrees of freedom has a closed form.
     quantile = (count - 2) / 2 * np.expm1(-2 / (count - 2) * np.log1p(-level))
@@ -19,7 +19,7 @@ def squared_radius(count: int, kind: Kind, level: float) -> float:
     return of_mean * (count + 1) if kind == "data" else of_mean
 
 
-def outline(points: Floats, kind: Kind, level: float) -> Floats:
+def outline(points: Floats, kind: Coverage, level: float) -> Floats:
     """A closed curve that holds a new point of the group (`data`), or its true `mean`."""
     variances, directions = np.linalg.eigh(np.cov(points.T))
     radii = np.sqrt(np.maximum(variances, 0) * squared_radius(len(points), kind, level))

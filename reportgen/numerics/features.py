@@ -5,13 +5,13 @@ from functools import partial
 
 import numpy as np
 
-from reportgen.arrays import Floats, Integers
+from reportgen._support.arrays import Floats, Integers
 from reportgen.errors import ReportError
-from reportgen.numerics.block import Block
+from reportgen.matrix.block import RowBlock
+from reportgen.matrix.block_matrix import BlockMatrix
+from reportgen.matrix.moments import Moments
+from reportgen.matrix.sparse import SparseBlock
 from reportgen.numerics.describe import ranked
-from reportgen.numerics.matrix import BlockMatrix
-from reportgen.numerics.moments import Moments
-from reportgen.numerics.sparse import SparseBlock
 
 _SPAN = 0.3
 _FEWEST_FOR_A_TREND = 20
@@ -77,7 +77,7 @@ def _loess(x: Floats, y: Floats) -> Floats | None:
     return np.array(model.outputs.fitted_values)
 
 
-def _excess(block: Block, mean: Floats, reach: Floats) -> Floats:
+def _excess(block: RowBlock, mean: Floats, reach: Floats) -> Floats:
     """What each column's sum of squares loses when no value may lie above `mean + reach`."""
     if isinstance(block, SparseBlock) and block.shift is None:
         columns = block.stored.indices

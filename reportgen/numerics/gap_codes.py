@@ -11,7 +11,7 @@ from enum import IntEnum
 
 import numpy as np
 
-from reportgen.arrays import Floats, Integers, Mask
+from reportgen._support.arrays import Floats, Integers, Mask
 
 _NINES = [10**length - 1 for length in range(2, 11)]
 _FRACTIONS = [99.9, 99.99, 99.999, 999.9, 999.99, 999.999, 999.25, 9999.9, 9999.99]

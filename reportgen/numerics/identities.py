@@ -5,13 +5,13 @@ from functools import partial
 
 import numpy as np
 
-from reportgen.arrays import Floats, Mask
+from reportgen._support.arrays import Floats, Mask
+from reportgen.matrix.block import RowBlock
+from reportgen.matrix.block_matrix import BlockMatrix
+from reportgen.matrix.gram import gram
+from reportgen.matrix.moments import EPSILON, ratio
 from reportgen.numerics import solvers
-from reportgen.numerics.block import Block
-from reportgen.numerics.gram import gram
-from reportgen.numerics.matrix import BlockMatrix
-from reportgen.numerics.moments import EPSILON, ratio
-from reportgen.numerics.pca import Fit
+from reportgen.numerics.fit import Fit
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,7 +29,7 @@ class SecondOpinion:
 
 def second_opinion(fit: Fit) -> SecondOpinion:
     """Eigenvectors of the Gram matrix for a fit from an SVD, and singular vectors otherwise."""
-    matrix, constant = fit.data.weighted
+    matrix, constant = fit.weighted
     rows, columns = matrix.shape
     solver: solvers.Solver
     if fit.solver == "svd":
@@ -46,15 +46,16 @@ def second_opinion(fit: Fit) -> SecondOpinion:
 
 def tolerance(fit: Fit) -> float:
     """The residual that rounding explains. Values far from zero hold fewer digits of spread."""
-    spread = fit.data.scale * np.sqrt(fit.data.variances)
-    return max(1e-8, 16 * EPSILON * float(np.max(np.abs(fit.data.center) / spread)))
+    return max(
+        1e-8, 16 * EPSILON * float(np.max(np.abs(fit.geometry.center) / fit.geometry.spreads))
+    )
 
 
 def _largest(differences: Floats) -> float:
     return float(np.abs(differences).max(initial=0))
 
 
-def _measure(block: Block, scores: Floats, masses: Floats, loadings: Floats) -> Floats:
+def _measure(block: RowBlock, scores: Floats, masses: Floats, loadings: Floats) -> Floats:
     """For each variable: its products with ZV and with the scores, squared error, sum, squares."""
     count = loadings.shape[1]
     weighted = masses[:, None] * np.column_stack([block.times(loadings), scores])
@@ -78,8 +79,8 @@ def _rank_to_test(count: int) -> int:
 def from_data(fit: Fit) -> dict[str, float]:
     """Residuals, relative to the size of what is compared, from one pass over the data."""
     loadings, eigenvalues, scores = fit.loadings, fit.eigenvalues, fit.scores
-    masses, count, largest = fit.data.masses, fit.count, fit.eigenvalues[0]
-    measured = fit.data.z.sum(partial(_measure, loadings=loadings), scores, masses)
+    masses, count, largest = fit.masses, fit.count, fit.eigenvalues[0]
+    measured = fit.z.sum(partial(_measure, loadings=loadings), scores, masses)
     errors, sums, squares = measured[:, -3:].T
     score_sums = masses @ scores
     products = BlockMatrix.of(scores).scale_rows(np.sqrt(masses))
@@ -105,12 +106,13 @@ def against(fit: Fit, other: SecondOpinion) -> dict[str, float]:
     residuals = {"eigenvalues": _largest(other.eigenvalues - fit.eigenvalues) / largest}
     if kept.any():
         vectors = other.vectors[:, kept]
-        images = fit.data.z.times(vectors)
-        left = images / np.sqrt(fit.data.masses @ images**2)
+        images = fit.z.times(vectors)
+        left = images / np.sqrt(fit.masses @ images**2)
         singular = np.sqrt(other.eigenvalues[kept])
         residuals |= {
             "vectors": _largest(vectors - fit.loadings[:, kept]),
             "scores": _largest(left * singular - fit.scores[:, kept]) / _largest(fit.scores),
-            "coordinates": _largest(vectors * singular - fit.coordinates[:, kept]) / largest**0.5,
+            "coordinates": _largest(vectors * singular - fit.weighted_coordinates[:, kept])
+            / largest**0.5,
         }
     return residuals

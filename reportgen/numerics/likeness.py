@@ -6,9 +6,9 @@ same rows, cut wherever a subject or a known group ends.
 
 import numpy as np
 
-from reportgen.arrays import Floats
-from reportgen.numerics.dependence import Layout, basis, correlations, without
-from reportgen.numerics.moments import ratio
+from reportgen._support.arrays import Floats
+from reportgen.matrix.moments import ratio
+from reportgen.numerics.dependence import RowLayout, basis, correlations, without
 
 _SUBJECT_LEVEL = 0.005
 # In standard errors. A short series cannot show much.
@@ -27,7 +27,7 @@ _STEP_VARIANCES = np.append(0, np.geomspace(1e-6, 100, 25))
 _NEARLY_SORTED = 0.97
 
 
-def subjects_differ(layout: Layout, scores: Floats) -> bool:
+def subjects_differ(layout: RowLayout, scores: Floats) -> bool:
     """By the F test of any one axis, or of all together."""
     from scipy.special import fdtrc
 
@@ -39,14 +39,14 @@ def subjects_differ(layout: Layout, scores: Floats) -> bool:
     return bool(min(alone, fdtrc(axes * above, axes * below, statistics.mean())) < _SUBJECT_LEVEL)
 
 
-def memory_in_time(layout: Layout, stretches: Layout, scores: Floats) -> float:
+def memory_in_time(layout: RowLayout, stretches: RowLayout, scores: Floats) -> float:
     """The mean autocorrelation, by von Neumann's ratio and beyond a drift, or 0 if it is chance."""
     factors = _factors(stretches, without(scores, layout.trend))
     found = 1 - np.square(stretches.steps(factors)).sum(axis=0) / 2
     return float(np.maximum(found, 0).mean()) if _beyond_chance(found, stretches) else 0.0
 
 
-def wanders(stretches: Layout, scores: Floats) -> bool:
+def wanders(stretches: RowLayout, scores: Floats) -> bool:
     """Whether random walks under noise fit the rows far better than a sorted table would.
 
     Sorting by group makes flat runs with jumps between them. Sorting by a quantity makes one
@@ -59,7 +59,7 @@ def wanders(stretches: Layout, scores: Floats) -> bool:
     return _fit_of_walks(stretches, factors) > sorted_fit + min(_MARGIN_IN_FILE, len(scores) / 5)
 
 
-def _fit_of_walks(stretches: Layout, factors: Floats) -> float:
+def _fit_of_walks(stretches: RowLayout, factors: Floats) -> float:
     """By Whittle's likelihood, with the share of noise that suits each factor best."""
     is_wave = stretches.places > 0
     energies = np.square(stretches.waves(factors))[is_wave]
@@ -69,7 +69,7 @@ def _fit_of_walks(stretches: Layout, factors: Floats) -> float:
     return float(fits.max(axis=0).sum() / 2)
 
 
-def _fit_of_groups(stretches: Layout, factors: Floats) -> float:
+def _fit_of_groups(stretches: RowLayout, factors: Floats) -> float:
     """The best on the way, as runs are split at their greatest jumps and each split has a cost."""
     cost = _COST_OF_A_JUMP * (np.log(len(factors)) + factors.shape[1])
     runs, best = stretches, 0.0
@@ -87,7 +87,7 @@ def _fit_of_groups(stretches: Layout, factors: Floats) -> float:
     return best
 
 
-def _fit_of_drift(stretches: Layout, factor: Floats) -> float:
+def _fit_of_drift(stretches: RowLayout, factor: Floats) -> float:
     """By cubics, over all and in each stretch, since sorted values change fastest at the ends."""
     along = [np.linspace(0, 1, len(factor)), stretches.places / stretches.sizes[stretches.subjects]]
     curves = np.column_stack([each**power for each in along for power in (1, 2, 3)])
@@ -95,19 +95,19 @@ def _fit_of_drift(stretches: Layout, factor: Floats) -> float:
     return _gain(stretches, left) - _COST_OF_A_DRIFT
 
 
-def _gain(runs: Layout, left: Floats) -> float:
+def _gain(runs: RowLayout, left: Floats) -> float:
     """In log-likelihood, where these shares of the factors' variance are `left`."""
     return float(-np.count_nonzero(runs.places) * np.log(np.maximum(left, 1e-12)).sum() / 2)
 
 
-def _factors(stretches: Layout, scores: Floats) -> Floats:
+def _factors(stretches: RowLayout, scores: Floats) -> Floats:
     """The scores turned to run from the smoothest direction to the roughest, each of length 1."""
     spread = basis(stretches.within(scores))
     steps = stretches.steps(spread)
     return np.asarray(spread @ np.linalg.eigh(steps.T @ steps).eigenvectors)
 
 
-def _unsorted_factors(stretches: Layout, scores: Floats) -> Floats:
+def _unsorted_factors(stretches: RowLayout, scores: Floats) -> Floats:
     """Without those that rise or fall nearly all the way through each stretch."""
     factors = _factors(stretches, scores)
     ranks = stretches.within(factors.argsort(axis=0).argsort(axis=0).astype(float))
@@ -115,7 +115,7 @@ def _unsorted_factors(stretches: Layout, scores: Floats) -> Floats:
     return factors[:, abs(correlations(np.hstack([along, ranks]))[0, 1:]) < _NEARLY_SORTED]
 
 
-def _beyond_chance(found: Floats, stretches: Layout) -> bool:
+def _beyond_chance(found: Floats, stretches: RowLayout) -> bool:
     """Whether the mean of the greatest few autocorrelations is beyond chance, and counts."""
     sizes = stretches.sizes
     if sizes.max() < 3:

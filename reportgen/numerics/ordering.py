@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from reportgen.arrays import Integers
-from reportgen.numerics.pca import Fit, signs
+from reportgen._support.arrays import Integers
+from reportgen.numerics.fit import Fit, signs
 
 
 def canonical_order(fit: Fit, components: int) -> Integers:
@@ -18,6 +18,6 @@ def canonical_order(fit: Fit, components: int) -> Integers:
     if (even := abs(high + low) <= 1e-8 * high).any():
         pointing[even] = signs(fit.loadings[:, :components], "largest")[even]
     places = scores @ (pointing / np.sqrt(np.arange(2.0, len(high) + 2)))
-    places, masses = (places / abs(places).max()).round(11), fit.data.masses
-    order = np.argsort(places) if fit.data.weights is None else np.lexsort((masses, places))
+    places, masses = (places / abs(places).max()).round(11), fit.masses
+    order = np.argsort(places) if fit.weights is None else np.lexsort((masses, places))
     return order[masses[order] > 0]

@@ -4,16 +4,18 @@ docs/quality-control.md defines each quantity.
 """
 
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import partial
+from typing import Self
 
 import numpy as np
 from scipy import special
 
-from reportgen.arrays import Floats, Integers, Mask
-from reportgen.numerics import pca, solvers
-from reportgen.numerics.block import Block
-from reportgen.numerics.matrix import BlockMatrix
-from reportgen.numerics.moments import ratio
+from reportgen._support.arrays import Floats, Integers, Mask
+from reportgen.matrix.block import RowBlock
+from reportgen.matrix.block_matrix import BlockMatrix
+from reportgen.matrix.moments import ratio
+from reportgen.numerics import solvers
+from reportgen.numerics.fit import Fit, project
 
 # Below this share of a row's squared length, a residual found by subtraction has lost digits.
 _CANCELLED = 1e-6
@@ -26,36 +28,28 @@ _MOST_REFITTING_WORK = 1.2e10
 
 
 @dataclass(frozen=True, eq=False)
-class Model:
-    """The first `count` components of a fit."""
+class Subspace:
+    """The first axes of a fit, as plain data.
 
-    fit: pca.Fit
-    count: int
+    `variances` are their eigenvalues with divisor n − 1, whichever the fit used. `exact` says that
+    they leave the fitted rows no residual.
+    """
 
-    @cached_property
-    def counted(self) -> Integers | slice:
-        """The rows that set the limits: one of no weight took no part in the fit."""
-        weights = self.fit.data.weights
-        return slice(None) if weights is None else np.flatnonzero(weights)
+    loadings: Floats
+    variances: Floats
+    total_variance: float
+    exact: bool
 
-    @property
-    def rows(self) -> int:
-        return len(self.fit.row_squares[self.counted])
-
-    @property
-    def loadings(self) -> Floats:
-        return self.fit.loadings[:, : self.count]
-
-    @property
-    def variances(self) -> Floats:
-        """The eigenvalues with divisor n − 1, whichever the fit used."""
-        rows = self.rows
-        return self.fit.eigenvalues[: self.count] * (rows / (rows - 1) / self.fit.data.factor)
+    @classmethod
+    def of(cls, fit: Fit, count: int) -> Self:
+        rows = np.count_nonzero(fit.masses)
+        variances = fit.eigenvalues[:count] * (rows / (rows - 1) / fit.geometry.total_mass)
+        exact = bool(fit.spectrum[count] == 0)
+        return cls(fit.loadings[:, :count], variances, fit.total_variance, exact)
 
     @property
-    def exact(self) -> bool:
-        """Whether these components leave the fitted rows no residual."""
-        return bool(self.fit.spectrum[self.count] == 0)
+    def count(self) -> int:
+        return len(self.variances)
 
     def t2(self, scores: Floats) -> Floats:
         kept = scores[:, : self.count]
@@ -64,7 +58,7 @@ class Model:
     def q(self, z: BlockMatrix, scores: Floats, row_squares: Floats) -> Floats:
         q = _q(z, self.loadings, scores[:, : self.count], row_squares)
         if self.exact:
-            q[q <= 1e-12 * (row_squares + self.fit.total_variance)] = 0
+            q[q <= 1e-12 * (row_squares + self.total_variance)] = 0
         return q
 
     def t2_terms(self, z: Floats) -> Floats:
@@ -74,51 +68,49 @@ class Model:
     def residuals(self, z: Floats) -> Floats:
         return _residuals(z, self.loadings)
 
-    def t2_limit(self, level: float, *, new: bool) -> float:
-        n, k = self.rows, self.count
-        if new:
-            return float(k * (n**2 - 1) / (n * (n - k)) * special.fdtri(k, n - k, level))
-        return float((n - 1) ** 2 / n * special.betaincinv(k / 2, (n - k - 1) / 2, level))
 
-    def new_q_limit(self, fitted_q: Floats, level: float, units: Integers | None) -> float:
-        """Fitted rows pull the axes towards themselves, so new ones lie further from them.
+def t2_limit(n: int, k: int, level: float, *, new: bool) -> float:
+    """For a fitted row or a `new` one, where `k` axes were fitted to `n` rows."""
+    if new:
+        return float(k * (n**2 - 1) / (n * (n - k)) * special.fdtri(k, n - k, level))
+    return float((n - 1) ** 2 / n * special.betaincinv(k / 2, (n - k - 1) / 2, level))
 
-        Refitting without some rows measures by how much. Folds are dealt in the order of Q, so
-        that each is a fair sample and the order of the rows does not matter. Rows that share a
-        number in `units` are left out together, since the others would stand in for each.
-        """
-        if self.exact:
-            return 0.0
-        rows, columns = self.rows, self.fit.data.z.width
-        folds = rows if rows <= _MOST_LEFT_OUT_SINGLY else _FOLDS
-        fold = np.full(len(fitted_q), folds)
-        fold[self.counted] = np.argsort(np.argsort(fitted_q[self.counted], kind="stable")) % folds
-        if units is not None and rows - np.bincount(units[self.counted]).max() > self.count:
-            folds = min(units.max() + 1, _FOLDS)
-            fold[:], fold[self.counted] = folds, units[self.counted] % folds
-        affordable = int(_MOST_REFITTING_WORK / (rows * columns * min(rows, columns)))
-        tried = min(folds, max(1, affordable))
-        held_out = np.concatenate([self._held_out_q(fold == each) for each in range(tried)])
-        widening = ratio(
-            np.array(q_limit(held_out, level)), q_limit(fitted_q[fold < tried], level), 1
-        )
-        return q_limit(fitted_q[self.counted], level) * float(widening)
 
-    def _held_out_q(self, left_out: Mask) -> Floats:
-        data = self.fit.data
-        others = data.z.rows(~left_out).held()
-        weights = None if data.weights is None else data.weights[~left_out]
-        moments = others.moments(weights)
-        # A variable that only the left-out rows move keeps the scale of the whole fit.
-        spreads = np.sqrt(data.factor * moments.squares / moments.weight)
-        rescaled = data.scaled & ~moments.constant & (spreads > 1e-6)
-        scale = np.where(rescaled, spreads, 1)
-        z = others.standardize(moments.mean, scale)
-        weighted = z if weights is None else z.scale_rows(np.sqrt(weights))
-        loadings = solvers.solve(weighted, self.count).vectors[:, : self.count]
-        new = data.z.rows(left_out).standardize(moments.mean, scale)
-        projected = new.stack(partial(pca.project, loadings=loadings))
-        return _q(new, loadings, projected[:, :-1], projected[:, -1])
+def new_q_limit(fit: Fit, count: int, q: Floats, level: float, units: Integers | None) -> float:
+    """Fitted rows pull the axes towards themselves, so new ones lie further from them.
+
+    Refitting without some rows measures by how much. Folds are dealt in the order of `q`, the
+    fitted rows', so that each is a fair sample and the order of the rows does not matter. Rows that
+    share a number in `units` are left out together, since the others would stand in for each.
+    """
+    counted = np.flatnonzero(fit.masses)
+    rows, columns = len(counted), fit.z.width
+    folds = rows if rows <= _MOST_LEFT_OUT_SINGLY else _FOLDS
+    fold = np.full(len(q), folds)
+    fold[counted] = np.argsort(np.argsort(q[counted], kind="stable")) % folds
+    if units is not None and rows - np.bincount(units[counted]).max() > count:
+        folds = min(units.max() + 1, _FOLDS)
+        fold[:], fold[counted] = folds, units[counted] % folds
+    affordable = int(_MOST_REFITTING_WORK / (rows * columns * min(rows, columns)))
+    tried = min(folds, max(1, affordable))
+    held_out = np.concatenate([_held_out_q(fit, count, fold == each) for each in range(tried)])
+    widening = ratio(np.array(q_limit(held_out, level)), q_limit(q[fold < tried], level), 1)
+    return q_limit(q[counted], level) * float(widening)
+
+
+def _held_out_q(fit: Fit, count: int, left_out: Mask) -> Floats:
+    others = fit.z.rows(~left_out).held()
+    weights = None if fit.weights is None else fit.weights[~left_out]
+    moments = others.moments(weights)
+    variances = fit.geometry.total_mass * moments.squares / moments.weight
+    factors = fit.geometry.refit(moments.mean, variances)
+    # A variable that only the left-out rows move keeps the scale of the whole fit.
+    scale = ratio(np.ones(len(factors)), factors, 1)
+    z = others.standardize(moments.mean, scale)
+    weighted = z if weights is None else z.scale_rows(np.sqrt(weights))
+    loadings = solvers.solve(weighted, count).vectors[:, :count]
+    new = fit.z.rows(left_out).standardize(moments.mean, scale)
+    return _q(new, loadings, *project(new, loadings))
 
 
 def q_limit(q: Floats, level: float) -> float:
@@ -128,8 +120,8 @@ def q_limit(q: Floats, level: float) -> float:
 def without_gross(q: Floats) -> Floats:
     """One gross value would make Box's distribution so skewed that its limit fell below all."""
     roots = np.cbrt(q)
-    distances = roots - _median(roots)
-    spread = 1.4826 * _median(np.abs(distances))
+    distances = roots - np.median(roots)
+    spread = 1.4826 * np.median(np.abs(distances))
     return q[distances <= _GROSS * spread] if spread > 0 else q
 
 
@@ -142,12 +134,6 @@ def box_limit(q: Floats, level: float) -> float:
     return float(variance / mean * special.gammaincinv(mean**2 / variance, level))
 
 
-def _median(values: Floats) -> float:
-    """With one partition, where numpy makes up to three."""
-    parted = np.partition(values, middle := len(values) // 2)
-    return float(parted[middle] + parted[: len(values) - middle].max()) / 2
-
-
 def far_too_many(flagged: int, rows: int, chance: float) -> bool:
     """Over three times what chance gives, and more than luck or a handful of outliers explains."""
     many = flagged >= _FEWEST_FOR_MISFIT and flagged > 3 * chance * rows
@@ -158,7 +144,7 @@ def _residuals(z: Floats, loadings: Floats) -> Floats:
     return np.asarray(z - z @ loadings @ loadings.T)
 
 
-def _squared_residuals(block: Block, loadings: Floats) -> Floats:
+def _squared_residuals(block: RowBlock, loadings: Floats) -> Floats:
     pieces = [(_residuals(piece, loadings) ** 2).sum(axis=1) for _, piece in block.pieces()]
     return np.concatenate(pieces)
 

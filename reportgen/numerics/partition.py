@@ -4,14 +4,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from reportgen.arrays import Floats, Integers
+from reportgen._support.arrays import Floats, Integers
+from reportgen._support.formatting import counted
 from reportgen.errors import ReportError
-from reportgen.formatting import counted
 from reportgen.numerics import clustering
 from reportgen.numerics.associations import centres, totals
 from reportgen.numerics.clustering import Tree
+from reportgen.numerics.fit import Fit
 from reportgen.numerics.ordering import canonical_order
-from reportgen.numerics.pca import Fit
 
 MOST_TRIED = 10
 SAMPLED_ROWS = 3000
@@ -74,7 +74,7 @@ def partition(fit: Fit, components: int, count: int | None, exact: bool) -> Part
 
     With no `count`, `_best` chooses it. Rows of no mass join the nearest centre.
     """
-    scores, masses = fit.scores[:, :components], fit.data.masses
+    scores, masses = fit.scores[:, :components], fit.masses
     order = canonical_order(fit, components)
     grown = order if exact else _spread(order, SAMPLED_ROWS)
     tree, members, leaf = _grown(scores[grown], masses[grown])

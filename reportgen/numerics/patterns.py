@@ -2,37 +2,37 @@
 
 import numpy as np
 
-from reportgen.arrays import Floats, Integers
-from reportgen.numerics.block import Block
-from reportgen.numerics.matrix import BlockMatrix
-from reportgen.numerics.moments import ratio
-from reportgen.numerics.pca import Fit
+from reportgen._support.arrays import Floats, Integers
+from reportgen.matrix.block import RowBlock
+from reportgen.matrix.block_matrix import BlockMatrix
+from reportgen.matrix.moments import ratio
+from reportgen.numerics.fit import Fit
 
 _SAMPLED_CELLS = 400_000
 _SAMPLED_ROWS = (20, 1000)
 
 
-def some_blocks(matrix: BlockMatrix) -> list[Block]:
+def some_blocks(matrix: BlockMatrix) -> list[RowBlock]:
     """The first, middle and last, so that no pass is needed."""
     count = len(matrix.parts)
     return [matrix.parts[at].load() for at in sorted({0, count // 2, count - 1})]
 
 
-def sample(blocks: list[Block]) -> Floats:
+def sample(blocks: list[RowBlock]) -> Floats:
     """Evenly spaced rows."""
     wanted = _rows_from_each(blocks)
     spaced = (block.rows(slice(0, None, -(-block.shape[0] // wanted))) for block in blocks)
     return np.vstack([block.dense() for block in spaced])
 
 
-def fullest(blocks: list[Block]) -> Floats:
+def fullest(blocks: list[RowBlock]) -> Floats:
     """The rows of greatest total: most rows of a sparse matrix may hold next to nothing."""
     wanted = _rows_from_each(blocks)
     chosen = (block.rows(np.argsort(-block.row_sums(), kind="stable")[:wanted]) for block in blocks)
     return np.vstack([block.dense() for block in chosen])
 
 
-def _rows_from_each(blocks: list[Block]) -> int:
+def _rows_from_each(blocks: list[RowBlock]) -> int:
     return int(np.clip(_SAMPLED_CELLS // blocks[0].shape[1], *_SAMPLED_ROWS)) // len(blocks)
 
 
@@ -79,9 +79,9 @@ def rows_differ_in_scale(values: Floats) -> bool:
 
 def sum_is_constant(fit: Fit) -> bool:
     """Whether the rows' sums vary by no more than rounding in the file would explain."""
-    scale = fit.data.scale / fit.data.scale.max()
+    scale = fit.geometry.units / fit.geometry.units.max()
     variance = float(scale @ fit.covariance_times(scale[:, None])[:, 0])
-    return bool(variance < 0.02**2 * (scale**2 @ fit.data.variances))
+    return bool(variance < 0.02**2 * (scale**2 @ fit.geometry.variances))
 
 
 def twins(fit: Fit) -> list[tuple[int, int]]:
@@ -102,9 +102,9 @@ def twins(fit: Fit) -> list[tuple[int, int]]:
 
 
 def _correlations(fit: Fit, first: Integers, second: Integers) -> Floats:
-    both, count = fit.data.z.columns(np.concatenate([first, second])), len(first)
+    both, count = fit.z.columns(np.concatenate([first, second])), len(first)
 
-    def products(block: Block) -> Floats:
+    def products(block: RowBlock) -> Floats:
         sums = np.zeros((3, count))
         for _, rows in block.pieces():
             left, right = rows[:, :count], rows[:, count:]

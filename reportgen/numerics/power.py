@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from reportgen import progress
-from reportgen.arrays import Floats
+from reportgen._support import progress
+from reportgen._support.arrays import Floats
 from reportgen.numerics.solvers import Basis
 
 Multiply = Callable[[Floats], Floats]

@@ -6,8 +6,8 @@ from typing import TypeVar
 
 import numpy as np
 
-from reportgen import progress
-from reportgen.numerics import scheduling
+from reportgen._support import progress
+from reportgen.matrix import scheduling
 
 T = TypeVar("T")
 

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from reportgen.arrays import Floats
-from reportgen.numerics.gram import gram
-from reportgen.numerics.pca import Fit
+from reportgen._support.arrays import Floats
+from reportgen.matrix.gram import gram
+from reportgen.numerics.fit import Fit
 from reportgen.numerics.shuffling import gram_eigenvalues
 
 ELBOW_AMONG = 50
@@ -14,7 +14,7 @@ _MOST_GRAM_WORK = 20_000_000_000
 
 def sides(fit: Fit) -> tuple[int, int]:
     """The shorter and the longer side of the table, counting the row that centring uses up."""
-    short, long = sorted((int(np.count_nonzero(fit.data.masses)) - 1, fit.data.z.width))
+    short, long = sorted((int(np.count_nonzero(fit.masses)) - 1, fit.z.width))
     return short, long
 
 
@@ -23,7 +23,7 @@ def spectrum(fit: Fit) -> Floats:
     short, long = sides(fit)
     if len(fit.spectrum) >= short or short > _WIDEST_WHOLE_SPECTRUM:
         return fit.spectrum[:short]
-    matrix, constant = fit.data.weighted
+    matrix, constant = fit.weighted
     if fit.covariance is not None:
         values = np.linalg.eigvalsh(fit.covariance)[::-1]
     elif short * short * long > _MOST_GRAM_WORK or short * long > 50_000_000:

@@ -1,15 +1,15 @@
 """Varimax: turns axes within their span until each variable leans on few of them."""
 
-import cmath
+import math
 from functools import partial
 from itertools import combinations
 
 import numpy as np
 
-from reportgen.arrays import Floats
-from reportgen.numerics.moments import ratio
-from reportgen.numerics.pca import signs
-from reportgen.numerics.settling import settle
+from reportgen._support.arrays import Floats
+from reportgen.matrix.moments import ratio
+from reportgen.numerics.fit import signs
+from reportgen.numerics.fixed_point import fixed_point
 from reportgen.numerics.solvers import nearest_orthogonal
 
 _MOST_STEPS = 1000
@@ -36,8 +36,8 @@ def _turned(values: Floats) -> tuple[Floats, bool]:
     That climb stands still where it starts on a minimum, as with two variables. Sweeps do not.
     """
     start = np.eye(values.shape[1])
-    climbed, _ = settle(partial(_climb, values), start, _TOLERANCE / 10, _MOST_STEPS)
-    rested, converged = settle(partial(_sweep, values), climbed, _TOLERANCE, _MOST_STEPS)
+    climbed, _ = fixed_point(partial(_climb, values), start, _TOLERANCE / 10, _MOST_STEPS)
+    rested, converged = fixed_point(partial(_sweep, values), climbed, _TOLERANCE, _MOST_STEPS)
     return nearest_orthogonal(rested), converged
 
 
@@ -50,14 +50,14 @@ def _climb(values: Floats, rotation: Floats) -> Floats:
 
 def _sweep(values: Floats, rotation: Floats) -> Floats:
     """Kaiser's method: each pair of axes in turn gets its best angle."""
-    (count, width), rotation = values.shape, nearest_orthogonal(rotation)
-    axes = np.concatenate([values @ rotation, rotation]).T.copy()
-    plane, flat = np.empty(count + width, complex), 1e-12 * np.vdot(values, values)
-    points, parts = plane[:count], plane.view(float).reshape(-1, 2).T
-    for first, second in combinations(range(width), 2):
-        parts[:] = pair = axes[first : second + 1 : second - first]
-        squares = points * points
-        if abs(pull := squares.dot(squares) - points.dot(points) ** 2 / count) > flat:
-            plane *= cmath.rect(1, -cmath.phase(pull) / 4)
-            pair[:] = parts
-    return axes[:, count:].T
+    rotation, flat = nearest_orthogonal(rotation), 1e-12 * np.vdot(values, values)
+    for pair in map(list, combinations(range(values.shape[1]), 2)):
+        x, y = (values @ rotation[:, pair]).T
+        u, v = x * x - y * y, 2 * x * y
+        u, v = u - u.mean(), v - v.mean()
+        across, up = u @ u - v @ v, 2 * u @ v
+        if math.hypot(across, up) > flat:
+            angle = math.atan2(up, across) / 4
+            cos, sin = math.cos(angle), math.sin(angle)
+            rotation[:, pair] = rotation[:, pair] @ [[cos, -sin], [sin, cos]]
+    return rotation

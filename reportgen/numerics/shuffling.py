@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from reportgen.arrays import Floats, Integers
-from reportgen.numerics.dependence import Layout, correlations, effective_count, without
-from reportgen.numerics.moments import ratio
-from reportgen.numerics.pca import Fit, Standardized
+from reportgen._support.arrays import Floats, Integers
+from reportgen.matrix.moments import ratio
+from reportgen.numerics.dependence import RowLayout, correlations, effective_count, without
+from reportgen.numerics.fit import Fit
 from reportgen.numerics.replicates import replicated
 
 FEWEST_FOR_A_PERCENTILE = 19
@@ -24,11 +24,6 @@ class Noise:
 
     levels: Floats
     ceiling: float
-
-
-def effective_rows(data: Standardized) -> float:
-    """Kish's count: the number of equally weighted rows that would be as informative."""
-    return data.z.shape[0] if data.weights is None else float(1 / (data.weights @ data.weights))
 
 
 def gram_eigenvalues(tables: Floats) -> Floats:
@@ -61,19 +56,19 @@ def affordable_shuffles(rows: int, columns: int, effort: float = 1) -> int:
     return max(20 * min(int(0.01 / work), 10) - 1, FEWEST_FOR_A_PERCENTILE)
 
 
-def _shuffled_spectra(data: Standardized, order: Integers, shuffles: int, seed: int) -> Floats:
+def _shuffled_spectra(fit: Fit, order: Integers, shuffles: int, seed: int) -> Floats:
     """Sorting the values, and the columns into `order`, makes the file's order immaterial."""
-    counted = data.masses > 0
-    masses = np.sort(data.masses[counted])
-    columns = np.sort(data.z.rows(counted).dense().T[order], axis=1)
+    counted = fit.masses > 0
+    masses = np.sort(fit.masses[counted])
+    columns = np.sort(fit.z.rows(counted).dense().T[order], axis=1)
 
     def spectra(height: int, random: np.random.Generator) -> Floats:
         tables = np.tile(columns, (height, 1, 1))
         random.permuted(tables, axis=2, out=tables)
-        if data.weights is None:
+        if fit.weights is None:
             return np.asarray(masses[0] * gram_eigenvalues(tables))
         tables = (tables - (tables @ masses / masses.sum())[..., None]) * np.sqrt(masses)
-        factors = np.sqrt(ratio(data.variances[order], (tables**2).sum(axis=2), 0))
+        factors = np.sqrt(ratio(fit.geometry.variances[order], (tables**2).sum(axis=2), 0))
         return gram_eigenvalues(tables * factors[..., None])
 
     return np.vstack(list(replicated(spectra, shuffles, columns.size, seed, "shuffle")))
@@ -88,7 +83,7 @@ def _lone_rows(fit: Fit) -> Floats:
 
     In sparse or heavy-tailed noise, that is what lifts eigenvalues above the normal theory's edge.
     """
-    masses = fit.data.masses
+    masses = fit.masses
     lengths = masses * fit.row_squares
     own = np.array([(masses * lengths) @ np.square(axis) for axis in fit.scores.T])
     return np.maximum(ratio(own, fit.eigenvalues, 0) - float(lengths @ masses / masses.sum()), 0)
@@ -100,14 +95,13 @@ def noise(fit: Fit, count: int, order: Integers, shuffles: int, seed: int = 0) -
     Too few shuffles have no such percentile. The level is then the normal theory's, raised for
     heavy tails by what the shuffles show or, with none, by the lengths of the rows.
     """
-    data = fit.data
     if shuffles > 1:
-        spectra = np.sort(_shuffled_spectra(data, order, shuffles, seed)[:, :count], axis=0)
+        spectra = np.sort(_shuffled_spectra(fit, order, shuffles, seed)[:, :count], axis=0)
     if shuffles >= FEWEST_FOR_A_PERCENTILE:
         first = spectra[:, 0]
         ceiling = max(first[-1], first.mean() + 3.5 * first.std(ddof=1))
         return Noise(_95th_percentile(spectra), float(ceiling))
-    variances, rows = np.sort(data.variances)[::-1], effective_rows(data)
+    variances, rows = np.sort(fit.geometry.variances)[::-1], fit.effective_rows
     levels = np.array([noise_edge(variances[axis:], rows) for axis in range(count)])
     if shuffles > 1:
         levels = np.maximum(levels, 3 * spectra[-1] - 2 * spectra[0])
@@ -119,7 +113,7 @@ def noise(fit: Fit, count: int, order: Integers, shuffles: int, seed: int = 0) -
 
 
 def dependent_noise(
-    layout: Layout, waves: Floats, variances: Floats, count: int, seed: int
+    layout: RowLayout, waves: Floats, variances: Floats, count: int, seed: int
 ) -> Noise:
     """As `noise`, over simulated tables of unrelated variables whose rows are not independent.
 
@@ -153,7 +147,7 @@ def dependent_noise(
     return Noise(_95th_percentile(found), float(max(first[-1], first.mean() + 2.5 * first.std())))
 
 
-def shared_by_waves(layout: Layout, variables: Floats, variances: Floats, axes: Floats) -> int:
+def shared_by_waves(layout: RowLayout, variables: Floats, variances: Floats, axes: Floats) -> int:
     """How many `axes` still lead, and exceed noise, when every wave is given the same weight.
 
     A few slow waves make most of a PCA of series, and prove little. The others are many. The

@@ -7,11 +7,11 @@ from typing import Literal
 
 import numpy as np
 
-from reportgen.arrays import Floats
-from reportgen.numerics.block import Block
-from reportgen.numerics.gram import gram
-from reportgen.numerics.matrix import HELD_FOR_MANY_PASSES, BlockMatrix
-from reportgen.numerics.sparse import SparseBlock
+from reportgen._support.arrays import Floats
+from reportgen.matrix.block import RowBlock
+from reportgen.matrix.block_matrix import HELD_FOR_MANY_PASSES, BlockMatrix
+from reportgen.matrix.gram import gram
+from reportgen.matrix.sparse import SparseBlock
 
 Solver = Literal["svd", "gram", "dual", "lanczos", "bidiagonal"]
 
@@ -79,7 +79,7 @@ def gram_times(z: BlockMatrix, vectors: Floats) -> Floats:
     return z.sum(partial(_gram_times, vectors=vectors))
 
 
-def _gram_times(block: Block, vectors: Floats) -> Floats:
+def _gram_times(block: RowBlock, vectors: Floats) -> Floats:
     return block.transposed_times(block.times(vectors))
 
 
@@ -92,7 +92,7 @@ def _r_factor(rows: Floats) -> Floats:
     return np.asarray(np.linalg.qr(rows, mode="r"))
 
 
-def _triangle(block: Block) -> Floats:
+def _triangle(block: RowBlock) -> Floats:
     return _r_factor(block.dense())
 
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from reportgen.arrays import Floats
+from reportgen._support.arrays import Floats
 from reportgen.plots import legend, page, points, scales, style
 from reportgen.plots.page import Box
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from reportgen.arrays import Floats, Integers
+from reportgen._support.arrays import Floats, Integers
 from reportgen.plots import labels, legend, page, points, scales, style
 from reportgen.plots.bars import rectangles
 

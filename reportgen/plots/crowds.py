@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from reportgen.arrays import Floats
+from reportgen._support.arrays import Floats
 from reportgen.plots import page
 
 if TYPE_CHECKING:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from reportgen.arrays import Floats
+from reportgen._support.arrays import Floats
 from reportgen.plots import legend, page, scales, style
 
 if TYPE_CHECKING:
@@ -38,7 +38,7 @@ class Curve:
 
 
 @dataclass(frozen=True, eq=False)
-class Panel:
+class CurvePanel:
     curves: Sequence[Curve]
     y_title: str
     heading: str = ""
@@ -46,7 +46,7 @@ class Panel:
 
 def curves(
     figure: Figure,
-    panels: Sequence[Panel],
+    panels: Sequence[CurvePanel],
     x_title: str,
     *,
     columns: int = 1,

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from reportgen.arrays import Floats, Mask
+from reportgen._support.arrays import Floats, Mask
 from reportgen.plots import page, scales, style
 from reportgen.plots.bars import DASHED, rectangles
 from reportgen.plots.page import Box

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from reportgen.arrays import Floats, Labels
-from reportgen.dataset import Categories
+from reportgen._support.arrays import Floats, Labels
+from reportgen.columns import Categories
 from reportgen.plots import labels, legend, page, points, scales, style
 from reportgen.plots.bars import DASHED
 from reportgen.plots.labels import Label

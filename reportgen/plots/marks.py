@@ -1,41 +1,35 @@
-"""Tells whoever is drawing a figure where its named points went, for a page to identify them."""
+"""Tells where the named points of a figure went, so that a page can identify them."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-from contextvars import ContextVar
+from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from reportgen.formatting import cell
+from reportgen._support.formatting import cell
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-    from reportgen.arrays import Floats, Integers
-    from reportgen.plots.points import Points
+    from reportgen._support.arrays import Floats, Integers, Labels
+    from reportgen.columns import Annotation
 
 MOST_NAMED = 12_000
 
-_noted: ContextVar[list[tuple[Axes, Points]] | None] = ContextVar("noted", default=None)
+
+@dataclass(frozen=True, eq=False)
+class NamedPoints:
+    """Points that were drawn on `axes`. `values` colour them, and `title` names those."""
+
+    axes: Axes
+    x: Floats
+    y: Floats
+    names: Labels
+    title: str
+    values: Annotation | None
 
 
-def note(axes: Axes, points: Points) -> None:
-    if points.names is not None and (noted := _noted.get()) is not None:
-        noted.append((axes, points))
-
-
-@contextmanager
-def collected() -> Iterator[list[tuple[Axes, Points]]]:
-    noted: list[tuple[Axes, Points]] = []
-    token = _noted.set(noted)
-    try:
-        yield noted
-    finally:
-        _noted.reset(token)
-
-
-def describe(noted: list[tuple[Axes, Points]], height: float) -> dict[str, str]:
+def describe(noted: Sequence[NamedPoints], height: float) -> dict[str, str]:
     """JSON: the points' `names`, and their `places` in tenths of a point from the top left.
 
     The names are apart because a report's figures tend to share them.
@@ -48,14 +42,13 @@ def describe(noted: list[tuple[Axes, Points]], height: float) -> dict[str, str]:
     places: list[list[int]] = [[], []]
     notes: list[str] = []
     total = 0
-    for axes, points in noted:
-        assert points.names is not None
-        at = axes.transData.transform(np.column_stack([points.x, points.y]))
+    for points in noted:
+        at = points.axes.transData.transform(np.column_stack([points.x, points.y]))
         rows = _spread(at, MOST_NAMED // len(noted))
         names += map(str, points.names[rows])
         places[0] += np.rint(10 * at[rows, 0]).astype(int).tolist()
         places[1] += np.rint(10 * (height - at[rows, 1])).astype(int).tolist()
-        by, title = points.colouring.by, points.colouring.title
+        by, title = points.values, points.title
         values = [] if by is None else by.rows(rows).values.tolist()
         notes += [f"{title}: {cell(value)}" for value in values] or [""] * len(rows)
         total += len(at)

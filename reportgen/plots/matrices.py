@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from reportgen.arrays import Floats
-from reportgen.formatting import fixed
+from reportgen._support.arrays import Floats
+from reportgen._support.formatting import fixed
 from reportgen.plots import legend, page, points, scales, style
 from reportgen.plots.bars import rectangles
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import groupby
 from os.path import commonprefix
 
-from reportgen.formatting import printable
+from reportgen._support.formatting import printable
 from reportgen.plots import style
 
 _MOST_CONTEXT = 12

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from reportgen.arrays import Floats, Integers
+from reportgen._support.arrays import Floats, Integers
 from reportgen.plots import labels, legend, page, points, scales, style
 from reportgen.plots.bars import DASHED, Ranking, rectangles
 
@@ -21,7 +21,7 @@ _LOGARITHMIC_FROM = 8
 
 
 @dataclass(frozen=True, eq=False)
-class Panel:
+class LimitPanel:
     """`limits` are across and up. `labelled` are the points to name, most deserving first."""
 
     heading: str
@@ -44,7 +44,10 @@ def _placed(values: Floats, scale: scales.Scale) -> Floats:
 
 
 def distances(
-    figure: Figure, panels: Sequence[Panel], titles: tuple[str, str], colouring: points.Colouring
+    figure: Figure,
+    panels: Sequence[LimitPanel],
+    titles: tuple[str, str],
+    colouring: points.Colouring,
 ) -> None:
     """Panels side by side on the same scales, with one key for the `colouring` of all."""
     free = legend.draw(figure, colouring.keys())

@@ -9,8 +9,8 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
+from reportgen._support.formatting import printable
 from reportgen.errors import ReportError
-from reportgen.formatting import printable
 from reportgen.plots import names, style
 from reportgen.plots.scales import Scale
 

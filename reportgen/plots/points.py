@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from reportgen.arrays import Floats, Labels
-from reportgen.dataset import Annotation, Categories, Quantities
+from reportgen._support.arrays import Floats, Labels
+from reportgen.columns import Annotation, Categories, Quantities
 from reportgen.plots import crowds, legend, marks, scales, style
 
 if TYPE_CHECKING:
@@ -109,7 +109,12 @@ def draw(
     alpha: float | None = None,
     hollow: bool = False,
 ) -> None:
-    marks.note(axes, points)
+    from reportgen.plots import canvas
+
+    if points.names is not None:
+        by = points.colouring.title, points.colouring.by
+        named = marks.NamedPoints(axes, points.x, points.y, points.names, *by)
+        canvas.of(axes).named_points.append(named)
     count = len(points.x)
     area = area or usual_area(count)
     groups = points.colouring.groups()

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from reportgen.formatting import fixed
+from reportgen._support.formatting import fixed
 from reportgen.plots import times
 
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any
 
-from reportgen.formatting import printable
+from reportgen._support.formatting import printable
 
 INK = "#1c2430"
 MUTED = "#5a6472"

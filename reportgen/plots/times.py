@@ -4,7 +4,7 @@ from datetime import datetime
 
 import numpy as np
 
-from reportgen.arrays import Floats
+from reportgen._support.arrays import Floats
 
 # The steps between ticks that read well, finest first, in numpy's units.
 _STEPS = [

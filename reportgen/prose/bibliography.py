@@ -8,11 +8,11 @@ from pathlib import Path
 
 from markupsafe import Markup
 
+from reportgen._support.text import read_text
 from reportgen.errors import ReportError, listing
 from reportgen.prose import bibtex
-from reportgen.prose.bibtex import Entry
+from reportgen.prose.bibtex import BibEntry
 from reportgen.prose.bibtex_text import address, html, plain
-from reportgen.text import read_text
 
 MOST_BYTES = 5_000_000
 
@@ -34,7 +34,7 @@ class Work:
     link: str
 
 
-def read(path: Path) -> Mapping[str, Entry]:
+def read(path: Path) -> Mapping[str, BibEntry]:
     """The entries by their keys, in which case does not matter."""
     text = read_text(path, MOST_BYTES)
     entries = bibtex.entries(text, str(path))
@@ -46,7 +46,7 @@ def read(path: Path) -> Mapping[str, Entry]:
     return entries
 
 
-def cited(entries: Mapping[str, Entry], keys: Iterable[str]) -> dict[str, Work]:
+def cited(entries: Mapping[str, BibEntry], keys: Iterable[str]) -> dict[str, Work]:
     """The works by their keys in lower case, in the order of a reference list."""
     found = {key.lower(): _work(entries, key) for key in keys if key in entries}
     ordered = sorted(found.items(), key=lambda pair: _order(pair[1]))
@@ -68,7 +68,7 @@ def _order(work: Work) -> tuple[str, ...]:
     return letters, work.year, (work.title or work.container).striptags()
 
 
-def _work(entries: Mapping[str, Entry], key: str) -> Work:
+def _work(entries: Mapping[str, BibEntry], key: str) -> Work:
     entry = entries[key]
     parent = entries.get(entry.field("crossref")) if entry.field("crossref") else None
 
@@ -164,7 +164,7 @@ def _initials(given: str) -> str:
     return re.sub(r"(\w)[^\s.-]*\.?", r"\1.", spaced)
 
 
-def _link(entry: Entry, shown: str) -> str:
+def _link(entry: BibEntry, shown: str) -> str:
     """The DOI or else an address, unless that is among the words `shown` already."""
     if doi := re.search(r"10\..*", address(entry.field("doi"))):
         return f"https://doi.org/{doi[0]}"

@@ -21,7 +21,7 @@ _NAME_LISTS = ("author", "editor")
 
 
 @dataclass(frozen=True)
-class Entry:
+class BibEntry:
     """`fields` are TeX as it was typed, by their names in lower case."""
 
     key: str
@@ -54,14 +54,14 @@ class _Strings(dict[str, str]):
 
 
 @lru_cache(maxsize=2)
-def entries(text: str, file: str) -> Mapping[str, Entry]:
+def entries(text: str, file: str) -> Mapping[str, BibEntry]:
     """By their keys, in which case does not matter."""
     from pybtex.database.input.bibtex import LowLevelParser
     from pybtex.utils import CaseInsensitiveDict
 
     text = _COMMENTED.sub("", text)
     parser = LowLevelParser(text, macros=_Strings())
-    found: dict[str, Entry] = CaseInsensitiveDict()
+    found: dict[str, BibEntry] = CaseInsensitiveDict()
     line, position, end = 1, 0, 0
     for opening in _OPENING.finditer(text):
         if opening.start() < end:
@@ -76,7 +76,7 @@ def entries(text: str, file: str) -> Mapping[str, Entry]:
     return found
 
 
-def _entry(parser: Any, opening: re.Match[str], where: Location) -> Entry | None:
+def _entry(parser: Any, opening: re.Match[str], where: Location) -> BibEntry | None:
     from pybtex.scanner import PrematureEOF, PybtexSyntaxError
 
     kind, key = opening["type"].lower(), _KEY.match(parser.text, parser.pos)
@@ -98,7 +98,7 @@ def _entry(parser: Any, opening: re.Match[str], where: Location) -> Entry | None
             f"entry '{key[1]}'.",
             where if isinstance(error, PrematureEOF) else replace(where, line=error.lineno),
         )
-    return Entry(key[1], kind, _fields(parser.current_fields), where, fault)
+    return BibEntry(key[1], kind, _fields(parser.current_fields), where, fault)
 
 
 def _fields(typed: list[tuple[str, list[str]]]) -> dict[str, str]:
@@ -113,7 +113,7 @@ def _fields(typed: list[tuple[str, list[str]]]) -> dict[str, str]:
     return fields
 
 
-def _merged(first: Entry, second: Entry) -> Entry:
+def _merged(first: BibEntry, second: BibEntry) -> BibEntry:
     """A work that was exported twice is one work. Two works cannot share a key."""
     titles = {re.sub(r"\W", "", each.fields.get("title", "").lower()) for each in (first, second)}
     if first.fault or len(titles) == 1:

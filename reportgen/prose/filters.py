@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from reportgen import formatting
+from reportgen._support import formatting
 from reportgen.errors import ReportError, listing
 from reportgen.prose.values import ColumnView, as_text, joined, written
 

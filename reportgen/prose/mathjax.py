@@ -7,8 +7,8 @@ import threading
 from difflib import get_close_matches
 from typing import Any
 
+from reportgen._support.resources import shipped
 from reportgen.errors import ReportError, unknown
-from reportgen.resources import shipped
 
 # MathJax stops a macro that calls itself. These stop the rest, such as macros that double.
 _MOST_SECONDS = 3

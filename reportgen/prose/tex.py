@@ -5,9 +5,9 @@ import unicodedata
 from dataclasses import dataclass
 from functools import lru_cache
 
+from reportgen._support.memoize import memoize
 from reportgen.document import SLOT, slot
 from reportgen.errors import ReportError
-from reportgen.keeping import kept
 from reportgen.prose import macros
 
 # In ems. A line of text has 45. A formula that is a little wider is shrunk to fit.
@@ -87,7 +87,7 @@ def _value(given: str) -> str:
 
 
 @lru_cache(maxsize=1024)
-@kept
+@memoize
 def typeset(formula: Formula) -> Typeset:
     quoted = formula.spoken or " ".join(formula.tex.split())
     quoted = quoted if len(quoted) <= _LONGEST_QUOTE else quoted[:_LONGEST_QUOTE] + "…"

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from reportgen import formatting
+from reportgen._support import formatting
 from reportgen.errors import ReportError, unknown
 
 if TYPE_CHECKING:

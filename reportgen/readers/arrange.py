@@ -4,16 +4,17 @@ from functools import partial
 
 import numpy as np
 
-from reportgen.arrays import Labels, as_labels
-from reportgen.dataset import Categories, Dataset, Quantities
+from reportgen._support.arrays import Labels, as_labels
+from reportgen._support.formatting import counted
+from reportgen.columns import Categories, Quantities
+from reportgen.dataset import Dataset
 from reportgen.errors import ReportError, listing
-from reportgen.formatting import counted
-from reportgen.numerics.block import Block
-from reportgen.numerics.matrix import BlockMatrix
-from reportgen.numerics.sparse import SparseBlock
-from reportgen.readers.labels import as_categories, first_repeat, texts_of
-from reportgen.readers.request import Account, ReadOptions
-from reportgen.readers.roles import require_known
+from reportgen.matrix.block import RowBlock
+from reportgen.matrix.sparse import SparseBlock
+from reportgen.readers.cells.labels import as_categories, first_repeat, texts_of
+from reportgen.readers.cells.roles import require_known
+from reportgen.readers.log import ReadLog
+from reportgen.readers.options import DEFAULTS, ReadOptions
 
 
 def refusing_infinities(dataset: Dataset, source: str) -> Dataset:
@@ -25,7 +26,7 @@ def refusing_infinities(dataset: Dataset, source: str) -> Dataset:
     return dataset.derive(matrix=dataset.matrix.checked(check, dataset.individuals))
 
 
-def _finite(source: str, variables: Labels, block: Block, individuals: Labels) -> None:
+def _finite(source: str, variables: Labels, block: RowBlock, individuals: Labels) -> None:
     if np.isinf(block.raw.data if isinstance(block, SparseBlock) else block.dense()).any():
         for span, values in block.pieces():
             for row, column in np.argwhere(np.isinf(values)):
@@ -39,19 +40,12 @@ def _infinite(source: str, row: str, column: str) -> ReportError:
     )
 
 
-def transposed(dataset: Dataset, account: Account) -> Dataset:
-    blocks = list(dataset.matrix.map(lambda block: block))
-    if sparse := [block.stored for block in blocks if isinstance(block, SparseBlock)]:
-        from scipy.sparse import vstack
-
-        values = vstack(sparse).T
-    else:
-        values = np.concatenate([block.dense() for block in blocks]).T
-    account.state("Transposed", "the columns of the source are the individuals")
-    account.facts.pop("Annotations", None)
+def transposed(dataset: Dataset, log: ReadLog) -> Dataset:
+    log.state("Transposed", "the columns of the source are the individuals")
+    log.facts.pop("Annotations", None)
     if dataset.annotations:
-        account.leave_out(f"what describes the variables: {listing(dataset.annotations)}")
-    return Dataset(BlockMatrix.of(values), dataset.variables, dataset.individuals)
+        log.leave_out(f"what describes the variables: {listing(dataset.annotations)}")
+    return dataset.transposed()
 
 
 def with_roles(dataset: Dataset, options: ReadOptions, source: str) -> Dataset:
@@ -76,14 +70,14 @@ def with_roles(dataset: Dataset, options: ReadOptions, source: str) -> Dataset:
     return dataset.columns(kept).derive(annotations=annotations)
 
 
-def without_empty_variables(dataset: Dataset, account: Account) -> Dataset:
+def without_empty_variables(dataset: Dataset, log: ReadLog) -> Dataset:
     """A column that held only marks for a gap is left out, like one that was empty in the file."""
     empty = dataset.moments.missing == len(dataset.individuals)
-    if empty.all():
-        raise ReportError(f"every value of {account.name} is a gap. Check `na` and `below_limit`.")
+    if len(empty) and empty.all():
+        raise ReportError(f"every value of {log.name} is a gap. Check `na` and `below_limit`.")
     if empty.any():
         names = dataset.variables[empty]
-        account.leave_out(f"{counted(len(names), 'empty column')}: {listing(names)}")
+        log.leave_out(f"{counted(len(names), 'empty column')}: {listing(names)}")
     return dataset.columns(np.flatnonzero(~empty))
 
 
@@ -91,7 +85,7 @@ def with_index(dataset: Dataset, name: str, options: ReadOptions, source: str) -
     """Label the rows of a matrix by one of its columns."""
     if name == dataset.index_name:
         return dataset
-    require_known(ReadOptions(index=name), dataset.column_names, source)
+    require_known(DEFAULTS.changed(index=name), dataset.column_names, source)
     column = dataset.column(name)
     texts = column if isinstance(column, Categories) else texts_of(column.values)
     split = options.split_column(dataset.annotations)

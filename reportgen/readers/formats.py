@@ -6,9 +6,10 @@ from pathlib import Path
 
 from reportgen.dataset import Dataset
 from reportgen.errors import ReportError
-from reportgen.readers.files import is_compressed, opened, readable, require_modest
-from reportgen.readers.frame import Frame
-from reportgen.readers.request import Account, ReadOptions
+from reportgen.readers.cells.frame import Frame
+from reportgen.readers.files.opening import is_compressed, opened, readable, require_modest
+from reportgen.readers.log import ReadLog
+from reportgen.readers.options import ReadOptions
 
 _FORMATS = {
     "archive": rb".{257}ustar",
@@ -62,8 +63,8 @@ def _format(path: Path) -> str:
 
 
 def _folder_format(folder: Path) -> str:
-    from reportgen.readers.parts import parts_in
-    from reportgen.readers.tenx import matrices_in
+    from reportgen.readers.columnar.parts import parts_in
+    from reportgen.readers.matrices.tenx import matrices_in
 
     if (folder / ".zgroup").exists() or (folder / "zarr.json").exists():
         return "store"
@@ -94,42 +95,42 @@ def locate(path: Path, member: str | None) -> tuple[Path, str]:
                 message = f"{path.name} is not a zip or tar archive. Remove `member`."
                 raise ReportError(message, option="member")
             return path, found
-        from reportgen.readers import cache
+        from reportgen.readers.files import archives
 
         if found == "compressed":
-            path = cache.decompress(path)
+            path = archives.decompress(path)
         else:
-            path, member = cache.unpack(path, member), None
+            path, member = archives.unpack(path, member), None
     raise ReportError(f"{path.name} lies in too many archives. Unpack them.")
 
 
-def read_file(path: Path, found: str, options: ReadOptions, account: Account) -> Frame | Dataset:
+def read_file(path: Path, found: str, options: ReadOptions, log: ReadLog) -> Frame | Dataset:
     """Each reader loads its own libraries, so they are imported only when needed."""
     if found == "store":
-        from reportgen.readers.hdf5 import read_store
+        from reportgen.readers.matrices.hdf5 import read_store
 
-        return read_store(path, options, account)
+        return read_store(path, options, log)
     if found == "counts":
-        from reportgen.readers.tenx import read_folder
+        from reportgen.readers.matrices.tenx import read_folder
 
         options.allow("a 10x folder", "genome", "feature_type")
-        return read_folder(path, options, account)
+        return read_folder(path, options, log)
     if found == "parquet":
-        from reportgen.readers.parquet import read_parquet
+        from reportgen.readers.columnar.parquet import read_parquet
 
         options.allow("Parquet", "columns")
-        return read_parquet(path, options, account)
+        return read_parquet(path, options, log)
     if found == "feather":
-        from reportgen.readers.arrow_table import read_feather
+        from reportgen.readers.columnar.arrow_table import read_feather
 
         options.allow("Arrow or Feather", "columns")
-        return read_feather(path, options, account)
+        return read_feather(path, options, log)
     if found == "workbook":
-        from reportgen.readers.workbook import read_workbook
+        from reportgen.readers.sheets.workbook import read_workbook
 
         options.allow("a workbook", "columns", "sheet", "hidden")
-        return read_workbook(path, options, account)
-    from reportgen.readers.delimited import read_delimited
+        return read_workbook(path, options, log)
+    from reportgen.readers.text.delimited import read_delimited
 
     options.allow("delimited text", "columns")
-    return read_delimited(path, options, account)
+    return read_delimited(path, options, log)

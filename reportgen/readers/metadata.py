@@ -2,26 +2,28 @@
 
 import numpy as np
 
-from reportgen.arrays import Labels, as_labels
-from reportgen.dataset import Categories, Dataset
+from reportgen._support.arrays import Labels, as_labels
+from reportgen._support.column_names import is_group
+from reportgen._support.formatting import counted
+from reportgen.columns import Categories
+from reportgen.dataset import Dataset
 from reportgen.errors import ReportError, listing
-from reportgen.formatting import counted
-from reportgen.readers.columns import Columns
-from reportgen.readers.frame import Frame
-from reportgen.readers.labels import first_repeat, made_unique, numbered, texts_of
-from reportgen.readers.names import is_group
-from reportgen.readers.request import Account, ReadOptions
+from reportgen.readers.cells.columns import FrameColumns
+from reportgen.readers.cells.frame import Frame
+from reportgen.readers.cells.labels import first_repeat, made_unique, numbered, texts_of
+from reportgen.readers.log import ReadLog
+from reportgen.readers.options import ReadOptions
 
 
 def join_sheet(
-    dataset: Dataset, sheet: Frame, name: str, options: ReadOptions, account: Account
+    dataset: Dataset, sheet: Frame, name: str, options: ReadOptions, log: ReadLog
 ) -> Dataset:
-    columns = Columns(sheet)
+    columns = FrameColumns(sheet)
     present = [at for at in range(len(sheet.names)) if not columns.is_empty(at)]
     if not present:
         raise ReportError(f"{name} is empty. Check that it was saved whole.")
     chosen = bool(options.index or options.transpose)
-    key_name, labels = _keys(dataset, chosen, [sheet.names[at] for at in present], name, account)
+    key_name, labels = _keys(dataset, chosen, [sheet.names[at] for at in present], name, log)
     wanted = set(labels)
 
     def merit(at: int) -> tuple[bool, int]:
@@ -39,7 +41,7 @@ def join_sheet(
     if lacking := [label for label in dict.fromkeys(labels) if label not in positions]:
         unused = f" Its own unmatched labels are {listing(extra, 5)}." if extra else ""
         raise ReportError(
-            f"{name} lacks {counted(len(lacking), 'row')} of {account.name}: "
+            f"{name} lacks {counted(len(lacking), 'row')} of {log.name}: "
             f"{listing(lacking, 5)}.{unused} Add a line for each, with its label spelt the same."
         )
     rows = np.fromiter(map(positions.__getitem__, labels), np.intp, len(labels))
@@ -51,9 +53,9 @@ def join_sheet(
         for at, new in zip(joined, names[len(taken) :], strict=True)
     }
     by = f"'{sheet.names[key]}'" if sheet.names[key] else "its labels"
-    account.state("Sample sheet", f"{name}, joined by {by}, adds {listing(added) or 'nothing'}.")
+    log.state("Sample sheet", f"{name}, joined by {by}, adds {listing(added) or 'nothing'}.")
     if extra:
-        account.announce(
+        log.announce(
             "Sample sheet",
             f"{name} has {counted(len(extra), 'row')} with no data: {listing(extra, 5)}.",
         )
@@ -65,7 +67,7 @@ def _as_written(texts: Categories) -> Labels:
 
 
 def _keys(
-    dataset: Dataset, chosen: bool, offered: list[str], name: str, account: Account
+    dataset: Dataset, chosen: bool, offered: list[str], name: str, log: ReadLog
 ) -> tuple[str, Labels]:
     """The index or, where that only counts the rows, a column that both tables have."""
     labels = dataset.individuals
@@ -80,6 +82,6 @@ def _keys(
     ):
         return dataset.index_name, labels
     raise ReportError(
-        f"the rows of {account.name} have only numbers, and no labels by which to join {name}. "
+        f"the rows of {log.name} have only numbers, and no labels by which to join {name}. "
         "Name the column that holds them with `index`."
     )

@@ -4,11 +4,13 @@ from typing import Any
 
 import numpy as np
 
-from reportgen.dataset import Annotation, Categories, Dataset, Quantities
+from reportgen._support.column_names import is_label_name
+from reportgen.columns import Annotation, Categories, Quantities
+from reportgen.dataset import Dataset
 from reportgen.errors import ReportError
-from reportgen.numerics.matrix import BlockMatrix
-from reportgen.readers.frame import Frame, column_names, typed_frame, with_own_index
-from reportgen.readers.labels import (
+from reportgen.matrix.block_matrix import BlockMatrix
+from reportgen.readers.cells.frame import Frame, column_names, typed_frame, with_own_index
+from reportgen.readers.cells.labels import (
     as_categories,
     numbered,
     stored_categories,
@@ -16,24 +18,24 @@ from reportgen.readers.labels import (
     without_midnight,
     written,
 )
-from reportgen.readers.names import is_label_name
-from reportgen.readers.request import Account, ReadOptions, choose_layer
+from reportgen.readers.log import ReadLog, choose_layer
+from reportgen.readers.options import ReadOptions
 
 
-def read_object(source: Any, options: ReadOptions, account: Account) -> Frame | Dataset:
-    account.state("Format", f"{type(source).__name__}, from Python")
+def read_object(source: Any, options: ReadOptions, log: ReadLog) -> Frame | Dataset:
+    log.state("Format", f"{type(source).__name__}, from Python")
     if hasattr(source, "obs_names"):
         options.allow("AnnData", "layer")
-        return _anndata(source, options, account)
+        return _anndata(source, options, log)
     options.allow(f"a {type(source).__name__}", "columns")
     if hasattr(source, "iloc") and source.ndim == 2:
-        return _data_frame(source, options, account)
+        return _data_frame(source, options, log)
     if hasattr(source, "__arrow_c_stream__") and hasattr(source, "columns"):
-        from reportgen.readers.arrow_table import read_arrow
+        from reportgen.readers.columnar.arrow_table import read_arrow
 
-        return read_arrow(source, options, account)
+        return read_arrow(source, options, log)
     matrix = _matrix(source)
-    names = column_names(None, [True] * matrix.width, options, account.name)
+    names = column_names(None, [True] * matrix.width, options, log.name)
     return Dataset(matrix, numbered(matrix.shape[0]), np.array(names, object))
 
 
@@ -76,7 +78,7 @@ def _annotation(column: Any) -> Annotation:
     return as_categories(_texts(column))
 
 
-def _data_frame(table: Any, options: ReadOptions, account: Account) -> Frame:
+def _data_frame(table: Any, options: ReadOptions, log: ReadLog) -> Frame:
     names = list(map(_label, table.columns))
     numeric, texts, typed = [], {}, {}
     for at, (name, kind) in enumerate(zip(names, table.dtypes, strict=True)):
@@ -89,7 +91,7 @@ def _data_frame(table: Any, options: ReadOptions, account: Account) -> Frame:
         else:
             texts[at] = _texts(table.iloc[:, at])
     numbers = BlockMatrix.of(table.iloc[:, numeric].to_numpy(float, na_value=np.nan))
-    frame = typed_frame(names, numbers, texts, typed, options, account)
+    frame = typed_frame(names, numbers, texts, typed, options, log)
     index = table.index
     if index.name is None and index.dtype.kind == "i" and (index == np.arange(len(index))).all():
         return frame
@@ -100,14 +102,14 @@ def _data_frame(table: Any, options: ReadOptions, account: Account) -> Frame:
     return with_own_index(frame, levels)
 
 
-def _anndata(source: Any, options: ReadOptions, account: Account) -> Dataset:
+def _anndata(source: Any, options: ReadOptions, log: ReadLog) -> Dataset:
     layers = [*["raw"] * (source.raw is not None), *filter(None, source.layers)]
-    layer = choose_layer(source.X is not None, list(dict.fromkeys(layers)), options, account)
+    layer = choose_layer(source.X is not None, list(dict.fromkeys(layers)), options, log)
     holder = source.raw if layer == "raw" and layer not in source.layers else source
     return Dataset(
         _matrix(holder.X if layer == "X" or holder is not source else source.layers[layer]),
-        unique_labels(list(map(str, source.obs_names)), "label", account),
-        unique_labels(list(map(str, holder.var_names)), "name", account),
+        unique_labels(list(map(str, source.obs_names)), "label", log),
+        unique_labels(list(map(str, holder.var_names)), "name", log),
         {str(name): _annotation(column) for name, column in source.obs.items()},
         source.obs_names.name or "",
     )

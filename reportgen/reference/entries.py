@@ -4,16 +4,16 @@ import json
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
-from reportgen.kinds import Kind, Step
+from reportgen.kinds import AnyStep, Kind, Step
 from reportgen.reference import fields
 from reportgen.reference.fields import Option, about, options_of
 from reportgen.reference.shapes import shape_for
 from reportgen.registry import block_kinds, step_kinds
-from reportgen.settings import Settings
+from reportgen.spec.settings import Settings
 
 
 @dataclass(frozen=True)
-class Row:
+class OptionRow:
     """An option in words."""
 
     name: str
@@ -31,7 +31,7 @@ class Entry:
     about: str
     usage: tuple[str, ...] = ()
     example: str = ""
-    options: tuple[Row, ...] = ()
+    options: tuple[OptionRow, ...] = ()
     results: Mapping[str, str] = field(default_factory=dict)
 
     @property
@@ -39,15 +39,15 @@ class Entry:
         return self.about.partition("\n")[0].partition(". ")[0].rstrip(".") + "."
 
 
-def row(option: Option) -> Row:
+def row(option: Option) -> OptionRow:
     default = option.default
     typed = default if isinstance(default, str) else json.dumps(default, ensure_ascii=False)
     typed = typed.removesuffix(".0") if isinstance(default, float) else typed
     stated = "required" if option.field.is_required() else "" if default is None else f"`{typed}`"
-    return Row(option.name, shape_for(option).words, stated, option.about, option.common)
+    return OptionRow(option.name, shape_for(option).words, stated, option.about, option.common)
 
 
-def of_kind(model: type[Kind], steps: Iterable[type[Step]]) -> Entry:
+def of_kind(model: type[Kind], steps: Iterable[type[AnyStep]]) -> Entry:
     usage = []
     if model.needs == "dataset":
         usage.append("Input: a dataset.")

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from reportgen.blocks.base import Captioned
 from reportgen.kinds import DATASET_RESULTS, Kind, Step
 from reportgen.reference import entries, fields
-from reportgen.reference.entries import Entry, Row
+from reportgen.reference.entries import Entry, OptionRow
 from reportgen.registry import block_kinds, is_built_in, step_kinds
 
 _GENERATED = "<!-- Written from the source by `python -m reportgen.reference docs/reference`. -->"
@@ -105,7 +105,7 @@ def _section(entry: Entry) -> list[str]:
     return list(filter(None, texts))
 
 
-def _options(rows: Iterable[Row], what: str = "Option") -> str:
+def _options(rows: Iterable[OptionRow], what: str = "Option") -> str:
     cells = [(f"`{row.name}`", row.takes, row.default, row.about) for row in rows]
     return _table((what, "Takes", "Default", "Meaning"), cells)
 

@@ -6,7 +6,7 @@ from reportgen.kinds import Kind
 from reportgen.reference.fields import SECTIONS, about, options_of
 from reportgen.reference.shapes import DEFINITIONS, TEXT, Schema, ref, schema_of, shape_for
 from reportgen.registry import block_kinds, step_kinds
-from reportgen.settings import Settings
+from reportgen.spec.settings import Settings
 
 _NULL: Schema = {"type": "null"}
 _CHECK: Schema = {

@@ -4,7 +4,7 @@ import textwrap
 from collections.abc import Mapping
 
 from reportgen.errors import ReportError, unknown
-from reportgen.reference.entries import Entry, Row, everything
+from reportgen.reference.entries import Entry, OptionRow, everything
 
 _HEADINGS = {"step": "Steps", "block": "Blocks", "key": "Top-level keys", "filter": "Filters"}
 
@@ -49,7 +49,7 @@ def _explained(entry: Entry, what: str, width: int) -> str:
     return "\n\n".join(parts)
 
 
-def _meaning(row: Row) -> str:
+def _meaning(row: OptionRow) -> str:
     default = f"default {row.default}" if row.default.startswith("`") else row.default
     return f"{row.about} ({'; '.join(filter(None, [row.takes, default]))})".strip()
 

@@ -4,7 +4,7 @@ import zlib
 from base64 import b64encode
 from typing import TYPE_CHECKING
 
-from reportgen.spreadsheet import Sheet, sheet
+from reportgen._support.spreadsheet import Sheet
 
 if TYPE_CHECKING:
     from reportgen.table import Table
@@ -32,5 +32,5 @@ class Attachments:
 
     def add_table(self, data: "Table | Sheet | None") -> int | None:
         """A table is there whole or not at all."""
-        whole = sheet(data)
+        whole = data.sheet if data else None
         return None if whole is None else self.add(whole.text)

@@ -15,7 +15,8 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
     from reportgen import document
-    from reportgen.settings import Settings
+    from reportgen.plots.canvas import Canvas
+    from reportgen.spec.settings import Settings
 
 _RASTER_DPI = 200
 # A PDF takes about a second for 3,000 vector markers, however many panels they are spread over.
@@ -64,13 +65,10 @@ def rc_params(look: Look) -> dict[Any, Any]:
     }
 
 
-def build(draw: partial[None], width: float, height: float) -> "Figure":
-    from matplotlib.backends.backend_svg import FigureCanvasSVG
-    from matplotlib.figure import Figure
+def build(draw: partial[None], width: float, height: float) -> "Canvas":
+    from reportgen.plots.canvas import Canvas
 
-    figure = Figure((width / 72, height / 72), dpi=72, frameon=False)
-    FigureCanvasSVG(figure)
-    draw(figure)
+    draw(figure := Canvas(width, height))
     return figure
 
 
@@ -82,10 +80,9 @@ def svg(draw: partial[None], width: float, height: float, look: Look = _USUAL) -
     with matplotlib.rc_context(rc_params(look)), warnings.catch_warnings():
         # The browser or the PDF sets the text, and finds a font for what these lack.
         warnings.filterwarnings("ignore", "Glyph .* missing from|Matplotlib currently does not")
-        with marks.collected() as noted:
-            figure = build(draw, width, height)
+        figure = build(draw, width, height)
         _rasterize_crowds(figure)
-        described = marks.describe(noted, height)
+        described = marks.describe(figure.named_points, height)
         metadata = dict.fromkeys(["Date", "Creator", "Format", "Type"])
         figure.savefig(file, format="svg", dpi=_RASTER_DPI, metadata=metadata)
     root = compact(file.getvalue())

@@ -4,10 +4,11 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Literal, Protocol, TypeVar
 
-from reportgen import progress
-from reportgen.document import Document, Figure, walk
+from reportgen._support import progress
+from reportgen.document import Figure, walk
 from reportgen.errors import Problems
 from reportgen.render import figures, html
+from reportgen.render.editions import Document
 from reportgen.render.pdf import pdf
 
 T = TypeVar("T")

@@ -9,13 +9,13 @@ from functools import cache, lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from reportgen._support.images import data_uri
+from reportgen._support.resources import shipped
+from reportgen._support.text import read_bytes
 from reportgen.errors import ReportError
-from reportgen.images import data_uri
-from reportgen.resources import shipped
-from reportgen.text import read_bytes
 
 if TYPE_CHECKING:
-    from reportgen.settings import Settings
+    from reportgen.spec.settings import Settings
 
 MOST_BYTES = 30_000_000
 

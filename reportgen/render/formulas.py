@@ -2,7 +2,7 @@
 
 from markupsafe import Markup, escape
 
-from reportgen.images import data_uri
+from reportgen._support.images import data_uri
 from reportgen.plots.style import INK
 from reportgen.prose import tex
 from reportgen.prose.tags import Tag

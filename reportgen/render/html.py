@@ -9,22 +9,14 @@ from typing import Any, Literal
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
-from reportgen.document import (
-    COLUMN_GAP,
-    TEXT_WIDTH,
-    Document,
-    Figure,
-    Group,
-    Table,
-    has_role,
-    walk,
-)
+from reportgen._support.resources import shipped
+from reportgen.document import COLUMN_GAP, TEXT_WIDTH, Figure, Group, TableNode, has_role, walk
 from reportgen.errors import Problems, located
 from reportgen.render import fonts, pictures, printable, tables, themes
 from reportgen.render.attachments import Attachments
+from reportgen.render.editions import Document
 from reportgen.render.outline import Outline
 from reportgen.render.prose import Writer
-from reportgen.resources import shipped
 
 Medium = Literal["screen", "print"]
 
@@ -43,7 +35,7 @@ def shipped_templates() -> Environment:
         lstrip_blocks=True,
     )
     environment.globals |= {
-        "kind": lambda node: type(node).__name__.lower(),
+        "kind": lambda node: type(node).__name__.removesuffix("Node").lower(),
         "text_width": TEXT_WIDTH,
         "column_gap": COLUMN_GAP,
         "zip": zip,
@@ -66,9 +58,9 @@ def page(document: Document, medium: Medium) -> Callable[[Callable[[Figure], byt
         figures.append(figure)
         return Markup(f"<picture-slot {len(figures) - 1}>")
 
-    def parts(table: Table, room: float) -> list[tables.Part]:
+    def parts(table: TableNode, room: float) -> list[tables.TablePart]:
         if not printed:
-            return [tables.Part(range(len(table.header)))]
+            return [tables.TablePart(range(len(table.header)))]
         return tables.parts(table, room, fonts.ruler(fonts.faces(settings)["regular"]))
 
     appendix = _solved(document) if printed and settings.solutions == "appendix" else []

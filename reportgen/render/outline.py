@@ -7,22 +7,12 @@ from dataclasses import dataclass
 
 from markdown_it.token import Token
 
-from reportgen.document import (
-    NOT_FOR_STUDENTS,
-    Check,
-    Document,
-    Figure,
-    Group,
-    Node,
-    Prose,
-    Table,
-    Words,
-    has_role,
-)
+from reportgen.document import Check, Figure, Group, Node, Prose, TableNode, Words, has_role
 from reportgen.errors import Location, Problems
 from reportgen.prose import markdown
 from reportgen.prose.macros import Macros
 from reportgen.prose.tags import Tag
+from reportgen.render.editions import NOT_FOR_STUDENTS, Document
 
 # A heading inside one of these is neither numbered nor in the contents.
 _ASIDES = frozenset(["exercise", "callout", "tabs", "columns"])
@@ -179,7 +169,7 @@ def _with_roles(
 
 
 def _words(node: Node) -> Words:
-    if isinstance(node, Figure | Table):
+    if isinstance(node, Figure | TableNode):
         return node.caption
     if isinstance(node, Group):
         return node.title
@@ -187,8 +177,8 @@ def _words(node: Node) -> Words:
 
 
 def _noun(node: Node) -> str | None:
-    if isinstance(node, Figure | Table):
-        return type(node).__name__
+    if isinstance(node, Figure | TableNode):
+        return type(node).__name__.removesuffix("Node")
     if isinstance(node, Group) and node.role == "image" and (node.title or node.id):
         return "Figure"
     return "Exercise" if has_role(node, "exercise") else None

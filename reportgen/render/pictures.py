@@ -5,9 +5,9 @@ from html import unescape
 
 from markupsafe import Markup
 
+from reportgen._support.images import data_uri
 from reportgen.document import Figure
 from reportgen.errors import listing
-from reportgen.images import data_uri
 from reportgen.render.attachments import Attachments
 from reportgen.render.svg import ID_PREFIX
 

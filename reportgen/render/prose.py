@@ -9,10 +9,11 @@ from itertools import pairwise
 from markdown_it.token import Token
 from markupsafe import Markup, escape
 
-from reportgen.document import TEXT_WIDTH, Document, Prose, Words, walk
+from reportgen.document import TEXT_WIDTH, Prose, Words, walk
 from reportgen.errors import Problems, ReportError, located
 from reportgen.prose import bibliography, markdown, references, tex
 from reportgen.render import fonts, formulas, typed_tables
+from reportgen.render.editions import Document
 from reportgen.render.outline import Heading, Outline
 
 _LINK = Markup('<a class="reference" href="#{}">{}</a>')

@@ -4,8 +4,8 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from reportgen.document import Table
-from reportgen.formatting import shortfalls
+from reportgen._support.formatting import shortfalls
+from reportgen.document import TableNode
 
 # Sizes of type and the padding on each side of a cell, in points, from roomy to tight.
 _DENSITIES = ((8.8, 6.0), (8.5, 4.0), (7.8, 3.0))
@@ -17,7 +17,7 @@ _FULL_FROM = 0.78
 
 
 @dataclass(frozen=True)
-class Part:
+class TablePart:
     """Columns that stand side by side, by their positions. Lengths are in points."""
 
     columns: Sequence[int]
@@ -34,12 +34,12 @@ class Column:
     least: float
 
 
-def padding(table: Table) -> list[tuple[str, ...]]:
+def padding(table: TableNode) -> list[tuple[str, ...]]:
     """For each row, the unseen text after each cell that puts decimal points in line."""
     return list(zip(*map(shortfalls, table.columns), strict=True))
 
 
-def _measured(table: Table, ruler: Callable[[str], float]) -> list[Column]:
+def _measured(table: TableNode, ruler: Callable[[str], float]) -> list[Column]:
     columns = []
     for header, cells, numeric in zip(table.header, table.columns, table.numeric, strict=True):
         padded = map(str.__add__, cells, shortfalls(cells)) if numeric else cells
@@ -63,11 +63,11 @@ def fit_as_they_are(widths: Sequence[float], room: float) -> bool:
     return sum(width * size + 2 * padding for width in widths) <= room
 
 
-def parts(table: Table, room: float, ruler: Callable[[str], float]) -> list[Part]:
+def parts(table: TableNode, room: float, ruler: Callable[[str], float]) -> list[TablePart]:
     return fitted(_measured(table, ruler), room)
 
 
-def fitted(columns: Sequence[Column], room: float) -> list[Part]:
+def fitted(columns: Sequence[Column], room: float) -> list[TablePart]:
     """The table whole, in smaller type if need be, or else in blocks that repeat its labels."""
     splits = []
     for size, padding in _DENSITIES:
@@ -81,7 +81,7 @@ def fitted(columns: Sequence[Column], room: float) -> list[Part]:
     wanted = max(sum(natural[at] for at in block) for block in blocks) / room
     width = room if wanted > _FULL_FROM else room * max(wanted, _LEAST_SHARE)
     return [
-        Part(block, _widths(block, least, natural, width, len(blocks[0])), size, padding)
+        TablePart(block, _widths(block, least, natural, width, len(blocks[0])), size, padding)
         for block in blocks
     ]
 

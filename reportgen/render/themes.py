@@ -14,12 +14,12 @@ from jinja2 import FileSystemLoader, StrictUndefined, TemplateNotFound
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 from markupsafe import Markup
 
-from reportgen import images
-from reportgen.document import Document
+from reportgen._support import images
+from reportgen._support.resources import shipped
 from reportgen.errors import Location, Problems, ReportError, located
 from reportgen.render import fonts, printable
-from reportgen.resources import shipped
-from reportgen.settings import Settings
+from reportgen.render.editions import Document
+from reportgen.spec.settings import Settings
 
 MAIN = "main.html.j2"
 

@@ -1,34 +1,36 @@
 """Annotations set against the components of a PCA, and against each other."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import combinations
 
 import numpy as np
 
-from reportgen.arrays import Floats
-from reportgen.dataset import Annotation, Categories, Dataset, Quantities
+from reportgen._support import dates
+from reportgen._support.arrays import Floats
+from reportgen.columns import Annotation, Categories, Dates, Quantities
+from reportgen.dataset import Dataset
+from reportgen.matrix.moments import ratio
 from reportgen.numerics import associations as measure
 from reportgen.numerics import dependent_tests
 from reportgen.numerics.associations import Link, Separation, Trend
 from reportgen.numerics.describe import ranked
-from reportgen.numerics.moments import ratio
-from reportgen.results import dates
+from reportgen.results.analysis import Analysis, OfAnalysis
 from reportgen.results.clusters import found_in
 from reportgen.results.dependence import Dependence
-from reportgen.results.pca import Pca
-from reportgen.table import Table
+from reportgen.table import Table, Tables
 
 LEVEL = 0.05
 CONFOUNDED_FROM = 0.6
 MOST_COMPARED = 25
 
 
-def annotated(pca: Pca, latest: Dataset | None) -> Dataset:
+def annotated(analysis: Analysis, latest: Dataset | None) -> Dataset:
     """The latest dataset if it still has the PCA's rows, for the annotations added since."""
-    same = latest is not None and np.array_equal(latest.individuals, pca.dataset.individuals)
-    return latest if same and latest is not None else pca.dataset
+    return (
+        latest if latest is not None and latest.has_rows_of(analysis.dataset) else analysis.dataset
+    )
 
 
 def usual_annotations(data: Dataset) -> dict[str, Annotation]:
@@ -39,7 +41,7 @@ def usual_annotations(data: Dataset) -> dict[str, Annotation]:
             index = data.individuals.astype(float)
         except ValueError:
             if dates.readings([data.individuals[0]]):
-                labels = Categories(np.arange(len(data.individuals)), tuple(data.individuals))
+                labels = Dates(np.arange(len(data.individuals)), tuple(data.individuals))
                 columns[data.index_name] = labels
             return columns
         if not (index.min() in (0, 1) and index.max() - index.min() < len(index)):
@@ -90,14 +92,6 @@ def _between(first: Annotation, second: Annotation) -> tuple[str, Link]:
     return ("η" if isinstance(first, Categories) else "|r|"), _link(first, column, None)
 
 
-def _times(annotation: Annotation) -> list[Quantities]:
-    """An annotation of dates as numbers, in each way that they can be read."""
-    if isinstance(annotation, Quantities):
-        return []
-    found = dates.readings(annotation.levels)
-    return [Quantities(np.append(seconds, np.nan)[annotation.codes]) for seconds in found]
-
-
 def _link(annotation: Annotation, scores: Floats, weights: Floats | None) -> Link:
     if isinstance(annotation, Quantities):
         return measure.trend(annotation.values, scores, weights)
@@ -135,7 +129,7 @@ def _retested(link: Link, name: str, annotation: Annotation, rows: Dependence) -
 
 
 @dataclass(frozen=True, eq=False)
-class Associations:
+class Associations(OfAnalysis):
     """`untested` gives the reason for each annotation that was left out.
 
     `times` has the dates that were tested for a trend, as numbers. One that was tested as groups
@@ -143,7 +137,6 @@ class Associations:
     `methods` names each one's test, where the rows are not independent.
     """
 
-    pca: Pca
     annotations: Mapping[str, Annotation]
     links: Mapping[str, Link]
     untested: Mapping[str, str]
@@ -153,15 +146,15 @@ class Associations:
     methods: Mapping[str, str]
 
     @classmethod
-    def of(cls, pca: Pca, annotations: Mapping[str, Annotation]) -> "Associations":
-        weights, rows = pca.fit.data.weights, pca.dependence if annotations else None
+    def of(cls, analysis: Analysis, annotations: Mapping[str, Annotation]) -> "Associations":
+        weights, rows = analysis.fit.weights, analysis.dependence if annotations else None
         tested, untested, times, second, ambiguous = {}, {}, {}, [], []
         for name, each in annotations.items():
             if isinstance(each, Quantities) and rows and name == rows.subject:
-                each = Categories.of(pca.dataset.texts(name))
+                each = Categories.of(analysis.dataset.texts(name))
             if not (reason := obstacle(each, weights)):
                 tested[name] = each
-            if len(found := _times(each)) > 1:
+            if len(found := each.readings if isinstance(each, Dates) else []) > 1:
                 ambiguous.append(name)
             elif found and not obstacle(time := found[0], weights):
                 if reason or (rows and name == rows.time and _are_moments(each, rows)):
@@ -171,24 +164,26 @@ class Associations:
                     tested[trend], times[trend] = each, time
             if reason:
                 untested[name] = reason
-        scores = np.asfortranarray(pca.fit.scores) if tested else pca.fit.scores
+        scores = np.asfortranarray(analysis.fit.scores) if tested else analysis.fit.scores
         columns: dict[str, Annotation] = {**tested, **times}
         links = {name: _link(each, scores, weights) for name, each in columns.items()}
         methods = {}
         if rows:
             for name, each in columns.items():
                 links[name], methods[name] = _retested(links[name], name, each, rows)
-        return cls(pca, tested, links, untested, times, tuple(second), tuple(ambiguous), methods)
+        return cls(
+            analysis, tested, links, untested, times, tuple(second), tuple(ambiguous), methods
+        )
 
     @property
     def subject(self) -> str | None:
-        return self.pca.dependence.subject if self.pca.dependence else None
+        return self.analysis.dependence.subject if self.analysis.dependence else None
 
     def type_of(self, name: str) -> str:
         return "date" if name in self.times else "category" if self.levels(name) else "number"
 
     def _stacked(self, rows: list[Floats]) -> Floats:
-        return np.vstack([np.empty((0, self.pca.fit.count)), *rows])
+        return np.vstack([np.empty((0, self.analysis.fit.count)), *rows])
 
     @cached_property
     def shares(self) -> Floats:
@@ -210,7 +205,7 @@ class Associations:
     @cached_property
     def explained(self) -> Floats:
         """The percentage of the whole variance that each annotation explains on the kept axes."""
-        return np.nan_to_num(self.shares) @ self.pca.fit.percent
+        return np.nan_to_num(self.shares) @ self.analysis.fit.percent
 
     @cached_property
     def pairs(self) -> list[Pair]:
@@ -223,7 +218,7 @@ class Associations:
         for a, b in combinations((at for at in best if names[at] not in skipped), 2):
             kind, link = _between(columns[names[a]], columns[names[b]])
             strength = float(np.sqrt(link.share[0]))
-            p_value = np.nan if self.pca.dependence else float(link.p_values[0])
+            p_value = np.nan if self.analysis.dependence else float(link.p_values[0])
             found.append(Pair(names[a], names[b], kind, strength, p_value))
         return [found[at] for at in ranked(np.array([pair.strength for pair in found]))]
 
@@ -231,12 +226,12 @@ class Associations:
         annotation = self.annotations[name]
         return annotation.levels if isinstance(annotation, Categories) else ()
 
-    def tables(self) -> dict[str, Callable[[], Table]]:
+    def tables(self) -> Tables:
         trends = {n: link for n, link in self.links.items() if isinstance(link, Trend)}
         groups = {n: link for n, link in self.links.items() if isinstance(link, Separation)}
 
         def table(rows: Mapping[str, object], values: list[Floats]) -> Table:
-            return Table.of_matrix(list(rows), self.pca.components, self._stacked(values))
+            return Table.of_matrix(list(rows), self.analysis.components, self._stacked(values))
 
         def by_level(part: str) -> Table:
             labels = [
@@ -245,7 +240,7 @@ class Associations:
                 for level in np.flatnonzero(link.sizes)
             ]
             values = [getattr(link, part)[link.sizes > 0] for link in groups.values()]
-            return Table.of_matrix(labels, self.pca.components, self._stacked(values))
+            return Table.of_matrix(labels, self.analysis.components, self._stacked(values))
 
         return {
             "summary": self._summary,
@@ -266,7 +261,7 @@ class Associations:
             "type": list(map(self.type_of, self.links)),
             "rows": [int((~each.gaps).sum()) for each in self.annotations.values()],
             "percent": self.explained,
-            "component": self.pca.components[best],
+            "component": self.analysis.components[best],
             "share": self.shares[rows, best],
             "p_value": self.p_values[rows, best],
         }

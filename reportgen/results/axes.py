@@ -5,14 +5,14 @@ from functools import cached_property
 
 import numpy as np
 
-from reportgen.arrays import Integers
+from reportgen._support.arrays import Integers
 from reportgen.numerics import retention, shuffling
 from reportgen.numerics.associations import Separation
 from reportgen.numerics.describe import ranked
+from reportgen.results.analysis import Analysis
 from reportgen.results.associations import LEVEL, Associations
 from reportgen.results.bootstrap import Stability
 from reportgen.results.clusters import Clusters
-from reportgen.results.pca import Pca
 from reportgen.results.retention import axes_above
 
 # A link that explains less of an axis is not worth a sentence, however small its p-value.
@@ -26,7 +26,7 @@ _EXTREME_SHARES = 7
 
 @dataclass(frozen=True, eq=False)
 class Evidence:
-    pca: Pca
+    analysis: Analysis
     noise: shuffling.Noise
     associations: Associations
     stability: Stability | None = None
@@ -38,8 +38,8 @@ class Evidence:
 
         Few subjects or slow series make noise so loud that a link may be all that shows of PC1.
         """
-        linked = self.pca.dependence and self.links(0, _LEVEL_FOR_A_FIRST_AXIS)
-        return max(axes_above(self.pca, self.noise), 1 if linked else 0)
+        linked = self.analysis.dependence and self.links(0, _LEVEL_FOR_A_FIRST_AXIS)
+        return max(axes_above(self.analysis, self.noise), 1 if linked else 0)
 
     @cached_property
     def retained(self) -> int:
@@ -48,8 +48,8 @@ class Evidence:
         A strong first axis leaves the others less variance than shuffled data have, so parallel
         analysis alone would drop axes that are plainly real.
         """
-        count, rank = self.real, int(np.count_nonzero(self.pca.fit.eigenvalues))
-        while 0 < count < rank and self.pca.fit.percent[count] >= 5:
+        count, rank = self.real, self.analysis.fit.rank
+        while 0 < count < rank and self.analysis.fit.percent[count] >= 5:
             if not (self.vouched_for(count) or (count == 1 and self.stands_out(count))):
                 break
             count += 1
@@ -75,8 +75,8 @@ class Evidence:
 
     def stands_out(self, axis: int) -> bool:
         """Whether it tops an even spread of what is left, and nears noise or dwarfs the next."""
-        fit = self.pca.fit
-        columns, rows = fit.data.z.width - axis, self.pca.effective_rows - axis
+        fit = self.analysis.fit
+        columns, rows = fit.z.width - axis, self.analysis.effective_rows - axis
         even = np.full(columns, fit.remaining_variance[axis] / columns)
         mean = fit.total_variance / retention.sides(fit)[0]
         nearly = mean + 0.8 * (self.noise.levels[axis] - mean)
@@ -87,26 +87,26 @@ class Evidence:
     @property
     def loudest(self) -> str | None:
         """The variable that holds most of the variance, as one can if they are not scaled."""
-        variances = self.pca.fit.data.variances
+        variances = self.analysis.fit.geometry.variances
         loud = len(variances) > 1 and variances.max() > 0.6 * variances.sum()
-        return str(self.pca.variables[variances.argmax()]) if loud else None
+        return str(self.analysis.variables[variances.argmax()]) if loud else None
 
     def variables(self, axis: int, sign: int) -> Integers:
         """Those that build one end of an axis, by falling loading."""
-        fit = self.pca.fit
+        fit = self.analysis.fit
         loadings, r = sign * fit.loadings[:, axis], sign * fit.correlations[:, axis]
-        chance = min(2 / np.sqrt(shuffling.effective_rows(fit.data)), 0.7 * abs(r).max())
+        chance = min(2 / np.sqrt(fit.effective_rows), 0.7 * abs(r).max())
         strong = np.flatnonzero((loadings >= 0.5 * abs(loadings).max()) & (r >= chance))
         return strong[ranked(loadings[strong].round(10))]
 
     def individuals(self, axis: int, sign: int, most: int) -> Integers:
         """The furthest out at one end, among the rows that have a weight."""
-        fit = self.pca.fit
-        scores = sign * fit.scores[:, axis] * (fit.data.masses > 0)
+        fit = self.analysis.fit
+        scores = sign * fit.scores[:, axis] * (fit.masses > 0)
         far = np.flatnonzero(scores >= 0.5 * scores.max())
         far = far[ranked(scores[far], 50 * most)]
         reach = (scores[far] / scores.max()).round(9)
-        return far[np.lexsort((self.pca.dataset.individuals[far], -reach))[:most]]
+        return far[np.lexsort((self.analysis.dataset.individuals[far], -reach))[:most]]
 
     def groups(self, link: Separation, axis: int, sign: int) -> Integers:
         """The levels that pull one end of an axis, furthest out first. None has a single row."""
@@ -117,8 +117,8 @@ class Evidence:
 
     def dominant(self, axis: int) -> tuple[Integers, float]:
         """The extreme rows of an axis, if they make much of it, and their percentage."""
-        rows = len(self.pca.fit.scores)
-        parts = self.pca.fit.individual_contributions(np.arange(rows), np.array([axis]))[:, 0]
+        rows = len(self.analysis.fit.scores)
+        parts = self.analysis.fit.individual_contributions(np.arange(rows), np.array([axis]))[:, 0]
         extreme = np.flatnonzero(parts >= min(_EXTREME_SHARES * 100 / rows, 50))
         share = float(parts[extreme].sum())
         # A smaller part needs a row that is further out than normal tails would put one.
@@ -130,7 +130,7 @@ class Evidence:
 
     def neighbours(self, axis: int) -> list[int]:
         """The adjacent axes whose eigenvalues are within two standard errors of this one."""
-        fit = self.pca.fit
+        fit = self.analysis.fit
         return [
             other
             for other in (axis - 1, axis + 1)
@@ -141,10 +141,10 @@ class Evidence:
 
     def _gap_error(self, axis: int, other: int) -> float:
         """That of normal scores, or the measured one if heavy tails make it greater."""
-        fit = self.pca.fit
-        rows = self.pca.effective_rows
+        fit = self.analysis.fit
+        rows = self.analysis.effective_rows
         normal = 2 * np.sqrt(fit.spectrum[axis] * fit.spectrum[other] / rows)
         squares = fit.scores[:, axis] ** 2 - fit.spectrum[axis]
         if other < fit.count:
             squares -= fit.scores[:, other] ** 2 - fit.spectrum[other]
-        return float(max(normal, np.linalg.norm(fit.data.masses * squares)))
+        return float(max(normal, np.linalg.norm(fit.masses * squares)))

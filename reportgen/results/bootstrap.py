@@ -1,63 +1,64 @@
 """How far a PCA moves when its rows are resampled."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from reportgen.arrays import Floats, Mask, positions
-from reportgen.numerics.block import Block, DenseBlock
+from reportgen._support.arrays import Floats, Mask, positions
+from reportgen.matrix.block import DenseBlock, RowBlock
 from reportgen.numerics.bootstrap import Replicates, interval
-from reportgen.numerics.pca import Fit
-from reportgen.numerics.shuffling import affordable_shuffles, effective_rows
-from reportgen.results.pca import Pca, component_names
+from reportgen.numerics.fit import Fit
+from reportgen.numerics.shuffling import affordable_shuffles
+from reportgen.results.analysis import Analysis, OfAnalysis
 from reportgen.results.retention import MOST_FILLED, axes_above, noise_of
-from reportgen.table import Table
+from reportgen.table import Table, Tables
 
 # Turned further, an axis is more like some other direction than like itself.
 STABLE_WITHIN = 45.0
 FEWEST_ROWS = 15
 
 
-def without_predictions(pca: Pca) -> Fit:
+def without_predictions(analysis: Analysis) -> Fit:
     """The same axes, over data in which every predicted value is put back to its variable's mean.
 
     Predictions lie along the first axes, so they would hold those in place in every resample.
     """
-    data, z = pca.dataset, pca.fit.data.z
-    for measured in (each.measured for each in data.history if each.measured):
-        rows = positions(measured.individuals, data.individuals)
-        columns = positions(measured.variables, pca.variables)
-        z = z.apply(_blanked, measured.matrix.stack(_gaps)[np.ix_(rows, columns)])
-    return replace(pca.fit, data=replace(pca.fit.data, z=z))
+    if (unfilled := analysis.dataset.unfilled) is None:
+        return analysis.fit
+    cells = np.ix_(
+        unfilled.find_rows(analysis.dataset), positions(unfilled.variables, analysis.variables)
+    )
+    return replace(
+        analysis.fit, z=analysis.fit.z.apply(_blanked, unfilled.matrix.stack(_gaps)[cells])
+    )
 
 
-def _gaps(block: Block) -> Mask:
+def _gaps(block: RowBlock) -> Mask:
     return np.asarray(np.isnan(block.dense()))
 
 
-def _blanked(block: Block, gaps: Mask) -> Block:
+def _blanked(block: RowBlock, gaps: Mask) -> RowBlock:
     return DenseBlock(np.where(gaps, 0, block.dense()))
 
 
-def has_few_runs(pca: Pca) -> bool:
-    rows = pca.dependence
+def has_few_runs(analysis: Analysis) -> bool:
+    rows = analysis.dependence
     return rows is not None and not rows.by_subject and rows.unit_count < FEWEST_ROWS
 
 
-def _vouched_for(pca: Pca, count: int) -> int:
+def _vouched_for(analysis: Analysis, count: int) -> int:
     """How many of the leading axes resampling can speak for.
 
     Unrelated series keep their slow swings in every resample of a few long runs, and so their
     axes. An axis must then stand out from noise as well.
     """
-    if not has_few_runs(pca):
+    if not has_few_runs(analysis):
         return count
-    return axes_above(pca, noise_of(pca, count, affordable_shuffles(*pca.fit.data.z.shape)))
+    return axes_above(analysis, noise_of(analysis, count, affordable_shuffles(*analysis.fit.shape)))
 
 
 @dataclass(frozen=True, eq=False)
-class Stability:
+class Stability(OfAnalysis):
     """`angles` and `span_angles` are those that 95% of resamples stay within.
 
     Only the first `vouched` axes can be stable.
@@ -65,7 +66,6 @@ class Stability:
     and upper ends as a first dimension, and are NaN where withheld.
     """
 
-    pca: Pca
     resamples: int
     level: float
     angles: Floats
@@ -77,32 +77,33 @@ class Stability:
     loadings: Floats
 
     @classmethod
-    def of(cls, pca: Pca, replicates: Replicates, level: float) -> "Stability":
+    def of(cls, analysis: Analysis, replicates: Replicates, level: float) -> "Stability":
         angles = np.quantile(replicates.angles, 0.95, axis=0)
         withheld: list[str] = []
-        vouched = _vouched_for(pca, len(angles))
+        vouched = _vouched_for(analysis, len(angles))
         for axis, angle in enumerate(angles):
             reasons = {
                 "unstable": angle >= STABLE_WITHIN,
                 "like noise": axis >= vouched,
-                "too few units": pca.dependence and pca.dependence.unit_count < FEWEST_ROWS,
-                "too few rows": effective_rows(pca.fit.data) < FEWEST_ROWS,
-                "filled gaps": pca.dataset.filled("mean", "pca") > MOST_FILLED,
+                "too few units": analysis.dependence
+                and analysis.dependence.unit_count < FEWEST_ROWS,
+                "too few rows": analysis.fit.effective_rows < FEWEST_ROWS,
+                "filled gaps": analysis.dataset.filled("mean", "pca") > MOST_FILLED,
                 "not leading": any(withheld),
             }
             withheld.append(next((reason for reason, holds in reasons.items() if holds), ""))
         given = withheld.count("")
         return cls(
-            pca,
+            analysis,
             len(replicates.angles),
             level,
             angles,
             np.quantile(replicates.span_angles, 0.95, axis=0),
             vouched,
             tuple(withheld),
-            interval(replicates.eigenvalues, pca.fit.eigenvalues[:given], level),
-            np.minimum(interval(replicates.percent, pca.fit.percent[:given], level), 100),
-            np.clip(interval(replicates.loadings, pca.fit.loadings[:, :given], level), -1, 1),
+            interval(replicates.eigenvalues, analysis.fit.eigenvalues[:given], level),
+            np.minimum(interval(replicates.percent, analysis.fit.percent[:given], level), 100),
+            np.clip(interval(replicates.loadings, analysis.fit.loadings[:, :given], level), -1, 1),
         )
 
     @property
@@ -117,12 +118,12 @@ class Stability:
         """The shortest run of axes around this one that is stable as a whole, or an empty one."""
         closed = np.flatnonzero(self.span_angles[: self.vouched] < STABLE_WITHIN)
         last = closed[closed >= axis]
-        if not len(last) or last[0] + 1 == self.pca.fit.data.z.width:
+        if not len(last) or last[0] + 1 == self.analysis.fit.z.width:
             return range(0)
         return range(int(closed[closed < axis].max(initial=-1)) + 1, int(last[0]) + 1)
 
-    def tables(self) -> dict[str, Callable[[], Table]]:
-        names, variables = component_names(self.count), self.pca.variables
+    def tables(self) -> Tables:
+        names, variables = self.analysis.axis_names(self.count), self.analysis.variables
         low, high = self.loadings
         return {
             "axes": self._axes,
@@ -132,7 +133,7 @@ class Stability:
 
     def _axes(self) -> Table:
         columns = {
-            "eigenvalue": self.pca.fit.eigenvalues[: self.count],
+            "eigenvalue": self.analysis.fit.eigenvalues[: self.count],
             "low": self.eigenvalues[0],
             "high": self.eigenvalues[1],
             "percent_low": self.percent[0],
@@ -142,4 +143,4 @@ class Stability:
             "stable": self.stable,
             "withheld": np.array([reason or None for reason in self.withheld], object),
         }
-        return Table.of_columns(component_names(self.count), columns)
+        return Table.of_columns(self.analysis.axis_names(self.count), columns)

@@ -1,38 +1,37 @@
 """Clusters of individuals, and what marks each."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, fields
 from functools import cached_property, partial
 
 import numpy as np
 
-from reportgen.arrays import Floats, Integers, Labels, as_labels
-from reportgen.dataset import Categories, Dataset
-from reportgen.formatting import brief
+from reportgen._support.arrays import Floats, Integers, Labels, as_labels
+from reportgen._support.formatting import brief
+from reportgen.columns import Categories
+from reportgen.dataset import Dataset
+from reportgen.matrix.block import RowBlock
+from reportgen.matrix.moments import ratio
 from reportgen.numerics import associations
-from reportgen.numerics.block import Block
 from reportgen.numerics.describe import ranked
-from reportgen.numerics.moments import ratio
 from reportgen.numerics.partition import Partition
-from reportgen.results.pca import Pca
-from reportgen.table import Table
+from reportgen.results.analysis import OfAnalysis
+from reportgen.table import Table, Tables
 
 _MARKS_FROM = 1.96
 _MOST_MARKERS = 10
 _WEAK_SILHOUETTE = 0.25
 
 
-def _cluster_sums(block: Block, labels: Integers, weights: Floats, count: int) -> Floats:
+def _cluster_sums(block: RowBlock, labels: Integers, weights: Floats, count: int) -> Floats:
     members = np.zeros((len(labels), count))
     members[np.arange(len(labels)), labels] = weights
     return block.transposed_times(members).T
 
 
 @dataclass(frozen=True, eq=False)
-class Clusters:
+class Clusters(OfAnalysis):
     """Found on the first `components` axes, and stored in the annotation `into`."""
 
-    pca: Pca
     partition: Partition
     components: int
     exact: bool
@@ -53,12 +52,8 @@ class Clusters:
     @property
     def heights(self) -> Floats:
         """Of the tree's merges, as in R's `ward.D2`: two single rows merge at their distance."""
-        masses = self.pca.fit.data.masses
+        masses = self.analysis.fit.masses
         return np.sqrt(2 * self.partition.tree.losses / float(masses[masses > 0].mean()))
-
-    @cached_property
-    def _weights(self) -> Floats:
-        return self.pca.fit.data.masses / self.pca.fit.data.factor
 
     def _totals(self, values: Floats) -> Floats:
         return associations.totals(self.partition.labels, values, self.partition.count)
@@ -66,20 +61,27 @@ class Clusters:
     @cached_property
     def profiles(self) -> Floats:
         """Each cluster's means, in standard deviations from the overall mean: a row for each."""
-        data, sums = self.pca.fit.data, partial(_cluster_sums, count=self.partition.count)
-        means = data.z.sum(sums, self.partition.labels, self._weights)
-        return ratio(means / np.sqrt(data.variances), self._totals(self._weights)[:, None])
+        fit, sums = self.analysis.fit, partial(_cluster_sums, count=self.partition.count)
+        means = fit.z.sum(sums, self.partition.labels, self.analysis.fit.shares)
+        return ratio(
+            means / np.sqrt(fit.geometry.variances), self._totals(self.analysis.fit.shares)[:, None]
+        )
 
     @cached_property
     def v_tests(self) -> Floats:
-        variance = np.full(self.profiles.shape[1], 1 / self.pca.fit.data.factor)
-        mass, squares = self._totals(self._weights), self._totals(self._weights**2)
+        variance = np.full(self.profiles.shape[1], 1 / self.analysis.fit.geometry.total_mass)
+        mass, squares = (
+            self._totals(self.analysis.fit.shares),
+            self._totals(self.analysis.fit.shares**2),
+        )
         return associations.v_tests(self.profiles, variance, mass, squares)
 
     @cached_property
     def centres(self) -> Floats:
         found = self.partition
-        return associations.centres(found.labels, found.count, self.pca.fit.scores, self._weights)
+        return associations.centres(
+            found.labels, found.count, self.analysis.fit.scores, self.analysis.fit.shares
+        )
 
     def markers(self, cluster: int, sign: int, most: int) -> Integers:
         """The variables that are most clearly high, or low, in a cluster."""
@@ -87,21 +89,23 @@ class Clusters:
         marked = np.flatnonzero(v_tests >= _MARKS_FROM)
         return marked[ranked(v_tests[marked].round(9), most)]
 
-    def tables(self) -> dict[str, Callable[[], Table]]:
-        pca, data, tried = self.pca, self.pca.fit.data, self.partition.tried
+    def tables(self) -> Tables:
+        analysis, geometry, tried = self.analysis, self.analysis.fit.geometry, self.partition.tried
 
         def by_variable(values: Floats) -> Table:
-            return Table.of_matrix(pca.variables, self.names, values.T)
+            return Table.of_matrix(analysis.variables, self.names, values.T)
 
         return {
             "groups": self._groups,
             "markers": self._markers,
             "means": lambda: by_variable(
-                data.center + self.profiles * np.sqrt(data.variances) * data.scale
+                geometry.decode(self.profiles * np.sqrt(geometry.variances))
             ),
             "profiles": lambda: by_variable(self.profiles),
             "v_tests": lambda: by_variable(self.v_tests),
-            "centres": lambda: Table.of_matrix(self.names, pca.components, self.centres, self.into),
+            "centres": lambda: Table.of_matrix(
+                self.names, analysis.components, self.centres, self.into
+            ),
             "silhouettes": lambda: Table.of_columns(
                 list(map(str, tried)), {"silhouette": list(tried.values())}, "clusters"
             ),
@@ -109,12 +113,12 @@ class Clusters:
 
     def typical(self) -> Labels:
         """The member nearest to each centre."""
-        labels, scores = self.partition.labels, self.pca.fit.scores
+        labels, scores = self.partition.labels, self.analysis.fit.scores
         distances = np.zeros(len(labels))
         for axis in range(self.components):
             distances += np.square(scores[:, axis] - self.centres[labels, axis])
         groups = [np.flatnonzero(labels == cluster) for cluster in range(self.partition.count)]
-        individuals, tie = self.pca.dataset.individuals, 1 + 1e-9
+        individuals, tie = self.analysis.dataset.individuals, 1 + 1e-9
         return as_labels(
             [min(individuals[g[distances[g] <= tie * distances[g].min()]]) for g in groups]
         )
@@ -122,7 +126,7 @@ class Clusters:
     def _mostly(self, sizes: Integers) -> Labels:
         """The categories that hold most of a cluster, and clearly more of it than of the rest."""
         found: list[list[tuple[float, str]]] = [[] for _ in sizes]
-        for name, annotation in self.pca.dataset.annotations.items():
+        for name, annotation in self.analysis.dataset.annotations.items():
             if not isinstance(annotation, Categories):
                 continue
             width = len(annotation.levels) + 1  # Level 0 holds the gaps.
@@ -149,7 +153,7 @@ class Clusters:
         )
 
         def named(sign: int) -> Labels:
-            chosen = [self.pca.variables[self.markers(at, sign, 3)] for at in clusters]
+            chosen = [self.analysis.variables[self.markers(at, sign, 3)] for at in clusters]
             return as_labels([", ".join(map(brief, names)) or None for names in chosen])
 
         columns = {
@@ -173,9 +177,11 @@ class Clusters:
         columns = {
             "v_test": self.v_tests[clusters, variables],
             "mean": self.tables()["means"]().matrix()[variables, clusters],
-            "overall": self.pca.fit.data.center[variables],
+            "overall": self.analysis.fit.geometry.center[variables],
         }
-        return Table.of_columns(self.names[clusters] + ":" + self.pca.variables[variables], columns)
+        return Table.of_columns(
+            self.names[clusters] + ":" + self.analysis.variables[variables], columns
+        )
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -195,7 +201,7 @@ class Clustered(Dataset):
             found=found,
         )
 
-    def tables(self) -> dict[str, Callable[[], Table]]:
+    def tables(self) -> Tables:
         return {**self.clusters.tables(), **super().tables()}
 
 

@@ -6,18 +6,17 @@ Values are compared as they were read, since scaling by a spread of zero leaves 
 from dataclasses import dataclass
 from functools import partial
 from operator import methodcaller
+from typing import Self
 
 import numpy as np
 
-from reportgen.arrays import Floats, Integers, Labels, Mask, positions
+from reportgen._support.arrays import Floats, Integers, Labels, Mask, positions
+from reportgen._support.formatting import brief, general
 from reportgen.dataset import Dataset
 from reportgen.errors import listing
-from reportgen.formatting import brief, general
-from reportgen.numerics.block import Block
-from reportgen.numerics.matrix import BlockMatrix
-from reportgen.numerics.moments import Moments, ratio
-from reportgen.results.pca import Pca
-from reportgen.results.projection import Projection
+from reportgen.matrix.block import RowBlock
+from reportgen.matrix.block_matrix import BlockMatrix
+from reportgen.matrix.moments import Moments, ratio
 
 # Enough for a value that has been stored in single precision.
 _ROUNDING = 1e-6
@@ -38,33 +37,6 @@ class Departures:
     values: BlockMatrix
     allowances: Floats
     unchecked: Labels
-
-    @classmethod
-    def of(cls, pca: Pca, projection: Projection) -> "Departures":
-        fitted, new = _as_read(pca.dataset), _as_read(projection.given)
-        if (weights := pca.fit.data.weights) is not None:
-            fitted = fitted.rows(weights > 0)
-        new = new.rows(positions(projection.dataset.individuals, new.individuals) >= 0)
-        moments, places = fitted.moments, positions(new.variables, fitted.variables)
-        constant = moments.constant & (positions(pca.variables, fitted.variables) < 0)
-        watched = np.flatnonzero(constant & (places >= 0))
-        allowances = np.full(len(new.individuals), _by_chance(moments))
-        if len(watched):
-            # Of thousands of unseen genes, only those whose range shows a departure are made dense.
-            seen = new.matrix.columns(places[watched]).moments()
-            ends = np.array([seen.minimum, seen.maximum])
-            watched = watched[_moved(ends, moments.mean[watched], allowances[:1]).any(axis=0)]
-        if len(watched) and allowances.any():
-            shared = np.flatnonzero(~constant & (places >= 0))
-            totals = new.matrix.columns(places[shared]).stack(methodcaller("row_sums"))
-            allowances *= np.fmax(ratio(totals, moments.mean[shared].sum()), 1)
-        return cls(
-            fitted.variables[watched],
-            moments.mean[watched],
-            new.matrix.columns(places[watched]),
-            allowances,
-            fitted.variables[constant & (places < 0)],
-        )
 
     def rows(self) -> Mask:
         """The new rows that move any."""
@@ -89,6 +61,50 @@ class Departures:
         ]
 
 
+@dataclass(frozen=True, eq=False)
+class Constants:
+    """The variables that never moved in a fit, as plain data.
+
+    `variables` are all that were read, `means` their means, and `constant` marks the still ones.
+    `by_chance` is how high chance may take one that was always zero.
+    """
+
+    variables: Labels
+    means: Floats
+    constant: Mask
+    by_chance: float
+
+    @classmethod
+    def of(cls, data: Dataset, weights: Floats | None, active: Labels) -> Self:
+        fitted = _as_read(data) if weights is None else _as_read(data).rows(weights > 0)
+        constant = fitted.moments.constant & (positions(active, fitted.variables) < 0)
+        return cls(fitted.variables, fitted.moments.mean, constant, _by_chance(fitted.moments))
+
+    def departures(self, given: Dataset, kept: Dataset) -> Departures:
+        """Of the new rows as they were `given`, or of those among them that were `kept`."""
+        new = _as_read(given).rows(kept.find_rows(given) >= 0)
+        places = positions(new.variables, self.variables)
+        watched = np.flatnonzero(self.constant & (places >= 0))
+        allowances = np.full(len(new.individuals), self.by_chance)
+        if len(watched):
+            # Of thousands of unseen genes, only those whose range shows a departure are made dense.
+            seen = new.matrix.columns(places[watched]).moments()
+            ends = np.array([seen.minimum, seen.maximum])
+            watched = watched[_moved(ends, self.means[watched], allowances[:1]).any(axis=0)]
+        if len(watched) and allowances.any():
+            shared = np.flatnonzero(~self.constant & (places >= 0))
+            totals = new.matrix.columns(places[shared]).stack(methodcaller("row_sums"))
+            allowances *= np.fmax(ratio(totals, self.means[shared].sum()), 1)
+        values, unchecked = new.matrix.columns(places[watched]), self.constant & (places < 0)
+        return Departures(
+            self.variables[watched],
+            self.means[watched],
+            values,
+            allowances,
+            self.variables[unchecked],
+        )
+
+
 def _as_read(data: Dataset) -> Dataset:
     return (data.pool or data).as_read()
 
@@ -109,6 +125,6 @@ def _moved(values: Floats, usual: Floats, allowances: Floats) -> Mask:
     return np.asarray((np.abs(values - usual) > _ROUNDING * np.abs(usual)) & ~by_chance)
 
 
-def _any_moved(block: Block, allowances: Floats, usual: Floats) -> Mask:
+def _any_moved(block: RowBlock, allowances: Floats, usual: Floats) -> Mask:
     pieces = [_moved(piece, usual, allowances[span]).any(axis=1) for span, piece in block.pieces()]
     return np.concatenate(pieces)

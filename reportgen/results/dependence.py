@@ -5,12 +5,12 @@ from functools import cached_property
 
 import numpy as np
 
-from reportgen.arrays import Floats, Integers, Mask
+from reportgen._support.arrays import Floats, Integers, Mask
+from reportgen._support.formatting import brief
 from reportgen.dataset import FILE_ORDER
-from reportgen.formatting import brief
 from reportgen.numerics import associations, dependence, shuffling
-from reportgen.numerics.dependence import FEWEST_SUBJECTS, Layout
-from reportgen.numerics.pca import Fit
+from reportgen.numerics.dependence import FEWEST_SUBJECTS, RowLayout
+from reportgen.numerics.fit import Fit
 
 _MOST_SAMPLED_COLUMNS = 64
 _MOST_SAMPLED_CELLS = 10_000_000
@@ -25,14 +25,14 @@ class Dependence:
 
     fit: Fit
     names: list[str]
-    layout: Layout
+    layout: RowLayout
     subject: str | None
     time: str | None
 
     @cached_property
     def _columns(self) -> Integers:
         """The variables by variance and then by name, so that the file's order is immaterial."""
-        variances = self.fit.data.variances
+        variances = self.fit.geometry.variances
         return np.asarray(np.lexsort((self.names, (variances / variances.max()).round(9))))
 
     @cached_property
@@ -44,7 +44,7 @@ class Dependence:
     @cached_property
     def variables(self) -> Floats:
         """The variables, or an even sample of them, in the layout's order."""
-        return self.fit.data.z.columns(self._sampled).dense()[self.layout.order]
+        return self.fit.z.columns(self._sampled).dense()[self.layout.order]
 
     @cached_property
     def _variances(self) -> Floats:
@@ -59,7 +59,7 @@ class Dependence:
 
     def noise(self, count: int, seed: int) -> shuffling.Noise:
         """The eigenvalues of unrelated variables whose rows depend on each other as these do."""
-        variances = self.fit.data.variances[self._columns]
+        variances = self.fit.geometry.variances[self._columns]
         return shuffling.dependent_noise(
             self.layout, self._variances[:, 1:], variances, count, seed
         )

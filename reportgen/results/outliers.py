@@ -1,23 +1,25 @@
 """Rows set against the limits of T² and Q, and the variables behind those that pass one."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
-from typing import Literal
+from typing import Literal, Self
 
 import numpy as np
 
-from reportgen.arrays import Column, Floats, Integers, Labels, Mask, as_labels
+from reportgen._support.arrays import Column, Floats, Integers, Labels, Mask, Values, as_labels
+from reportgen._support.formatting import brief, counted, fixed, significant
 from reportgen.dataset import Dataset
-from reportgen.formatting import brief, counted, fixed, significant
+from reportgen.matrix.block_matrix import BlockMatrix
+from reportgen.matrix.moments import ratio
 from reportgen.numerics import outliers
 from reportgen.numerics.describe import ranked
-from reportgen.numerics.matrix import BlockMatrix
-from reportgen.numerics.moments import ratio
-from reportgen.results.constants import Departures
-from reportgen.results.pca import Pca
+from reportgen.numerics.outliers import Subspace
+from reportgen.results.analysis import Analysis, OfAnalysis
+from reportgen.results.constants import Constants, Departures
+from reportgen.results.model import Limits
 from reportgen.results.projection import Projection
-from reportgen.table import Table
+from reportgen.table import Record, Table, Tables
 
 Statistic = Literal["t2", "q"]
 
@@ -26,16 +28,36 @@ _CELLS_AT_ONCE = 2_000_000
 
 @dataclass(frozen=True, eq=False)
 class Distances:
-    """The `fitted` rows or the `new` ones. `moved` rows change a variable that was constant."""
+    """The `fitted` rows or the `new` ones. Only new ones have `departures`."""
 
-    name: str
     dataset: Dataset
     z: BlockMatrix
     t2: Floats
     q: Floats
     t2_limit: float
     q_limit: float
-    moved: Mask
+    departures: Departures | None = None
+
+    @classmethod
+    def of(cls, new: Projection) -> Self:
+        """For rows that were projected by a model with limits."""
+        limits = new.model.limits
+        assert limits is not None
+        t2, q = (
+            limits.subspace.t2(new.scores),
+            limits.subspace.q(new.z, new.scores, new.row_squares),
+        )
+        departures = limits.constants.departures(new.given, new.dataset)
+        return cls(new.dataset, new.z, t2, q, limits.t2, limits.q, departures)
+
+    @property
+    def name(self) -> str:
+        return "new" if self.departures else "fitted"
+
+    @cached_property
+    def moved(self) -> Mask:
+        """The rows that change a variable which was constant in the fit."""
+        return self.departures.rows() if self.departures else np.zeros(len(self.q), bool)
 
     @cached_property
     def flagged(self) -> Mask:
@@ -62,49 +84,63 @@ class Distances:
     def table(self) -> Table:
         names = ("t2", "q", "t2_ratio", "q_ratio", "flagged", "beyond")
         columns = {name: getattr(self, name) for name in names}
-        return Table.of_columns(self.dataset.individuals, columns, self.dataset.index_name)
+        return self.dataset.as_own(Table.of_columns(self.dataset.individuals, columns))
+
+
+def limits_for_new_rows(analysis: Analysis, subspace: Subspace, q: Floats, level: float) -> Limits:
+    fit, count = analysis.fit, subspace.count
+    units = analysis.dependence.units if analysis.dependence else None
+    return Limits(
+        subspace,
+        outliers.t2_limit(int(np.count_nonzero(fit.masses)), count, level, new=True),
+        0.0 if subspace.exact else outliers.new_q_limit(fit, count, q, level, units),
+        Constants.of(analysis.dataset, fit.weights, analysis.variables),
+    )
 
 
 @dataclass(frozen=True, eq=False)
-class Outliers:
+class Outliers(OfAnalysis):
     """`sets` holds the fitted rows, then any new ones. Positions count through both.
 
     `gross` is the number of fitted rows that lie too far out to count towards the limit of Q.
     """
 
-    pca: Pca
-    model: outliers.Model
+    subspace: Subspace
     level: float
     sets: tuple[Distances, ...]
     gross: int
-    departures: Departures | None
 
     @classmethod
-    def of(cls, pca: Pca, count: int, level: float, new: Projection | None) -> "Outliers":
-        fit, model = pca.fit, outliers.Model(pca.fit, count)
-        t2 = model.t2(fit.scores)
-        if model.exact and model.rows == len(t2):
-            q = np.zeros(len(t2))
-        else:
-            q = model.q(fit.data.z, fit.scores, fit.row_squares)
-        usual = outliers.without_gross(q[model.counted])
-        limits = model.t2_limit(level, new=False), outliers.box_limit(usual, level)
-        sets = [
-            Distances("fitted", pca.dataset, fit.data.z, t2, q, *limits, np.zeros(len(q), bool))
-        ]
-        departures = None
+    def of(cls, analysis: Analysis, count: int, level: float, new: Projection | None) -> Self:
+        fit, subspace = analysis.fit, Subspace.of(analysis.fit, count)
+        counted = fit.masses > 0
+        rows = int(counted.sum())
+        q = np.zeros(len(counted))
+        if not (subspace.exact and counted.all()):
+            q = subspace.q(fit.z, fit.scores, fit.row_squares)
+        usual = outliers.without_gross(q[counted])
+        limits = outliers.t2_limit(rows, count, level, new=False), outliers.box_limit(usual, level)
+        sets = [Distances(analysis.dataset, fit.z, subspace.t2(fit.scores), q, *limits)]
         if new is not None:
-            units = pca.dependence.units if pca.dependence else None
-            limits = model.t2_limit(level, new=True), model.new_q_limit(q, level, units)
-            t2, q = model.t2(new.scores), model.q(new.z, new.scores, new.row_squares)
-            departures = Departures.of(pca, new)
-            sets.append(Distances("new", new.dataset, new.z, t2, q, *limits, departures.rows()))
-        return cls(pca, model, level, tuple(sets), model.rows - len(usual), departures)
+            model = replace(new.model, limits=limits_for_new_rows(analysis, subspace, q, level))
+            sets.append(Distances.of(replace(new, model=model)))
+        return cls(analysis, subspace, level, tuple(sets), rows - len(usual))
+
+    @property
+    def departures(self) -> Departures | None:
+        return self.sets[-1].departures
+
+    def record(self) -> Record:
+        """The other tables follow from these, and cost passes over the data."""
+        return Record(["individuals", "projected", "limits"])
+
+    def rows_behind(self, table: str) -> Dataset:
+        return self.sets[-1 if table == "projected" else 0].dataset
 
     @property
     def chance(self) -> float:
         """The share of ordinary rows that lie beyond one limit or the other."""
-        return 1 - self.level ** (1 if self.model.exact else 2)
+        return 1 - self.level ** (1 if self.subspace.exact else 2)
 
     @cached_property
     def misfit(self) -> str:
@@ -155,8 +191,8 @@ class Outliers:
     def shares(self, rows: Integers, statistic: Statistic) -> tuple[Floats, Floats]:
         """Each variable's percent of a statistic, and its departure: from the fit, or the mean."""
         z = self._standardized(rows)
-        departures = self.model.residuals(z) if statistic == "q" else z
-        terms = departures**2 if statistic == "q" else self.model.t2_terms(z)
+        departures = self.subspace.residuals(z) if statistic == "q" else z
+        terms = departures**2 if statistic == "q" else self.subspace.t2_terms(z)
         return 100 * ratio(terms, self.joined(statistic)[rows, None], 0), departures
 
     def causes(self, rows: Integers) -> tuple[Floats, Floats]:
@@ -167,7 +203,7 @@ class Outliers:
         return shares, departures
 
     def _standardized(self, rows: Integers) -> Floats:
-        z = np.empty((len(rows), len(self.pca.active)))
+        z = np.empty((len(rows), len(self.analysis.active)))
         start = 0
         for each in self.sets:
             if (own := (start <= rows) & (rows < start + len(each.q))).any():
@@ -176,9 +212,9 @@ class Outliers:
         return z
 
     def _in_batches(self, rows: Integers) -> list[Integers]:
-        return np.array_split(rows, 1 + len(rows) * len(self.pca.active) // _CELLS_AT_ONCE)
+        return np.array_split(rows, 1 + len(rows) * len(self.analysis.active) // _CELLS_AT_ONCE)
 
-    def tables(self) -> dict[str, Callable[[], Table]]:
+    def tables(self) -> Tables:
         fitted, last = self.sets[0], self.sets[-1]
         return {
             "individuals": fitted.table,
@@ -190,12 +226,12 @@ class Outliers:
         }
 
     def _limits(self) -> Table:
-        columns = {
+        columns: dict[str, Values] = {
             "t2": [each.t2_limit for each in self.sets],
             "q": [each.q_limit for each in self.sets],
             "rows": [len(each.q) for each in self.sets],
             "flagged": [int(each.flagged.sum()) for each in self.sets],
-            "components": [self.model.count] * len(self.sets),
+            "components": [self.subspace.count] * len(self.sets),
         }
         return Table.of_columns([each.name for each in self.sets], columns)
 
@@ -214,11 +250,11 @@ class Outliers:
             self.labels[self.flagged],
             names,
             lambda rows, columns: [makers[name](self.flagged[rows]) for name in names[columns]],
-            self.pca.dataset.index_name,
+            self.analysis.dataset.index_name,
         )
 
     def _in_words(self, rows: Integers) -> Labels:
-        names = self.pca.variables
+        names = self.analysis.variables
         words = as_labels(
             [
                 ", ".join(
@@ -240,4 +276,6 @@ class Outliers:
             return np.vstack([self.shares(batch, statistic)[0][:, columns] for batch in batches])
 
         labels = self.labels[self.flagged]
-        return Table.of_cells(labels, self.pca.variables, cells, self.pca.dataset.index_name)
+        return Table.of_cells(
+            labels, self.analysis.variables, cells, self.analysis.dataset.index_name
+        )

@@ -8,9 +8,9 @@ from typing import Literal
 
 import numpy as np
 
-from reportgen.arrays import Column, Floats, Integers
-from reportgen.dataset import Categories
-from reportgen.results import dates
+from reportgen._support import dates
+from reportgen._support.arrays import Column, Floats, Integers
+from reportgen.columns import Categories
 
 _DAY = 86_400
 _MONTHS = {name.lower(): number for number, name in enumerate(calendar.month_abbr[1:])}

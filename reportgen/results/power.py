@@ -1,29 +1,27 @@
 """What the power method did on the covariance matrix of a PCA."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
-from reportgen.arrays import Floats, Labels
+from reportgen._support.arrays import Floats, Labels, Values
 from reportgen.numerics import power
-from reportgen.results.pca import Pca
-from reportgen.table import Table
+from reportgen.results.analysis import OfAnalysis
+from reportgen.table import Table, Tables
 
 
 @dataclass(frozen=True, eq=False)
-class PowerRun:
+class PowerRun(OfAnalysis):
     """Angles are in degrees."""
 
-    pca: Pca
     traces: list[power.Trace]
     tolerance: float
     seed: int
 
     @property
     def components(self) -> Labels:
-        return self.pca.components[: len(self.traces)]
+        return self.analysis.components[: len(self.traces)]
 
     @property
     def iterations(self) -> int:
@@ -32,7 +30,7 @@ class PowerRun:
     @property
     def rates(self) -> Floats:
         """The factor by which theory says that each iteration shrinks the error."""
-        spectrum, count = self.pca.fit.spectrum, len(self.traces)
+        spectrum, count = self.analysis.fit.spectrum, len(self.traces)
         return spectrum[1 : count + 1] / spectrum[:count]
 
     def decay(self, axis: int) -> Floats:
@@ -54,14 +52,14 @@ class PowerRun:
     @cached_property
     def rivals(self) -> dict[str, Floats]:
         """The angles that two better methods reach with the same number of products."""
-        fit = self.pca.fit
+        fit = self.analysis.fit
         work = (fit.covariance_times, fit.loadings[:, : len(self.traces)], self.iterations)
         return {
             "subspace": np.degrees(power.subspace_iteration(*work, self.seed)),
             "lanczos": np.degrees(power.lanczos(*work, self.seed)),
         }
 
-    def tables(self) -> dict[str, Callable[[], Table]]:
+    def tables(self) -> Tables:
         return {
             "summary": self._summary,
             "iterations": self._iterations,
@@ -70,9 +68,9 @@ class PowerRun:
 
     def _summary(self) -> Table:
         traces, axes = self.traces, range(len(self.traces))
-        columns = {
+        columns: dict[str, Values] = {
             "eigenvalue": [trace.quotients[-1] for trace in traces],
-            "exact": self.pca.fit.eigenvalues[: len(traces)],
+            "exact": self.analysis.fit.eigenvalues[: len(traces)],
             "rate": self.rates,
             "angle": np.degrees([trace.angles[-1] for trace in traces]),
             "inherited": np.degrees([trace.inherited for trace in traces]),
@@ -95,6 +93,8 @@ class PowerRun:
         return Table.of_columns(labels, columns)
 
     def _comparison(self) -> Table:
-        columns = {"power": np.degrees([trace.angles[-1] for trace in self.traces])}
+        columns: dict[str, Values] = {
+            "power": np.degrees([trace.angles[-1] for trace in self.traces])
+        }
         columns |= {name: angles[-1] for name, angles in self.rivals.items()}
         return Table.of_columns(self.components, columns)

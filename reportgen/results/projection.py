@@ -1,55 +1,55 @@
-"""Rows that took no part in a PCA, placed on its axes."""
+"""Rows that took no part in a fit, placed on its axes."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
+from typing import Self
 
 import numpy as np
 
-from reportgen.arrays import Floats
-from reportgen.dataset import Dataset
-from reportgen.numerics.matrix import BlockMatrix
-from reportgen.numerics.moments import ratio
-from reportgen.numerics.pca import project
-from reportgen.results.pca import Pca
-from reportgen.results.replay import FILL_OR_DROP
-from reportgen.table import Table
+from reportgen._support.arrays import Floats, cells
+from reportgen.dataset import Dataset, Note
+from reportgen.matrix.block_matrix import BlockMatrix
+from reportgen.matrix.moments import ratio
+from reportgen.numerics.fit import project
+from reportgen.preprocessing.replay import FILL_OR_DROP, replay
+from reportgen.results.model import Model
+from reportgen.table import Result, Table, Tables
 
 
 @dataclass(frozen=True, eq=False)
-class Projection:
-    """`dataset` has the PCA's variables, preprocessed, and `z` has them as the PCA scales them.
-
-    `row_squares` are the rows' squared lengths in `z`. `given` has the rows as they came.
+class Projection(Result):
+    """`given` has the rows as they came, `dataset` as the model treats them, and `z` as it encodes
+    them. `row_squares` are their squared lengths in `z`.
     """
 
-    pca: Pca
+    model: Model
+    given: Dataset
     dataset: Dataset
     z: BlockMatrix
     scores: Floats
     row_squares: Floats
-    given: Dataset
 
     @classmethod
-    def of(cls, pca: Pca, dataset: Dataset, given: Dataset) -> "Projection":
-        z = dataset.matrix.standardize(pca.fit.data.center, pca.fit.data.scale)
-        projected = z.stack(partial(project, loadings=pca.fit.loadings))
-        if np.isnan(projected[:, -1].sum()):
+    def of(cls, model: Model, given: Dataset, note: Note) -> Self:
+        dataset = replay(given, model.treatments, model.variables, note)
+        z = model.decomposition.geometry.encode(dataset.matrix)
+        scores, row_squares = project(z, model.decomposition.loadings)
+        if np.isnan(row_squares).any():
             dataset.require_complete(FILL_OR_DROP)
-        return cls(pca, dataset, z, projected[:, :-1], projected[:, -1], given)
+        return cls(model, given, dataset, z, scores, row_squares)
 
-    def tables(self) -> dict[str, Callable[[], Table]]:
+    def rows_behind(self, table: str) -> Dataset:
+        return self.dataset
+
+    def tables(self) -> Tables:
         data = self.dataset
         return {
-            "scores": lambda: self._by_component(self.scores),
-            "cos2": lambda: self._by_component(ratio(self.scores**2, self.row_squares[:, None], 0)),
+            "scores": lambda: self._by_axis(self.scores),
+            "cos2": lambda: self._by_axis(ratio(self.scores**2, self.row_squares[:, None], 0)),
             "values": data.tables()["values"],
-            "standardized": lambda: Table.of_cells(
-                data.individuals, data.variables, self.z.cells, data.index_name
-            ),
+            "standardized": lambda: data.table_of(data.variables, self.z.cells),
             "annotations": data.tables()["annotations"],
         }
 
-    def _by_component(self, values: Floats) -> Table:
-        data = self.dataset
-        return Table.of_matrix(data.individuals, self.pca.components, values, data.index_name)
+    def _by_axis(self, values: Floats) -> Table:
+        return self.dataset.table_of(self.model.axis_names, partial(cells, values))

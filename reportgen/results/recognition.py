@@ -10,15 +10,15 @@ from functools import cached_property
 
 import numpy as np
 
-from reportgen.arrays import Floats, Integers, as_labels
-from reportgen.dataset import FILE_ORDER, Categories, Dataset, Quantities
+from reportgen._support import column_names, dates
+from reportgen._support.arrays import Floats, Integers, as_labels
+from reportgen.columns import Categories, Dates, Quantities
+from reportgen.dataset import FILE_ORDER, Dataset
 from reportgen.errors import ReportError
 from reportgen.numerics import likeness
-from reportgen.numerics.dependence import FEWEST_SUBJECTS, Layout
+from reportgen.numerics.dependence import FEWEST_SUBJECTS, RowLayout
+from reportgen.numerics.fit import Fit
 from reportgen.numerics.ordering import canonical_order
-from reportgen.numerics.pca import Fit
-from reportgen.readers import names
-from reportgen.results import dates
 from reportgen.results.dependence import Dependence
 from reportgen.results.positions import Positions
 
@@ -60,16 +60,16 @@ class _Search:
 
     @cached_property
     def rows(self) -> Integers:
-        return np.flatnonzero(self.fit.data.masses)
+        return np.flatnonzero(self.fit.masses)
 
     @cached_property
     def shuffled(self) -> Integers:
         """The rows in an order that owes nothing to the file's, or to their values."""
         return np.random.default_rng(0).permutation(canonical_order(self.fit, self.fit.count))
 
-    def scores(self, layout: Layout) -> Floats:
+    def scores(self, layout: RowLayout) -> Floats:
         """The later axes of a short table are what the first leave over, and show no likeness."""
-        count = min(_AXES, np.count_nonzero(self.fit.eigenvalues), max(len(self.rows) // 4, 2))
+        count = min(_AXES, self.fit.rank, max(len(self.rows) // 4, 2))
         return self.fit.scores[:, :count][layout.order]
 
     def _require(self, name: str) -> None:
@@ -87,15 +87,15 @@ class _Search:
             return np.unique(column.values, return_inverse=True, equal_nan=False)[1]
         return np.where(column.gaps, len(column.levels) + np.cumsum(column.gaps), column.codes)
 
-    def layout(self, subject: str | None, rows: Integers) -> Layout:
+    def layout(self, subject: str | None, rows: Integers) -> RowLayout:
         """Subjects come as they first do among `rows`, and each keeps its rows in that order."""
         if subject is None:
-            return Layout(rows, np.array([len(rows)]))
+            return RowLayout(rows, np.array([len(rows)]))
         _, first, codes = np.unique(
             self.codes(subject)[rows], return_index=True, return_inverse=True
         )
         ranks = first.argsort().argsort()[codes]
-        return Layout(rows[np.argsort(ranks, kind="stable")], np.bincount(ranks))
+        return RowLayout(rows[np.argsort(ranks, kind="stable")], np.bincount(ranks))
 
     @cached_property
     def times(self) -> dict[str, Floats]:
@@ -109,14 +109,12 @@ class _Search:
         found = {name: self._as_numbers(name) for name in data.annotations if self._is_time(name)}
         first = data.individuals[:1].tolist()
         dated = _YEAR_OR_DAY.fullmatch(first[0]) or dates.readings(first)
-        if dated or names.is_moment(data.index_name):
+        if dated or column_names.is_moment(data.index_name):
             found[data.index_name or "the index"] = Positions.of(data.individuals).values
         return {name: each for name, each in found.items() if len(np.unique(each)) >= _FEWEST_TIMES}
 
     def _is_time(self, name: str) -> bool:
-        column = self.data.annotations[name]
-        dated = isinstance(column, Categories) and dates.readings(column.levels[:1])
-        return bool(dated) or names.is_moment(name)
+        return isinstance(self.data.annotations[name], Dates) or column_names.is_moment(name)
 
     def _as_numbers(self, name: str) -> Floats:
         column = self.data.column(name)
@@ -130,7 +128,7 @@ class _Search:
         found = {
             name: self.codes(name)
             for name, column in self.data.annotations.items()
-            if (isinstance(column, Categories) or names.is_identifier(name))
+            if (isinstance(column, Categories) or column_names.is_identifier(name))
             and not self._is_time(name)
             and name != self.data.sampling.time
         }
@@ -147,7 +145,9 @@ class _Search:
 
     def subject(self) -> str | None:
         """One that is named so comes first, then the coarsest, as patients before their samples."""
-        ranked = sorted(self.groupings, key=lambda n: (not names.is_subject(n), self._count(n)))
+        ranked = sorted(
+            self.groupings, key=lambda n: (not column_names.is_subject(n), self._count(n))
+        )
         return next((name for name in ranked if self.are_subjects(name)), None)
 
     def site(self) -> str | None:
@@ -166,8 +166,10 @@ class _Search:
         """The grouping by which several series with no times follow each other in the file."""
         for name in sorted(self.groupings, key=self._count, reverse=True):
             count, runs = self._count(name), 1 + np.count_nonzero(np.diff(self.groupings[name]))
-            several = count >= _FEWEST_STACKED and not names.is_group(name)
-            if runs == count and (several or names.is_place(name) or names.is_subject(name)):
+            several = count >= _FEWEST_STACKED and not column_names.is_group(name)
+            if runs == count and (
+                several or column_names.is_place(name) or column_names.is_subject(name)
+            ):
                 return name
         return None
 
@@ -179,26 +181,28 @@ class _Search:
 
     def _look_like_subjects(self, name: str, followed_in_time: bool) -> bool:
         count, column = self._count(name), self.data.annotations[name]
-        if names.is_subject(name):
+        if column_names.is_subject(name):
             return count > 2
-        if count < FEWEST_SUBJECTS or (names.is_group(name) and not names.is_place(name)):
+        if count < FEWEST_SUBJECTS or (
+            column_names.is_group(name) and not column_names.is_place(name)
+        ):
             return False
         if followed_in_time:
             return True
         sizes = np.bincount(self.groupings[name][self.rows])
         usual = np.median(sizes[sizes > 0])
         clues = [
-            names.is_identifier(name),
+            column_names.is_identifier(name),
             isinstance(column, Categories) and _are_numbered(column.levels),
             count >= _MANY_LEVELS and bool(sizes.max() <= 3 * usual <= 3 * _MOST_REPEATS),
         ]
-        if names.is_group(name):
+        if column_names.is_group(name):
             # Sites that were treated whole are the units of the experiment.
             return count >= _MANY_LEVELS and any(clues) and self._lie_within_groups(name)
         digits = isinstance(column, Categories) and all(map(str.isdigit, column.levels))
         # A study measures its subjects about equally often, and nature's groups differ in size.
         is_balanced = not digits and bool(sizes.max() <= 1.25 * sizes[sizes > 0].min())
-        hinted = any(clues) or is_balanced or (digits and not names.is_quantity(name))
+        hinted = any(clues) or is_balanced or (digits and not column_names.is_quantity(name))
         return sum(clues) > 1 or (hinted and self._lie_within_groups(name))
 
     def _lie_within_groups(self, name: str) -> bool:
@@ -207,7 +211,7 @@ class _Search:
         coarser = (other for other in self.groupings if self._count(other) < len(layout.sizes))
         return any(not layout.steps(self.groupings[n][layout.order, None]).any() for n in coarser)
 
-    def series(self, subject: str | None) -> tuple[str | None, Layout]:
+    def series(self, subject: str | None) -> tuple[str | None, RowLayout]:
         """The order in which rows most resemble their neighbours, if they do in any."""
         found = list(self._orders(subject))
         if self.data.sampling.time:
@@ -217,7 +221,7 @@ class _Search:
             return time, layout
         return None, self.layout(subject, self.shuffled if subject else self.rows)
 
-    def _orders(self, subject: str | None) -> Iterator[tuple[float, str, Layout]]:
+    def _orders(self, subject: str | None) -> Iterator[tuple[float, str, RowLayout]]:
         for name, time in self.times.items():
             rows = self.rows[np.argsort(time[self.rows])]
             if not (np.diff(time[rows]) > 0).all():
@@ -235,21 +239,21 @@ class _Search:
                 # A column that gives nearly the same order is the better name for it.
                 yield 0.9 * likeness.memory_in_time(head, stretches, scores), FILE_ORDER, layout
 
-    def _sorted_by_a_variable(self, layout: Layout) -> bool:
+    def _sorted_by_a_variable(self, layout: RowLayout) -> bool:
         """One that rises by even steps counts the rows, and one named as a time is no measure."""
         columns = np.arange(min(len(self.data.variables), _MOST_SORTING_COLUMNS))
         steps = np.diff(self.data.matrix.cells(layout.order, columns), axis=0)
         one_way = (steps >= 0).all(axis=0) | (steps <= 0).all(axis=0)
         uneven = np.ptp(steps, axis=0) > 2 * abs(steps.mean(axis=0))
         keys = self.data.variables[columns[one_way & uneven]]
-        return not all(map(names.is_moment, keys))
+        return not all(map(column_names.is_moment, keys))
 
     def _have_names(self) -> bool:
         """Whether rows are labelled as individuals are, by name or barcode, and not by number."""
         first = self.data.individuals[:_FEWEST_IN_FILE_ORDER]
         return len({re.sub(r"[\d.]+", "", label) for label in first}) > 1
 
-    def _stretches(self, layout: Layout) -> Layout:
+    def _stretches(self, layout: RowLayout) -> RowLayout:
         """Cut wherever a grouping that comes in runs changes, since it may explain the likeness."""
         cuts = np.zeros(len(layout.order), bool)
         for codes in self.groupings.values():

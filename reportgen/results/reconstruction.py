@@ -1,49 +1,44 @@
 """The data as the first components of a PCA give them back."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
 
-from reportgen.arrays import Floats, Integers
-from reportgen.results.pca import Pca
-from reportgen.table import Table
+from reportgen._support.arrays import Floats, Integers
+from reportgen.results.analysis import OfAnalysis
+from reportgen.table import Table, Tables
 
 
 @dataclass(frozen=True, eq=False)
-class Reconstruction:
-    pca: Pca
+class Reconstruction(OfAnalysis):
     count: int
 
-    def tables(self) -> dict[str, Callable[[], Table]]:
-        data = self.pca.dataset
-        table = partial(Table.of_cells, data.individuals, label_name=data.index_name)
+    def tables(self) -> Tables:
+        data, approximation = (
+            self.analysis.dataset,
+            partial(self.analysis.fit.approximation, self.count),
+        )
         return {
-            "values": partial(table, data.variables, self._values),
-            "standardized": partial(
-                table, self.pca.variables, partial(self.pca.fit.approximation, self.count)
-            ),
+            "values": lambda: data.table_of(data.variables, self._values),
+            "standardized": lambda: data.table_of(self.analysis.variables, approximation),
             "errors": self._errors,
         }
 
     def _values(self, rows: Integers, columns: Integers) -> Floats:
-        fit, active = self.pca.fit, self.pca.active
+        fit, active = self.analysis.fit, self.analysis.active
         fitted = np.isin(columns, active)
         within = np.searchsorted(active, columns[fitted])
         values = np.empty((len(rows), len(columns)))
-        values[:, fitted] = (
-            fit.approximation(self.count, rows, within) * fit.data.scale[within]
-            + fit.data.center[within]
-        )
+        values[:, fitted] = fit.geometry.decode(fit.approximation(self.count, rows, within), within)
         if not fitted.all():
-            values[:, ~fitted] = self.pca.dataset.matrix.cells(rows, columns[~fitted])
+            values[:, ~fitted] = self.analysis.dataset.matrix.cells(rows, columns[~fitted])
         return values
 
     def _errors(self) -> Table:
-        fit = self.pca.fit
-        rows, columns = fit.data.z.shape
-        squared = fit.remaining_variance * rows / fit.data.factor
+        fit = self.analysis.fit
+        rows, columns = fit.shape
+        squared = fit.remaining_variance * rows / fit.geometry.total_mass
         errors = {
             "squared_error": squared,
             "rmse": np.sqrt(squared / (rows * columns)),

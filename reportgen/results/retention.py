@@ -1,16 +1,15 @@
 """Five answers to how many components to keep."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
-from reportgen.arrays import Floats
+from reportgen._support.arrays import Floats
 from reportgen.numerics import retention, shuffling
 from reportgen.numerics.shuffling import Noise
-from reportgen.results.pca import Pca, component_names
-from reportgen.table import Table
+from reportgen.results.analysis import Analysis, OfAnalysis
+from reportgen.table import Table, Tables
 
 RULES = {
     "parallel": "Parallel analysis",
@@ -24,63 +23,62 @@ _MOST_TESTED = 100
 MOST_FILLED = 0.05
 
 
-def gain_from_filling(pca: Pca) -> float:
+def gain_from_filling(analysis: Analysis) -> float:
     """Gaps that were filled along the first axes strengthen them, even in noise.
 
     With a share g filled, simulated noise passed the ceiling by up to (1 − g) to the −1.3.
     """
-    return float((1 - pca.dataset.filled("pca")) ** -1.5)
+    return float((1 - analysis.dataset.filled("pca")) ** -1.5)
 
 
-def rests_on_predictions(pca: Pca) -> bool:
-    return pca.dataset.filled("pca") > MOST_FILLED
+def rests_on_predictions(analysis: Analysis) -> bool:
+    return analysis.dataset.filled("pca") > MOST_FILLED
 
 
-def noise_of(pca: Pca, count: int, shuffles: int, seed: int = 0) -> Noise:
-    shuffled = shuffling.noise(pca.fit, count, np.argsort(pca.variables), shuffles, seed)
+def noise_of(analysis: Analysis, count: int, shuffles: int, seed: int = 0) -> Noise:
+    shuffled = shuffling.noise(analysis.fit, count, np.argsort(analysis.variables), shuffles, seed)
     levels, ceiling = shuffled.levels, shuffled.ceiling
-    if pca.dependence:
+    if analysis.dependence:
         # Shuffles keep their say, since they alone know of heavy tails and of weights.
-        drawn = pca.dependence.noise(count, seed)
+        drawn = analysis.dependence.noise(count, seed)
         levels, ceiling = (
             np.maximum(levels, drawn.levels[: len(levels)]),
             max(ceiling, drawn.ceiling),
         )
-    gain = gain_from_filling(pca)
+    gain = gain_from_filling(analysis)
     return Noise(gain * levels, gain * ceiling)
 
 
-def axes_above(pca: Pca, noise: Noise) -> int:
+def axes_above(analysis: Analysis, noise: Noise) -> int:
     """The number of leading axes that are more than noise.
 
     A test at 5% would find a story in one table of noise in twenty, so the first must do more.
     """
-    eigenvalues = pca.fit.eigenvalues
+    eigenvalues = analysis.fit.eigenvalues
     clear = retention.leading(eigenvalues, np.array([noise.ceiling]))
     count = clear and retention.leading(eigenvalues, noise.levels)
     # Predicted values follow the axes in every change, so they would vouch for any.
-    if pca.dependence and not rests_on_predictions(pca):
-        return max(count, pca.dependence.shared_axes)
+    if analysis.dependence and not rests_on_predictions(analysis):
+        return max(count, analysis.dependence.shared_axes)
     return count
 
 
 @dataclass(frozen=True, eq=False)
-class Retention:
-    pca: Pca
+class Retention(OfAnalysis):
     spectrum: Floats
     noise: Noise
 
     @classmethod
-    def of(cls, pca: Pca, shuffles: int, seed: int) -> "Retention":
-        spectrum = retention.spectrum(pca.fit)
-        count = min(len(spectrum), max(pca.fit.count + 1, _MOST_TESTED))
-        return cls(pca, spectrum, noise_of(pca, count, shuffles, seed))
+    def of(cls, analysis: Analysis, shuffles: int, seed: int) -> "Retention":
+        spectrum = retention.spectrum(analysis.fit)
+        count = min(len(spectrum), max(analysis.fit.count + 1, _MOST_TESTED))
+        return cls(analysis, spectrum, noise_of(analysis, count, shuffles, seed))
 
     @cached_property
     def levels(self) -> dict[str, Floats]:
         """What each eigenvalue must exceed, for the rules that set a level."""
-        total, known = self.pca.fit.total_variance, len(self.spectrum)
-        short, long = retention.sides(self.pca.fit)
+        total, known = self.analysis.fit.total_variance, len(self.spectrum)
+        short, long = retention.sides(self.analysis.fit)
         threshold = retention.gavish_donoho(self.spectrum, total, short, long)
         return {
             "parallel": self.noise.levels,
@@ -98,17 +96,17 @@ class Retention:
     def at_least(self, rule: str) -> bool:
         """Whether every eigenvalue that was tested passed, with others left untested."""
         tested = len(self.levels.get(rule, self.spectrum))
-        return self.counts[rule] == tested < retention.sides(self.pca.fit)[0]
+        return self.counts[rule] == tested < retention.sides(self.analysis.fit)[0]
 
     def answer(self, rule: str) -> str:
         return f"{self.counts[rule]:,}" + " or more" * self.at_least(rule)
 
-    def tables(self) -> dict[str, Callable[[], Table]]:
+    def tables(self) -> Tables:
         return {"rules": self._rules, "thresholds": self._thresholds}
 
     def _rules(self) -> Table:
         counts = list(self.counts.values())
-        carried = 100 * np.cumsum(np.append(0, self.spectrum)) / self.pca.fit.total_variance
+        carried = 100 * np.cumsum(np.append(0, self.spectrum)) / self.analysis.fit.total_variance
         columns = {
             "components": counts,
             "cumulative": carried[counts],
@@ -119,4 +117,6 @@ class Retention:
     def _thresholds(self) -> Table:
         count = len(self.noise.levels)
         columns = {"eigenvalue": self.spectrum, **self.levels}
-        return Table.of_columns(component_names(count), {n: v[:count] for n, v in columns.items()})
+        return Table.of_columns(
+            self.analysis.axis_names(count), {n: v[:count] for n, v in columns.items()}
+        )

@@ -1,21 +1,19 @@
 """The first components of a PCA, turned within their span."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
-from reportgen.arrays import Floats, Integers, Labels, as_labels
-from reportgen.results.pca import Pca
-from reportgen.table import Table
+from reportgen._support.arrays import Floats, Integers, Labels, as_labels
+from reportgen.results.analysis import OfAnalysis
+from reportgen.table import Table, Tables
 
 
 @dataclass(frozen=True, eq=False)
-class Rotation:
+class Rotation(OfAnalysis):
     """`matrix` has a row for each component and a column for each rotated one."""
 
-    pca: Pca
     matrix: Floats
 
     @property
@@ -28,11 +26,11 @@ class Rotation:
 
     @cached_property
     def coordinates(self) -> Floats:
-        return self.pca.fit.coordinates[:, : self.count] @ self.matrix
+        return self.analysis.fit.coordinates[:, : self.count] @ self.matrix
 
     @property
     def correlations(self) -> Floats:
-        return self.pca.fit.correlations[:, : self.count] @ self.matrix
+        return self.analysis.fit.correlations[:, : self.count] @ self.matrix
 
     @property
     def variances(self) -> Floats:
@@ -40,18 +38,18 @@ class Rotation:
 
     @property
     def percent(self) -> Floats:
-        return 100 * self.variances / self.pca.fit.total_variance
+        return 100 * self.variances / self.analysis.fit.total_variance
 
-    def tables(self) -> dict[str, Callable[[], Table]]:
-        pca, names, data = self.pca, self.components, self.pca.dataset
+    def tables(self) -> Tables:
+        analysis, names, data = self.analysis, self.components, self.analysis.dataset
         return {
-            "coordinates": lambda: Table.of_matrix(pca.variables, names, self.coordinates),
-            "correlations": lambda: Table.of_matrix(pca.variables, names, self.correlations),
+            "coordinates": lambda: Table.of_matrix(analysis.variables, names, self.coordinates),
+            "correlations": lambda: Table.of_matrix(analysis.variables, names, self.correlations),
             "variance": self._variance,
-            "scores": lambda: Table.of_cells(
-                data.individuals, names, self._scores, data.index_name
+            "scores": lambda: data.table_of(names, self._scores),
+            "rotation": lambda: Table.of_matrix(
+                analysis.components[: self.count], names, self.matrix
             ),
-            "rotation": lambda: Table.of_matrix(pca.components[: self.count], names, self.matrix),
         }
 
     def _variance(self) -> Table:
@@ -61,6 +59,6 @@ class Rotation:
 
     def _scores(self, rows: Integers, columns: Integers) -> Floats:
         """Turning the scores as they are would leave them correlated."""
-        fit = self.pca.fit
+        fit = self.analysis.fit
         unit = fit.scores[rows, : self.count] / np.sqrt(fit.eigenvalues[: self.count])
         return np.asarray(unit @ self.matrix[:, columns])

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from reportgen.arrays import Integers
+from reportgen._support.arrays import Integers
+from reportgen._support.formatting import brief, counted, fixed, general, significant
 from reportgen.errors import listing
-from reportgen.formatting import brief, counted, fixed, general, significant
 from reportgen.numerics.associations import Separation, Trend
 from reportgen.numerics.describe import ranked
 from reportgen.results.axes import Evidence
@@ -46,12 +46,12 @@ class Wording:
     def overview(self, described: int) -> str:
         """`described` is the number of leading axes that get a paragraph, or 0 if others do."""
         text = self._verdict(described)
-        if dependence := self.evidence.pca.dependence:
+        if dependence := self.evidence.analysis.dependence:
             text += f" {dependence.allowance}"
             if not self.evidence.real:
                 summary = f"As a summary of these rows only, PC1 {self._contrast(0, trend=False)}"
                 text = " ".join([text, summary, *self._by_dependence(0)])
-        if (predicted := self.evidence.pca.dataset.filled("pca")) >= 0.01:
+        if (predicted := self.evidence.analysis.dataset.filled("pca")) >= 0.01:
             text += (
                 f" Predicting the gaps, {fixed(100 * predicted, 0)}% of the values, strengthens "
                 "axes, so they are held to a higher level than usual."
@@ -59,8 +59,8 @@ class Wording:
         return text
 
     def _verdict(self, described: int) -> str:
-        fit, real = self.evidence.pca.fit, self.evidence.real
-        if fit.data.z.width < 2 or len(fit.scores) < 4:
+        fit, real = self.evidence.analysis.fit, self.evidence.real
+        if fit.z.width < 2 or len(fit.scores) < 4:
             return "The table is too small to tell any axis from noise."
         if not real:
             return self._nothing()
@@ -82,7 +82,7 @@ class Wording:
 
     def paragraph(self, axis: int) -> str:
         """What follows the axis's name."""
-        if not self.evidence.pca.fit.eigenvalues[axis]:
+        if not self.evidence.analysis.fit.eigenvalues[axis]:
             return "carries no variance, so its direction means nothing."
         rows, share = self.evidence.dominant(axis)
         parts = [self._contrast(axis, trend=not len(rows))]
@@ -100,7 +100,7 @@ class Wording:
         )
 
     def _nothing(self) -> str:
-        evidence, fit = self.evidence, self.evidence.pca.fit
+        evidence, fit = self.evidence, self.evidence.analysis.fit
         carries = f"PC1 carries {percent(fit.percent[0])} of the variance"
         if fit.eigenvalues[0] > evidence.noise.levels[0] * (1 + 1e-9):
             return (
@@ -108,7 +108,7 @@ class Wording:
                 "seldom give, but can. That is too little evidence to interpret it."
             )
         text = f"No axis stands out from noise: {carries}, and unrelated variables could give it "
-        if evidence.pca.dependence:
+        if evidence.analysis.dependence:
             return f"{text}{self._noise(0)}."
         if evidence.loudest:
             return (
@@ -119,30 +119,30 @@ class Wording:
         return f"{text}{self._noise(0)}. The data give no ground for interpreting any axis."
 
     def _noise(self, axis: int) -> str:
-        level = self.evidence.noise.levels[axis] / self.evidence.pca.fit.total_variance
+        level = self.evidence.noise.levels[axis] / self.evidence.analysis.fit.total_variance
         return percent(100 * min(level, 1))
 
     def _variables(self, chosen: Integers, axis: int) -> str:
-        pca = self.evidence.pca
-        correlations = pca.fit.correlations[:, axis]
+        analysis = self.evidence.analysis
+        correlations = analysis.fit.correlations[:, axis]
         named = chosen[: self.top if len(chosen) > self.top + 2 else None]
         # Unscaled variables are chosen by loading, which need not be the order of their r.
         named = named[ranked(abs(correlations[named]).round(10))]
         ends = dict.fromkeys(_signed(r) for r in correlations[named[[0, -1]]])
-        names = listing(map(brief, pca.variables[named]), len(named))
+        names = listing(map(brief, analysis.variables[named]), len(named))
         lead = f"{len(chosen):,} variables led by " if len(named) < len(chosen) else ""
         return f"{lead}{names} (r = {' to '.join(ends)})"
 
     def _contrast(self, axis: int, trend: bool) -> str:
         """Without a `trend`, a few rows make the correlations, and the rest need not share them."""
-        pca = self.evidence.pca
+        analysis = self.evidence.analysis
         high, low = (self.evidence.variables(axis, sign) for sign in (1, -1))
         if len(high) and len(low):
             return (
                 f"contrasts {self._variables(high, axis)}, at its high end, with "
                 f"{self._variables(low, axis)}, at its low end."
             )
-        loadings = pca.fit.loadings[:, axis]
+        loadings = analysis.fit.loadings[:, axis]
         chosen = np.concatenate([high, low]) if len(high) + len(low) else ranked(abs(loadings), 1)
         verb = "rises" if loadings[chosen[0]] > 0 else "falls"
         names = self._variables(chosen, axis)
@@ -151,13 +151,13 @@ class Wording:
         return f"{verb} {'mainly ' * (len(chosen) == 1)}with {names}."
 
     def _rows(self, rows: Integers) -> str:
-        data = self.evidence.pca.dataset
+        data = self.evidence.analysis.dataset
         labels = data.individuals[rows]
         numbered = not data.index_name and all(label.isdigit() for label in labels)
         return ("row " if len(rows) == 1 else "rows ") * numbered + listing(map(brief, labels), 4)
 
     def _ends(self, axis: int) -> Iterator[str]:
-        rows = len(self.evidence.pca.fit.scores)
+        rows = len(self.evidence.analysis.fit.scores)
         if rows <= _MOST_NAMED_ROWS:
             most = min(3, max(rows // 4, 1))
             high, low = (self.evidence.individuals(axis, sign, most) for sign in (1, -1))
@@ -199,7 +199,10 @@ class Wording:
         clusters = self.evidence.clusters
         if clusters and not clusters.weak and axis < clusters.components:
             several = clusters.annotation.sizes > 1
-            centres, spread = clusters.centres[several, axis], self.evidence.pca.fit.eigenvalues
+            centres, spread = (
+                clusters.centres[several, axis],
+                self.evidence.analysis.fit.eigenvalues,
+            )
             if several.any() and np.ptp(centres) > 1.5 * np.sqrt(spread[axis]):
                 high, low = clusters.names[several][[centres.argmax(), centres.argmin()]]
                 which = "" if several.all() else " of more than one row"
@@ -207,7 +210,7 @@ class Wording:
 
     def _by_dependence(self, axis: int) -> Iterator[str]:
         """What the subjects or the passing of time make of an axis, which is no finding."""
-        tests, dependence = self.evidence.associations, self.evidence.pca.dependence
+        tests, dependence = self.evidence.associations, self.evidence.analysis.dependence
         if dependence is None:
             return
         if dependence.subject and dependence.subject in tests.links:
@@ -231,7 +234,7 @@ class Wording:
         return f", with {', and '.join(ends)}" if ends else ""
 
     def _trust(self, axis: int) -> Iterator[str]:
-        evidence, fit = self.evidence, self.evidence.pca.fit
+        evidence, fit = self.evidence, self.evidence.analysis.fit
         if axis < evidence.real and fit.eigenvalues[axis] <= evidence.noise.levels[axis]:
             yield self._despite_noise(axis)
         elif axis < evidence.real:
@@ -254,19 +257,19 @@ class Wording:
         """Why an axis counts, where rows that are not independent could give it its variance."""
         if names := self.evidence.links(axis):
             return f"Noise could give as much variance, but not the link with {brief(names[0])}."
-        dependence = self.evidence.pca.dependence
+        dependence = self.evidence.analysis.dependence
         if dependence and dependence.time:
             return "Noise could give as much variance, but the pattern shows in quick changes too."
         return "Noise could give as much variance, but the pattern shows within subjects too."
 
     def _stability(self, axis: int, fragile: bool) -> str:
-        resampled, rows = self.evidence.stability, len(self.evidence.pca.fit.scores)
+        resampled, rows = self.evidence.stability, len(self.evidence.analysis.fit.scores)
         if resampled is not None and axis < resampled.count:
             return _resampled(resampled, axis)
-        if self.evidence.pca.dependence and (
-            self.evidence.pca.effective_rows < FEWEST_ROWS or self.evidence.neighbours(axis)
+        if self.evidence.analysis.dependence and (
+            self.evidence.analysis.effective_rows < FEWEST_ROWS or self.evidence.neighbours(axis)
         ):
-            worth = counted(round(self.evidence.pca.effective_rows), "independent one")
+            worth = counted(round(self.evidence.analysis.effective_rows), "independent one")
             return (
                 f"The rows may be worth as few as {worth}, so other data could give another "
                 "direction."

@@ -29,10 +29,10 @@ def of_steps(steps: Sequence[PlannedStep], wanted: Sequence[str]) -> Prose:
         if name not in names:
             raise ReportError(unknown("step", name, names))
     chosen = [step for step in steps if step.name in (wanted or names)]
-    entries = [_entry(step.item) for step in chosen if step.name != "data"]
+    entries = [_entry(step.written) for step in chosen if step.name != "data"]
     if not chosen or chosen[0].name != "data":
         return _listing(entries)
-    return _listing({"data": _options(chosen[0].item)} | ({"steps": entries} if entries else {}))
+    return _listing({"data": _options(chosen[0].written)} | ({"steps": entries} if entries else {}))
 
 
 def _entry(item: Item[Kind]) -> Any:

@@ -8,7 +8,7 @@ from markdown_it.token import Token
 from reportgen.document import Prose
 from reportgen.errors import Location, Problems, located
 from reportgen.prose import bibliography, markdown, references
-from reportgen.prose.bibtex import Entry
+from reportgen.prose.bibtex import BibEntry
 from reportgen.spec.plan import PENDING
 
 
@@ -39,7 +39,7 @@ class Links:
             self._problems.add(f"the id '{name}' is used twice. Change one.", where)
         self._hidden[name] = self.in_solution
 
-    def check(self, works: Mapping[str, Entry] | None) -> None:
+    def check(self, works: Mapping[str, BibEntry] | None) -> None:
         public = {name: None for name, hidden in self._hidden.items() if not hidden}
         for token, where, in_solution in self._uses if self.complete else ():
             with self._problems.gather(), located(where):

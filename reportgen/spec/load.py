@@ -5,22 +5,24 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeVar
 
+from reportgen._support.text import read_text
 from reportgen.blocks import layout, writing
 from reportgen.blocks.base import Numbered
 from reportgen.document import Prose
 from reportgen.errors import Location, Problems, ReportError, listing, located, unknown
-from reportgen.kinds import Block, Blocks, Kind, Step
-from reportgen.options import Options, Refers, Text, beside_its_spec
+from reportgen.kinds import AnyBlock, AnyStep, Blocks, Kind
+from reportgen.options import Options, Refers, Scalar, beside_its_spec
 from reportgen.prose import bibliography, expressions, markdown
 from reportgen.prose.expressions import Expression
 from reportgen.prose.macros import Macros
 from reportgen.prose.source import without_front_matter
 from reportgen.registry import block_kinds, step_kinds
-from reportgen.settings import Settings
 from reportgen.spec import echo, solutions, source, tree
 from reportgen.spec.links import Links
 from reportgen.spec.plan import PENDING, Item, Plan, PlannedCheck, PlannedStep, holds
-from reportgen.text import read_text
+from reportgen.spec.settings import Settings
+from reportgen.steps.levels import KeepLevel, ReadForLevels
+from reportgen.steps.read import Read
 
 K = TypeVar("K", bound=Kind)
 D = TypeVar("D", bound=Options)
@@ -31,9 +33,15 @@ MOST_BLOCKS = 10_000
 
 
 def load(
-    spec: Path | Mapping[str, Any], data: object = None, params: Mapping[str, Any] | None = None
+    spec: Path | Mapping[str, Any],
+    data: object = None,
+    params: Mapping[str, object] | None = None,
+    level: KeepLevel | None = None,
 ) -> Plan:
-    """`data` replaces the spec's source: a path, or an object such as a DataFrame."""
+    """`data` replaces the spec's source: a path, or an object such as a DataFrame.
+
+    `level`, for one of the reports of `--each`, is inserted after every step that reads.
+    """
     problems = Problems()
     files = source.Files(problems)
     with problems.gather():
@@ -49,7 +57,7 @@ def load(
             files=files.read,
             supplied=None if isinstance(data, str | Path) else data,
         )
-        _Planner(plan, files).add(keys, source.read_options(keys, data))
+        _Planner(plan, files, level).add(keys, source.read_options(keys, data))
     problems.raise_any()
     return plan
 
@@ -58,13 +66,26 @@ def _is_on(value: Any) -> bool:
     return str(value).lower() in ("true", "yes", "on", "1", "t", "y")
 
 
-def _made(model: type[Block], origin: Item[Block], main: Any) -> Item[Block]:
+def _made(model: type[AnyBlock], origin: Item[AnyBlock], main: Any) -> Item[AnyBlock]:
     """A block that nobody typed, on the line of the one that asked for it."""
     return Item(model, model.kind, {str(model.main): main}, origin.where, origin.visible)
 
 
+def _at_level(step: PlannedStep, level: KeepLevel) -> list[PlannedStep]:
+    whole, position = step.item, step.item.visible
+    if whole.model is Read:
+        options = {**whole.options, "split_by": str(level.column)}
+        whole = replace(whole, model=ReadForLevels, options=options, checked=None)
+    keep = level.model_copy(update={"is_first": position == 0})
+    kept: Item[AnyStep] = Item(
+        KeepLevel, whole.subject, {}, whole.where, position + 1, position, keep
+    )
+    return [replace(step, item=whole, hidden=True), replace(step, item=kept, stands_for=step.item)]
+
+
 class _Planner:
-    def __init__(self, plan: Plan, files: source.Files) -> None:
+    def __init__(self, plan: Plan, files: source.Files, level: KeepLevel | None) -> None:
+        self.level = level
         self.plan, self.files, self.problems = plan, files, files.problems
         self.block_count = 0
         self.echo_figures = False
@@ -83,7 +104,7 @@ class _Planner:
                 self.broken = True
         if read_options is not None:
             where = tree.where_of(tree.key_of(keys, "data"))
-            self._add_step({Text("read", where): read_options}, is_data=True)
+            self._add_step({Scalar("read", where): read_options}, is_data=True)
         if len(steps := self._list(keys, "steps")) > MOST_STEPS:
             where = tree.where_of(steps[MOST_STEPS])
             raise ReportError(f"a spec may have {MOST_STEPS} steps. Split it.", where)
@@ -149,7 +170,7 @@ class _Planner:
         if given is not None and not isinstance(given, dict):
             if model.main is None:
                 raise ReportError(f"{name} takes named options: `{name}: {{option: …}}`.", where)
-            given = {Text(model.main, where): given}
+            given = {Scalar(model.main, where): given}
         return Item(model, str(name), given or {}, where, len(self.plan.steps))
 
     def _add_step(self, entry: Any, is_data: bool = False) -> None:
@@ -163,9 +184,11 @@ class _Planner:
         given = item.options.get("name")
         name = "data" if is_data else str(given or item.model.kind)
         self._check_name(item, name, named=given is not None)
-        self.plan.steps.append(PlannedStep(item, name, branch=bool(given) and not is_data))
+        step = PlannedStep(item, name, branch=bool(given) and not is_data)
+        reads = item.model.needs is None and "dataset" in item.model.gives
+        self.plan.steps += _at_level(step, self.level) if self.level and reads else [step]
 
-    def _check_name(self, item: Item[Step], name: str, named: bool) -> None:
+    def _check_name(self, item: Item[AnyStep], name: str, named: bool) -> None:
         twins = [step for step in self.plan.steps if step.name == name]
         if named and name in ("data", "params"):
             self.problems.add(f"the name '{name}' is reserved. Choose another.", item.place("name"))
@@ -174,8 +197,8 @@ class _Planner:
         elif twins and not item.model.repeatable:
             self.problems.add(f"a second {name} needs a name. Add `name: other`.", item.where)
 
-    def _blocks(self, entries: list[Any], within: tuple[Path, ...]) -> tuple[Item[Block], ...]:
-        items: list[Item[Block]] = []
+    def _blocks(self, entries: list[Any], within: tuple[Path, ...]) -> tuple[Item[AnyBlock], ...]:
+        items: list[Item[AnyBlock]] = []
         for entry in entries:
             self.block_count += 1
             if self.block_count > MOST_BLOCKS:
@@ -194,7 +217,7 @@ class _Planner:
                 self.links.complete = False
         return tuple(items)
 
-    def _block(self, item: Item[Block], within: tuple[Path, ...]) -> tuple[Item[Block], ...]:
+    def _block(self, item: Item[AnyBlock], within: tuple[Path, ...]) -> tuple[Item[AnyBlock], ...]:
         written, options = item, dict(item.options)
         if item.model is writing.Exercise:
             solutions.check(options)
@@ -202,7 +225,9 @@ class _Planner:
         place = len(self.texts)
         for name, value in sorted(options.items(), key=lambda option: option[0] == "solution"):
             if value is not None and holds(item.model, name, Blocks):
-                entries = [{Text("text", value.where): value}] if isinstance(value, Text) else value
+                entries = (
+                    [{Scalar("text", value.where): value}] if isinstance(value, Scalar) else value
+                )
                 listed = entries if isinstance(entries, list) else [entries]
                 outer = self.links.in_solution
                 self.links.in_solution |= name == "solution"
@@ -215,13 +240,15 @@ class _Planner:
             wanted = self.echo_figures
         if wanted != "beside" and not _is_on(wanted):
             return shown
-        parts = (_made(writing.Text, item, echo.of_block(written)), *shown)
+        parts = (_made(writing.TextBlock, item, echo.of_block(written)), *shown)
         if wanted == "beside":
             sides = [parts[0], _made(layout.Panel, item, Blocks(shown))]
             return (_made(layout.Columns, item, Blocks(sides)),)
         return (_made(layout.Panel, item, Blocks(parts)),)
 
-    def _expanded(self, item: Item[Block], within: tuple[Path, ...]) -> tuple[Item[Block], ...]:
+    def _expanded(
+        self, item: Item[AnyBlock], within: tuple[Path, ...]
+    ) -> tuple[Item[AnyBlock], ...]:
         """The blocks that an `include` or an `echo` stands for, or else the block itself."""
         if item.model not in (writing.Include, writing.Echo):
             return (item,)
@@ -232,23 +259,29 @@ class _Planner:
             assert isinstance(block, writing.Echo)
             if self.broken:
                 return ()
-            return (_made(writing.Text, item, echo.of_steps(self.plan.steps, block.steps)),)
+            return (
+                _made(
+                    writing.TextBlock,
+                    item,
+                    echo.of_steps([*self.plan.shown_steps.values()], block.steps),
+                ),
+            )
 
-    def _included(self, path: Path, within: tuple[Path, ...]) -> tuple[Item[Block], ...]:
+    def _included(self, path: Path, within: tuple[Path, ...]) -> tuple[Item[AnyBlock], ...]:
         if path.suffix.lower() in (".yaml", ".yml"):
             if not isinstance(entries := tree.read(path, self.problems), list):
                 raise ReportError(f"{path} must hold a list of blocks. Start each with `- `.")
         else:
             where = Location(str(path), 1)
             text = without_front_matter(read_text(path, tree.MOST_BYTES))
-            entries = [{Text("text", where): Text(text, where)}]
+            entries = [{Scalar("text", where): Scalar(text, where)}]
         return self._blocks(entries, within)
 
     def _add_check(self, entry: Any) -> None:
         test, name = entry, None
         if isinstance(entry, dict) and entry.keys() <= {"that", "name"}:
             test, name = entry.get("that"), entry.get("name")
-        if not isinstance(test, Text) or not isinstance(name, Text | None):
+        if not isinstance(test, Scalar) or not isinstance(name, Scalar | None):
             raise ReportError("write a check as `- a > b`, or as `- {that: a > b, name: …}`.")
         braced = expressions.EMBEDDED.fullmatch(test.strip())
         expression = expressions.embedded(braced) if braced else expressions.parse(str(test))

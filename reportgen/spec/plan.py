@@ -11,14 +11,14 @@ from pydantic import ValidationError
 
 from reportgen.document import Prose, slot
 from reportgen.errors import Location, Problems, ReportError, listing, located, unknown
-from reportgen.kinds import Annotating, Block, Step
-from reportgen.options import Options, Text
+from reportgen.kinds import Annotating, AnyBlock, AnyStep
+from reportgen.options import Options, Scalar
 from reportgen.prose import expressions
 from reportgen.prose.expressions import Expression
 from reportgen.prose.source import Edit, edited, without_comments
 from reportgen.prose.values import Names, as_text, bounded
-from reportgen.settings import Settings
 from reportgen.spec.messages import explain
+from reportgen.spec.settings import Settings
 from reportgen.spec.tree import from_python, key_of
 
 Declared = TypeVar("Declared", bound=Options, covariant=True)
@@ -77,7 +77,7 @@ class Item(Generic[Declared]):
         for name, value in self.options.items():
             resolved[name] = PENDING
             with problems.gather(), located(self.place(name)):
-                if isinstance(value, Text) and holds(self.model, name, Prose):
+                if isinstance(value, Scalar) and holds(self.model, name, Prose):
                     resolved[name] = _prose(value, evaluate, problems)
                 else:
                     resolved[name] = _computed(value, evaluate)
@@ -123,7 +123,7 @@ def _computed(value: Any, evaluate: Evaluate) -> Any:
     if isinstance(value, dict):
         values = _computed(list(value.values()), evaluate)
         return PENDING if values is PENDING else dict(zip(value, values, strict=True))
-    if not isinstance(value, Text) or not (found := list(expressions.EMBEDDED.finditer(value))):
+    if not isinstance(value, Scalar) or not (found := list(expressions.EMBEDDED.finditer(value))):
         return value
     results = [evaluate(expressions.embedded(match)) for match in found]
     if any(result is PENDING for result in results):
@@ -131,10 +131,10 @@ def _computed(value: Any, evaluate: Evaluate) -> Any:
     if found[0][0] == value.strip():
         return from_python(results[0], value.where)
     texts = iter(bounded(map(as_text, results)))
-    return Text(expressions.EMBEDDED.sub(lambda _: next(texts), value), value.where, plain=False)
+    return Scalar(expressions.EMBEDDED.sub(lambda _: next(texts), value), value.where, plain=False)
 
 
-def _prose(text: Text, evaluate: Evaluate, problems: Problems) -> Prose:
+def _prose(text: Scalar, evaluate: Evaluate, problems: Problems) -> Prose:
     typed = re.sub("[\udc80-\udcff\ue000-\ue002]", "\ufffd", text)
     prose = without_comments(Prose(typed, where=text.where))
     values: list[str] = []
@@ -150,9 +150,19 @@ def _prose(text: Text, evaluate: Evaluate, problems: Problems) -> Prose:
 
 @dataclass(frozen=True, eq=False)
 class PlannedStep:
-    item: Item[Step]
+    """One step as written may be planned as two. The first is then `hidden`, so that its name
+    means the second, which `stands_for` what was written.
+    """
+
+    item: Item[AnyStep]
     name: str
     branch: bool
+    hidden: bool = False
+    stands_for: Item[AnyStep] | None = None
+
+    @property
+    def written(self) -> Item[AnyStep]:
+        return self.stands_for or self.item
 
 
 @dataclass(frozen=True)
@@ -164,21 +174,26 @@ class PlannedCheck:
 
 @dataclass(eq=False)
 class Plan:
-    """`files` are the specs and includes that it was read from; `supplied` is data from Python.
-
-    `split_by` is an annotation with a report for each of its levels, and `level` that of this one.
-    """
+    """`files` are the specs and includes that it was read from; `supplied` is data from Python."""
 
     stem: str
     params: Names
     settings: Item[Settings]
     steps: list[PlannedStep] = field(default_factory=list)
-    blocks: tuple[Item[Block], ...] = ()
+    blocks: tuple[Item[AnyBlock], ...] = ()
     checks: list[PlannedCheck] = field(default_factory=list)
     files: list[Path] = field(default_factory=list)
     supplied: object = None
-    split_by: str | None = None
-    level: str | None = None
+
+    @property
+    def shown_steps(self) -> dict[int, PlannedStep]:
+        """One for each step that was written, by position."""
+        return {at: step for at, step in enumerate(self.steps) if not step.hidden}
+
+    def extend(self, longer: "Plan") -> None:
+        """Take over a plan that starts with the same steps, whose results then stay valid."""
+        self.steps += longer.steps[len(self.steps) :]
+        self.settings, self.blocks, self.checks = longer.settings, longer.blocks, longer.checks
 
     @property
     def steps_known_early(self) -> int:
@@ -188,11 +203,11 @@ class Plan:
 
     def step(self, name: str, visible: int | None = None) -> int:
         """The position of the step of this name, among the first `visible`."""
-        names = [step.name for step in self.steps[:visible]]
-        found = [position for position, other in enumerate(names) if other == name]
+        names = {at: step.name for at, step in enumerate(self.steps[:visible]) if not step.hidden}
+        found = [position for position, other in names.items() if other == name]
         if not found:
             earlier = "" if visible is None or visible == len(self.steps) else "earlier "
-            raise ReportError(unknown(f"{earlier}step", name, names))
+            raise ReportError(unknown(f"{earlier}step", name, names.values()))
         if len(found) > 1:
             places = listing(self.steps[position].item.where or "a step" for position in found)
             raise ReportError(
@@ -236,10 +251,10 @@ class Plan:
 
     def result_names(self) -> dict[str, str]:
         """Every table that can be named, and what it holds."""
-        names = [step.name for step in self.steps]
+        names = [step.name for step in self.shown_steps.values()]
         return {
             f"{step.name}.{table}": about
-            for step in self.steps
+            for step in self.shown_steps.values()
             if names.count(step.name) == 1
             for table, about in step.item.model.results.items()
         }

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from reportgen.errors import Location, ReportError
-from reportgen.options import Text
+from reportgen.options import Scalar
 from reportgen.spec.tree import key_of
 
 MISPLACED = "this `solution` is not an option of its exercise. Line it up with `question`."
@@ -37,8 +37,8 @@ def empty_at(exercise: Mapping[str, Any]) -> Location | None:
     return key.where if key and is_empty else None
 
 
-def _texts(value: Any) -> Iterator[Text]:
-    if isinstance(value, Text):
+def _texts(value: Any) -> Iterator[Scalar]:
+    if isinstance(value, Scalar):
         yield value
     elif isinstance(value, Mapping | list):
         for part in value.values() if isinstance(value, Mapping) else value:

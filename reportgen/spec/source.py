@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from reportgen.errors import Location, Problems, ReportError, located, unknown
-from reportgen.options import Text, beside_its_spec
+from reportgen.options import Scalar, beside_its_spec
 from reportgen.prose.values import Names, typed
 from reportgen.spec import tree
 
@@ -53,7 +53,7 @@ class Files:
         if (parent := keys.pop("extends", None)) is None:
             return keys
         with located(tree.where_of(parent)):
-            if not isinstance(parent, Text):
+            if not isinstance(parent, Scalar):
                 raise ReportError("`extends` must be the path of one spec.")
             try:
                 path = beside_its_spec(parent)
@@ -97,4 +97,4 @@ def read_options(keys: Mapping[str, Any], data: object) -> Any:
     sources = ("path", "url", "sha256", "member")
     given = options if isinstance(options, dict) else {}
     kept = {key: value for key, value in given.items() if key not in sources}
-    return kept | ({"path": Text(str(data))} if isinstance(data, str | Path) else {})
+    return kept | ({"path": Scalar(str(data))} if isinstance(data, str | Path) else {})

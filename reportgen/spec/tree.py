@@ -9,10 +9,10 @@ from typing import Any
 from ruamel.yaml import YAML, nodes
 from ruamel.yaml.error import MarkedYAMLError, YAMLError
 
+from reportgen._support.text import read_text
 from reportgen.errors import Location, Problems, ReportError
-from reportgen.options import Text
+from reportgen.options import Scalar
 from reportgen.prose.values import View, Written
-from reportgen.text import read_text
 
 MOST_BYTES = 1_000_000
 MOST_DEPTH = 40
@@ -37,30 +37,30 @@ def where_of(value: Any) -> Location | None:
     """Where a value starts: for a mapping or a list, that is where its first entry does."""
     while isinstance(value, Mapping | list) and value:
         value = next(iter(value))
-    return value.where if isinstance(value, Text) else None
+    return value.where if isinstance(value, Scalar) else None
 
 
-def key_of(mapping: Mapping[str, Any], name: object) -> Text | None:
-    return next((key for key in mapping if key == name and isinstance(key, Text)), None)
+def key_of(mapping: Mapping[str, Any], name: object) -> Scalar | None:
+    return next((key for key in mapping if key == name and isinstance(key, Scalar)), None)
 
 
 def from_python(value: Any, where: Location | None = None, depth: int = 0) -> Any:
     """A dict from Python, or an expression's value, as if it had been typed."""
     if depth > MOST_DEPTH:
         raise ReportError(f"the spec nests over {MOST_DEPTH} levels deep. Flatten it.")
-    if value is None or isinstance(value, Text):
+    if value is None or isinstance(value, Scalar):
         return value
     if isinstance(value, Mapping):
-        return {Text(str(k), where): from_python(v, where, depth + 1) for k, v in value.items()}
+        return {Scalar(str(k), where): from_python(v, where, depth + 1) for k, v in value.items()}
     if isinstance(value, View) and not hasattr(value, "__iter__"):
         raise ReportError(value.hint())
     if isinstance(value, str | PathLike):
-        return Text(fspath(value), where, plain=False)
+        return Scalar(fspath(value), where, plain=False)
     if isinstance(value, bool):
-        return Text(str(value).lower(), where)
+        return Scalar(str(value).lower(), where)
     if hasattr(value, "__iter__") and not isinstance(value, Written):
         return [from_python(item, where, depth + 1) for item in value]
-    return Text(str(value), where)
+    return Scalar(str(value), where)
 
 
 def read(path: Path, problems: Problems) -> Any:
@@ -134,19 +134,19 @@ class _Converter:
             return [self.convert(item, depth + 1) for item in node.value]
         # YAML reads an unquoted expression as a mapping inside a mapping.
         if self._source.startswith("{{ ", node.start_mark.index):
-            return Text(self._typed(node), where)
+            return Scalar(self._typed(node), where)
         return self._mapping(node, depth)
 
-    def _mapping(self, node: nodes.Node, depth: int) -> dict[Text, Any]:
-        merged: dict[Text, Any] = {}
-        own: dict[Text, Any] = {}
+    def _mapping(self, node: nodes.Node, depth: int) -> dict[Scalar, Any]:
+        merged: dict[Scalar, Any] = {}
+        own: dict[Scalar, Any] = {}
         for key_node, value_node in node.value:
             key, value = self.convert(key_node, depth + 1), self.convert(value_node, depth + 1)
-            if isinstance(value, Text) and value.plain and value in ("", "~", "null"):
+            if isinstance(value, Scalar) and value.plain and value in ("", "~", "null"):
                 value = None
                 # An empty value's own mark lies beyond the comment.
                 self._check_comment("", key_node.end_mark)
-            if not isinstance(key, Text):
+            if not isinstance(key, Scalar):
                 where = Location(self._file, key_node.start_mark.line + 1)
                 self._problems.add(
                     "a name is needed here. For an expression, write {{ x }}.", where
@@ -159,7 +159,7 @@ class _Converter:
                 own[key] = value
         return own | {key: value for key, value in merged.items() if key not in own}
 
-    def _scalar(self, node: nodes.ScalarNode, where: Location) -> Text:
+    def _scalar(self, node: nodes.ScalarNode, where: Location) -> Scalar:
         if node.style == '"' and (found := _TEX_ESCAPE.search(self._typed(node))):
             self._problems.add(
                 f"in double quotes, YAML turns the start of {found[1] or found[0]} into a control "
@@ -171,7 +171,7 @@ class _Converter:
         starts_below = node.style in ("|", ">")
         # The automatic spec has no file, and may name one whose bytes are not UTF-8.
         text = _paired(node.value, where) if node.style == '"' and self._file else node.value
-        scalar = Text(text, where.down(1) if starts_below else where, plain=not node.style)
+        scalar = Scalar(text, where.down(1) if starts_below else where, plain=not node.style)
         if node.style != "|" and node.end_mark.line > node.start_mark.line:
             typed = self._typed(node)
             scalar.folded = typed.partition("\n")[2] if starts_below else typed

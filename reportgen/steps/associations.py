@@ -2,15 +2,15 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from reportgen._support.formatting import fixed
 from reportgen.errors import ReportError, listing, located
-from reportgen.formatting import fixed
 from reportgen.kinds import Context, Step
 from reportgen.options import Several
 
 if TYPE_CHECKING:
     from reportgen.dataset import Dataset
+    from reportgen.results.analysis import Analysis
     from reportgen.results.associations import Associations, Pair
-    from reportgen.results.pca import Pca
 
 _INSEPARABLE_FROM = 0.9
 _MOST_LEVELS_OF_A_FACTOR = 4
@@ -33,7 +33,7 @@ _DEPENDENT_TESTS = {
 }
 
 
-class Associate(Step):
+class Associate(Step["Analysis"]):
     """Tests every annotation against every component, and warns of confounded annotations."""
 
     kind = "associations"
@@ -62,7 +62,7 @@ class Associate(Step):
     """The columns to test. By default every annotation but clusters, and an index of numbers or
     dates. Dates are tested as groups and, in a row such as `day (trend)`, for a drift in time."""
 
-    def run(self, source: Pca, context: Context) -> Associations:
+    def run(self, source: Analysis, context: Context) -> Associations:
         from reportgen.results.associations import Associations, annotated, usual_annotations
         from reportgen.results.clusters import found_in
 
@@ -96,7 +96,7 @@ class Associate(Step):
 
 
 def _describe(result: Associations, context: Context) -> None:
-    dependence, tested = result.pca.dependence, {result.type_of(name) for name in result.links}
+    dependence, tested = result.analysis.dependence, {result.type_of(name) for name in result.links}
     tests = listing(
         effect if dependence else f"{effect} ({test})"
         for kind, (effect, test) in _TESTS.items()
@@ -117,16 +117,16 @@ def _describe(result: Associations, context: Context) -> None:
             context.describe(f"The p-values of {result.subject} were adjusted apart from the rest.")
 
 
-def _holder(name: str, pca: Pca, context: Context) -> Dataset:
+def _holder(name: str, analysis: Analysis, context: Context) -> Dataset:
     from reportgen.results.associations import annotated
 
-    return annotated(pca, context.holder(name, pca.dataset))
+    return annotated(analysis, context.holder(name, analysis.dataset))
 
 
 def _warn_of_confounding(result: Associations, context: Context) -> None:
     from reportgen.results.associations import MOST_COMPARED
 
-    index = result.pca.dataset.index_name
+    index = result.analysis.dataset.index_name
     pairs = [
         pair for pair in result.pairs if pair.confounded and index not in (pair.first, pair.second)
     ]
@@ -156,7 +156,7 @@ def _spoils_the_design(pair: Pair, result: Associations) -> bool:
     """
     import numpy as np
 
-    from reportgen.dataset import Categories
+    from reportgen.columns import Categories
     from reportgen.results.associations import LEVEL
 
     names = (pair.first, pair.second)

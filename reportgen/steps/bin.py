@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Annotated, Self
 
 from pydantic import Field, model_validator
 
+from reportgen._support.formatting import general
 from reportgen.errors import ReportError, listing, located
-from reportgen.formatting import general
 from reportgen.kinds import DATASET_RESULTS, Annotating, Context
 from reportgen.options import Several
 
@@ -14,11 +14,12 @@ if TYPE_CHECKING:
     from reportgen.dataset import Dataset
 
 
-class Bin(Annotating):
+class Bin(Annotating["Dataset"]):
     """Cuts a numeric column into groups, which become a new annotation."""
 
     kind = "bin"
     example = "bin: {column: body_mass_g, breaks: [3500, 4500], into: size}"
+    needs_variables = False
     results = {"groups": "For each group: its `count` and `percent` of rows.", **DATASET_RESULTS}
 
     column: str
@@ -45,7 +46,7 @@ class Bin(Annotating):
     def run(self, source: Dataset, context: Context) -> Dataset:
         import numpy as np
 
-        from reportgen.dataset import Categories
+        from reportgen.columns import Categories
         from reportgen.table import Table
 
         into = self.annotation

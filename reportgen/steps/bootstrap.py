@@ -4,19 +4,19 @@ from typing import TYPE_CHECKING, Annotated
 
 from pydantic import Field
 
+from reportgen._support.formatting import general
 from reportgen.errors import ReportError
-from reportgen.formatting import general
 from reportgen.kinds import Context, Step
 from reportgen.options import Count, Integer, Seed
 
 if TYPE_CHECKING:
+    from reportgen.results.analysis import Analysis
     from reportgen.results.bootstrap import Stability
-    from reportgen.results.pca import Pca
 
 _MOST_KEPT_LOADINGS = 100_000_000
 
 
-class Bootstrap(Step):
+class Bootstrap(Step["Analysis"]):
     """Refits the PCA on resampled rows, to see which axes are stable and give them intervals."""
 
     kind = "bootstrap"
@@ -42,7 +42,7 @@ class Bootstrap(Step):
     seed: Seed = 0
     """Fixes the resamples."""
 
-    def run(self, source: Pca, context: Context) -> Stability:
+    def run(self, source: Analysis, context: Context) -> Stability:
         from reportgen.numerics import bootstrap
         from reportgen.results.bootstrap import (
             STABLE_WITHIN,
@@ -52,9 +52,9 @@ class Bootstrap(Step):
         )
         from reportgen.results.retention import rests_on_predictions
 
-        rows, columns = source.fit.data.z.shape
+        rows, columns = source.fit.shape
         source.axes([self.components or 1], "components")
-        count = min(self.components or 5, int((source.fit.eigenvalues > 0).sum()))
+        count = min(self.components or 5, source.fit.rank)
         needed = round(2 / (1 - self.level)) - 1
         resamples = self.resamples or max(bootstrap.affordable_resamples(rows, columns), needed)
         if resamples < needed:

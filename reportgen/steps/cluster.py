@@ -4,20 +4,20 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 from pydantic import Field
 
+from reportgen._support.formatting import counted, fixed
 from reportgen.errors import ReportError
-from reportgen.formatting import counted, fixed
 from reportgen.kinds import DATASET_RESULTS, Annotating, Context
 from reportgen.options import Count, Integer
 
 if TYPE_CHECKING:
+    from reportgen.results.analysis import Analysis
     from reportgen.results.clusters import Clustered, Clusters
-    from reportgen.results.pca import Pca
 
 _USUAL_WARD_ROWS = 5_000
 _MOST_WARD_ROWS = 30_000
 
 
-class Cluster(Annotating):
+class Cluster(Annotating["Analysis"]):
     """Groups the individuals by their scores. The groups, C1 the largest, become an annotation."""
 
     kind = "cluster"
@@ -51,7 +51,7 @@ class Cluster(Annotating):
     def annotation(self) -> str:
         return self.into
 
-    def run(self, source: Pca, context: Context) -> Clustered:
+    def run(self, source: Analysis, context: Context) -> Clustered:
         from reportgen.numerics.partition import partition
         from reportgen.results.associations import annotated
         from reportgen.results.clusters import Clustered, Clusters, found_in

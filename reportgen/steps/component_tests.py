@@ -4,17 +4,17 @@ from typing import TYPE_CHECKING, Annotated
 
 from pydantic import Field
 
+from reportgen._support.formatting import counted, fixed
 from reportgen.errors import ReportError
-from reportgen.formatting import counted, fixed
 from reportgen.kinds import Context, Step
 from reportgen.options import Integer, Seed
 
 if TYPE_CHECKING:
-    from reportgen.results.pca import Pca
+    from reportgen.results.analysis import Analysis
     from reportgen.results.retention import Retention
 
 
-class ComponentTests(Step):
+class ComponentTests(Step["Analysis"]):
     """How many components to keep, by five rules. A `scree` block then draws their thresholds."""
 
     kind = "component_tests"
@@ -35,11 +35,11 @@ class ComponentTests(Step):
     seed: Seed = 0
     """Fixes the shuffles."""
 
-    def run(self, source: Pca, context: Context) -> Retention:
+    def run(self, source: Analysis, context: Context) -> Retention:
         from reportgen.numerics import shuffling
         from reportgen.results.retention import Retention, gain_from_filling
 
-        rows, columns = source.fit.data.z.shape
+        rows, columns = source.fit.shape
         shuffles = self.permutations
         if shuffles is None:
             shuffles = shuffling.affordable_shuffles(rows, columns)

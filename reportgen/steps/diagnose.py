@@ -5,15 +5,15 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated
 
+from reportgen._support.formatting import counted, fixed, significant
 from reportgen.errors import ReportError, listing
-from reportgen.formatting import counted, fixed, significant
 from reportgen.kinds import Context, Step
 from reportgen.options import Count, Refers
 
 if TYPE_CHECKING:
-    from reportgen.arrays import Floats, Integers
+    from reportgen._support.arrays import Floats, Integers
     from reportgen.dataset import Dataset
-    from reportgen.results.pca import Pca
+    from reportgen.results.analysis import Analysis
     from reportgen.table import Table
 
 _GENE_ID = re.compile(r"ENS[A-Z]*[GT]\d{6,}|FBgn\d+|WBGene\d+|AT[1-5CM]G\d{5}|(ASV|OTU)_?\d+")
@@ -31,7 +31,7 @@ class Diagnosis:
         return {"axes": self.axes.take}
 
 
-class Diagnose(Step):
+class Diagnose(Step["Analysis"]):
     """Warns of what makes a PCA mislead, and changes nothing.
 
     It looks for a table that seems transposed, duplicated variables, rows with a constant sum,
@@ -54,7 +54,7 @@ class Diagnose(Step):
     """The step that holds the counts before they were normalised, such as `data`. Of over
     40 million values, evenly spaced blocks of rows are read."""
 
-    def run(self, source: Pca, context: Context) -> Diagnosis:
+    def run(self, source: Analysis, context: Context) -> Diagnosis:
         import numpy as np
 
         from reportgen.table import Table
@@ -62,7 +62,7 @@ class Diagnose(Step):
         fit = source.fit
         (last,) = source.axes([self.components or min(fit.count, 2)], "components")
         axes = np.arange(last + 1)
-        variables = 100 * fit.loadings[:, axes] ** 2
+        variables = fit.variable_contributions[:, axes]
         rows = fit.individual_contributions(np.arange(len(fit.scores)), axes)
         columns = {"variable": variables.max(axis=0), "individual": rows.max(axis=0)}
         if self.counts:
@@ -79,7 +79,7 @@ class Diagnose(Step):
         defined = (apart & np.append(True, apart[:-1]))[axes]
         for message in _dominant_variables(source, variables * defined):
             # Where units play no part, a variable with an axis to itself is a finding, not a fault.
-            if fit.data.scaled or self.counts:
+            if fit.geometry.scaled or self.counts:
                 context.note(message)
             else:
                 warnings.append(f"{message} If its units are the cause, set `scale: true`.")
@@ -109,12 +109,14 @@ def _transposed(data: Dataset) -> Iterator[str]:
     )
 
 
-def _twins(pca: Pca) -> Iterator[str]:
+def _twins(analysis: Analysis) -> Iterator[str]:
     from reportgen.numerics import patterns
 
     # Any two columns of two rows, and many of three, lie on a line.
-    if len(pca.dataset.individuals) > 3 and (pairs := patterns.twins(pca.fit)):
-        named = listing((f"{pca.variables[b]} repeats {pca.variables[a]}" for a, b in pairs), 5)
+    if len(analysis.dataset.individuals) > 3 and (pairs := patterns.twins(analysis.fit)):
+        named = listing(
+            (f"{analysis.variables[b]} repeats {analysis.variables[a]}" for a, b in pairs), 5
+        )
         yield (
             f"{counted(len(pairs), 'variable is a duplicate', 'variables are duplicates')}, up to "
             f"units and sign: {named}. What is measured twice weighs twice on the axes. Remove "
@@ -122,41 +124,41 @@ def _twins(pca: Pca) -> Iterator[str]:
         )
 
 
-def _constant_sum(pca: Pca) -> Iterator[tuple[str, bool]]:
+def _constant_sum(analysis: Analysis) -> Iterator[tuple[str, bool]]:
     """What to say, and whether the rows came as shares of a whole, which has a remedy."""
     import numpy as np
 
     from reportgen.numerics import patterns
 
-    if len(pca.active) > 1 and patterns.sum_is_constant(pca.fit):
-        means, spread = pca.dataset.moments.mean, pca.fit.data.scale.max()
+    if len(analysis.active) > 1 and patterns.sum_is_constant(analysis.fit):
+        means, spread = analysis.dataset.moments.mean, analysis.fit.geometry.scale.max()
         total = means.sum() if abs(means.sum()) > 1e-3 * spread else np.float64(0)
-        if not total and len(pca.active) >= _MANY_CHANNELS:
+        if not total and len(analysis.active) >= _MANY_CHANNELS:
             return  # Such rows were centred on purpose, as `snv` does, and it costs little.
         message = (
             f"Every row sums to about {significant(total)}. One variable can then rise only if "
             "others fall, which creates negative correlations and leaves one axis empty."
         )
-        normalized = any(each.name.startswith("normalize") for each in pca.dataset.history)
-        if pca.dataset.moments.minimum.min() >= 0 and not normalized:
+        normalized = any(each.kind == "normalize" for each in analysis.dataset.history)
+        if analysis.dataset.moments.minimum.min() >= 0 and not normalized:
             yield f"{message} For shares of a whole, consider the clr transform.", True
         else:
             yield message, False
 
 
-def _dominant_variables(pca: Pca, contributions: Floats) -> Iterator[str]:
+def _dominant_variables(analysis: Analysis, contributions: Floats) -> Iterator[str]:
     if len(contributions) < 4:
         return
     limit = max(50, 300 / len(contributions))
     for axis, shares in enumerate(contributions.T):
         if shares.max() > limit:
             yield (
-                f"One variable, {pca.variables[shares.argmax()]}, makes {fixed(shares.max(), 0)}% "
+                f"One variable, {analysis.variables[shares.argmax()]}, makes {fixed(shares.max(), 0)}% "
                 f"of PC{axis + 1}. That axis is little more than this variable."
             )
 
 
-def _dominant_rows(pca: Pca, contributions: Floats) -> Iterator[str]:
+def _dominant_rows(analysis: Analysis, contributions: Floats) -> Iterator[str]:
     # Among few rows, chance alone gives one of them a large share.
     if (count := len(contributions)) < 6:
         return
@@ -164,13 +166,13 @@ def _dominant_rows(pca: Pca, contributions: Floats) -> Iterator[str]:
     for axis, shares in enumerate(contributions.T):
         if shares.max() > limit:
             yield (
-                f"One row, {pca.dataset.individuals[shares.argmax()]}, makes "
+                f"One row, {analysis.dataset.individuals[shares.argmax()]}, makes "
                 f"{fixed(shares.max(), 0)}% of PC{axis + 1}. No other row "
                 "weighs as much on that axis: check it for errors."
             )
 
 
-def _with_size(counts: Dataset, pca: Pca, axes: Integers) -> Floats:
+def _with_size(counts: Dataset, analysis: Analysis, axes: Integers) -> Floats:
     """Each axis's correlation with the logarithm of the rows' total counts."""
     from operator import methodcaller
 
@@ -181,17 +183,16 @@ def _with_size(counts: Dataset, pca: Pca, axes: Integers) -> Floats:
     heights = [part.height for part in counts.matrix.parts]
     read = np.repeat(np.arange(len(heights)) % -(-len(heights) // _MOST_BLOCKS) == 0, heights)
     sums = counts.matrix.rows(read).stack(methodcaller("row_sums"))
-    totals = dict(zip(counts.individuals[read].tolist(), sums.tolist(), strict=True))
-    sizes = np.array([totals.get(label, 0) for label in pca.dataset.individuals.tolist()])
+    sizes = np.append(sums, 0)[counts.rows(read).find_rows(analysis.dataset)]
     if not (known := sizes > 0).any():
         message = "these counts have none of the PCA's rows. Name the step that it came from."
         raise ReportError(message, option="counts")
-    scores = pca.fit.scores[known][:, axes]
+    scores = analysis.fit.scores[known][:, axes]
     return np.array([correlation(np.log(sizes[known]), column) for column in scores.T])
 
 
-def _library_size(pca: Pca, correlations: Floats) -> Iterator[str]:
-    rows = len(pca.dataset.individuals)
+def _library_size(analysis: Analysis, correlations: Floats) -> Iterator[str]:
+    rows = len(analysis.dataset.individuals)
     for axis, r in enumerate(correlations):
         # Three standard errors, so that a handful of samples does not set it off by chance.
         if abs(r) > _FOLLOWS_SIZE and r**2 * (rows - 2) > 9 * (1 - r**2):

@@ -4,16 +4,16 @@ from typing import TYPE_CHECKING, Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
+from reportgen._support.formatting import counted, significant
 from reportgen.errors import ReportError, listing
-from reportgen.formatting import counted, significant
 from reportgen.kinds import Context, Step
 from reportgen.options import Count
 
 if TYPE_CHECKING:
-    from reportgen.dataset import Dataset
+    from reportgen.dataset import Dataset, Treatment
 
 
-class Missing(Step):
+class Missing(Step["Dataset"]):
     """Deals with gaps in the variables. Gaps in annotations are left as they are."""
 
     kind = "missing"
@@ -35,20 +35,30 @@ class Missing(Step):
     def run(self, source: Dataset, context: Context) -> Dataset:
         if self.method == "drop":
             return _drop(source, context)
-        from reportgen.results import treatments
+        from reportgen.numerics import imputation
+        from reportgen.preprocessing.filling import MeanFilling, PcaFilling, without_blank_rows
 
         _require_values(data := source.held())
-        data = treatments.without_blank_rows(data, context.note)
+        data = without_blank_rows(data, context.note)
         if blank := len(source.individuals) - len(data.individuals):
             context.describe(f"Rows with no value at all were left out ({blank:,}).")
         gaps = int(data.moments.missing.sum())
+        part = gaps / len(data.individuals) / len(data.variables)
+        treatment: Treatment
         if self.method == "mean":
-            treatment, means = treatments.mean_filling(data), "with the mean of each variable"
+            treatment, means = (
+                MeanFilling(data.variables, data.moments.mean, share=part),
+                "with the mean of each variable",
+            )
         else:
-            filling = treatments.PcaFilling(data, self._components(data))
-            treatment = filling.treatment
-            means = f"by regularised iterative PCA with {counted(filling.components, 'component')}"
-            if gaps and not filling.converged:
+            count = self._components(data)
+            data.require_variances(data.moments)
+            predictor, converged = context.remember(
+                imputation.fit, data.matrix, data.moments, count
+            )
+            treatment = PcaFilling(data.variables, predictor, share=part)
+            means = f"by regularised iterative PCA with {counted(count, 'component')}"
+            if not converged:
                 context.warn(
                     "The values that fill the gaps had not settled when the iteration stopped. "
                     "Fewer `components` would settle sooner."

@@ -2,7 +2,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from reportgen.formatting import counted, grouped
+from reportgen._support.formatting import counted, grouped
 from reportgen.kinds import Context, Step
 from reportgen.options import Positive
 
@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from reportgen.dataset import Dataset
 
 
-class Normalize(Step):
+class Normalize(Step["Dataset"]):
     """Scales each row to the same total. Rows that sum to zero are left out and named.
 
     A row's total includes the variables that `variable_features` did not choose.
@@ -24,10 +24,10 @@ class Normalize(Step):
     """What each row sums to afterwards."""
 
     def run(self, source: Dataset, context: Context) -> Dataset:
-        from reportgen.results import treatments
+        from reportgen.preprocessing.transforms import Normalization
 
         result = source.over_whole_rows(
-            lambda data: data.treat(treatments.normalization(data, self.total), context.note)
+            lambda data: data.treat(Normalization(data.variables, self.total), context.note)
         )
         empty = len(source.individuals) - len(result.individuals)
         left_out = f", after leaving out {counted(empty, 'row')} with a total of zero"

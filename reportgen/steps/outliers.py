@@ -4,14 +4,14 @@ from typing import TYPE_CHECKING, Annotated
 
 from pydantic import AfterValidator
 
+from reportgen._support.formatting import counted, general
 from reportgen.errors import ReportError, listing
-from reportgen.formatting import counted, general
 from reportgen.kinds import Context, Step
 from reportgen.options import Count, Refers
 
 if TYPE_CHECKING:
+    from reportgen.results.analysis import Analysis
     from reportgen.results.outliers import Outliers
-    from reportgen.results.pca import Pca
     from reportgen.results.projection import Projection
 
 
@@ -21,7 +21,7 @@ def _probability(value: float) -> float:
     return value
 
 
-class FindOutliers(Step):
+class FindOutliers(Step["Analysis"]):
     """Flags rows that are extreme on a PCA's first axes (T²) or far from them (Q). Removes none."""
 
     kind = "outliers"
@@ -49,11 +49,11 @@ class FindOutliers(Step):
     projection: Annotated[str | None, Refers("projection")] = None
     """A `project` step whose rows to test too. By default, the latest unnamed one of this PCA."""
 
-    def run(self, source: Pca, context: Context) -> Outliers:
+    def run(self, source: Analysis, context: Context) -> Outliers:
         from reportgen.results.outliers import Outliers
 
         result = Outliers.of(source, self._count(source), self.level, self._new(source, context))
-        if source.fit.data.weights is not None:
+        if source.fit.weights is not None:
             context.note(
                 "The limits of T² and Q assume rows of equal weight. For this weighted PCA they "
                 "are only a guide."
@@ -70,9 +70,9 @@ class FindOutliers(Step):
                 f"The new rows lack {listing(unchecked)}, which did not vary in the fit, so a "
                 "change there cannot be seen."
             )
-        if result.model.exact:
+        if result.subspace.exact:
             context.note(
-                f"The model of {counted(result.model.count, 'component')} holds all the variance, "
+                f"The model of {counted(result.subspace.count, 'component')} holds all the variance, "
                 "so every fitted row has a Q of zero, and only T² tests them."
             )
         context.describe(self._description(result))
@@ -81,16 +81,15 @@ class FindOutliers(Step):
             context.describe(f"Rows were held out as {source.dependence.units_in_words}.")
         return result
 
-    def _count(self, pca: Pca) -> int:
-        from reportgen.numerics.defaults import above_mean
+    def _count(self, analysis: Analysis) -> int:
 
-        fit, rows = pca.fit, int((pca.fit.data.masses > 0).sum())
+        fit, rows = analysis.fit, int((analysis.fit.masses > 0).sum())
         if rows < 3:
             raise ReportError("limits need at least three rows. Remove this step.")
         rank = int((fit.spectrum > 0).sum())
         if self.components is None:
-            return max(1, min(above_mean(fit), rank - 1, rows - 2))
-        pca.axes([self.components], "components")
+            return max(1, min(fit.count_above_mean, rank - 1, rows - 2))
+        analysis.axes([self.components], "components")
         if self.components > (most := min(rank, rows - 2)):
             raise ReportError(
                 f"{counted(rows, 'row')} of rank {rank} give limits for at most "
@@ -99,18 +98,14 @@ class FindOutliers(Step):
             )
         return self.components
 
-    def _new(self, pca: Pca, context: Context) -> Projection | None:
-        new: Projection | None = (
-            context.result(self.projection) if self.projection else context.latest("projection")
-        )
-        if new is not None and new.pca is pca:
-            return new
-        if self.projection:
+    def _new(self, analysis: Analysis, context: Context) -> Projection | None:
+        new: Projection | None = analysis.own(context.latest("projection", self.projection))
+        if new is None and self.projection:
             raise ReportError(
                 f"'{self.projection}' projects on another PCA. Give both steps the same `of`.",
                 option="projection",
             )
-        return None
+        return new
 
     def _description(self, result: Outliers) -> str:
         counts = listing(
@@ -127,7 +122,7 @@ class FindOutliers(Step):
         )
         return (
             "Hotelling's T² and the squared residual Q were computed on "
-            f"{counted(result.model.count, 'component')}, with {general(100 * self.level)}% limits "
+            f"{counted(result.subspace.count, 'component')}, with {general(100 * self.level)}% limits "
             "from the beta distribution and from a chi-square matched to the mean and variance of "
             f"Q{gross * bool(result.gross)}{for_new * (len(result.sets) > 1)}. In all, {counts} "
             "lay beyond a limit; this test "

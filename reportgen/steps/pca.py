@@ -5,21 +5,21 @@ from typing import TYPE_CHECKING, Literal
 
 from pydantic import Field
 
+from reportgen._support.formatting import counted, fixed
 from reportgen.errors import ReportError, listing, located, unknown
-from reportgen.formatting import counted, fixed
 from reportgen.kinds import Context, Step
 from reportgen.options import Count
 
 if TYPE_CHECKING:
-    from reportgen.arrays import Floats
+    from reportgen._support.arrays import Floats
     from reportgen.dataset import Dataset
-    from reportgen.results.pca import Pca
+    from reportgen.results.analysis import Pca
 
 # Limits and tests take variances to the third power.
 _MOST_VARIANCE = 1e80
 
 
-class PrincipalComponents(Step):
+class PrincipalComponents(Step["Dataset"]):
     """Principal component analysis. The defaults equal R's `prcomp(scale. = TRUE)` up to sign."""
 
     kind = "pca"
@@ -57,21 +57,24 @@ class PrincipalComponents(Step):
     def run(self, source: Dataset, context: Context) -> Pca:
         import numpy as np
 
-        from reportgen.numerics import gram, pca, solvers
-        from reportgen.results.pca import Pca
+        from reportgen.matrix import gram
+        from reportgen.numerics import solvers
+        from reportgen.numerics.fit import DEFAULT_COMPONENTS, decompose
+        from reportgen.numerics.geometry import Standardization
+        from reportgen.results.analysis import Pca
 
         data = source.held()
         if len(data.individuals) < 2:
             raise ReportError("a PCA needs at least two rows. Check the data and the steps above.")
         # The Gram route measures the columns in the pass that multiplies them.
-        route = solvers.choose(*data.matrix.shape, self.components or pca.DEFAULT_COMPONENTS)
+        route = solvers.choose(*data.matrix.shape, self.components or DEFAULT_COMPONENTS)
         one_pass = route == "gram" and self.weights is None
         scatter = cache(partial(gram.scatter, data.matrix))
         with located(option="weights"):
             weights = self._weights(data)
         if weights is None:
-            data.measured(context.remember, (lambda: scatter().moments) if one_pass else None)
-            moments = data.moments
+            measure = (lambda: scatter().moments) if one_pass else data.matrix.moments
+            moments = data.matrix.known_moments = context.remember(measure)
         else:
             counting = data.matrix if weights.all() else data.matrix.rows(weights > 0)
             moments = context.remember(counting.moments, weights[weights > 0])
@@ -86,7 +89,7 @@ class PrincipalComponents(Step):
                 f"The PCA leaves out {counted(int(constant.sum()), 'constant variable')}: "
                 f"{listing(data.variables[constant])}."
             )
-        after_pareto = [each.name for each in data.history if not each.fills][-1:] == ["pareto"]
+        after_pareto = [each.kind for each in data.history if not each.fills][-1:] == ["pareto"]
         scale = not after_pareto if self.scale is None else self.scale
         if not scale and not 1 / _MOST_VARIANCE < moments.squares.max() < _MOST_VARIANCE:
             raise ReportError(
@@ -94,17 +97,14 @@ class PrincipalComponents(Step):
                 "would overflow. Change their units, or set `scale: true`.",
                 option="scale",
             )
-        standardized = pca.standardize(
-            data.matrix.columns(active),
-            moments.columns(active),
-            scale=scale,
-            divisor=self.divisor,
-            weights=weights,
+        geometry = Standardization.of(
+            moments.columns(active), len(data.individuals), scale, self.divisor
         )
+        z = geometry.encode(data.matrix.columns(active))
         with located(option="orient"):
             products = (lambda: scatter().among(active)) if one_pass else None
             fit = context.remember(
-                pca.fit, standardized, self.components, self.sign, None, products
+                decompose, z, geometry, weights, self.components, self.sign, None, products
             )
             result = self._oriented(Pca(data, active, fit))
         _warn_of_undefined_axes(result, context)
@@ -119,7 +119,7 @@ class PrincipalComponents(Step):
     def _description(self, result: Pca, scaled: bool) -> str:
         from reportgen.numerics.solvers import NAMES
 
-        fit, (rows, columns) = result.fit, result.fit.data.z.shape
+        fit, (rows, columns) = result.fit, result.fit.shape
         constant = len(result.dataset.variables) - columns
         signs = {
             "largest": "its largest loading is positive",
@@ -179,7 +179,7 @@ class PrincipalComponents(Step):
         for name, variable in self._wanted():
             if name not in result.components:
                 raise ReportError(unknown("component", name, result.components))
-            axis = int(name[2:]) - 1
+            axis = result.components.tolist().index(name)
             loading = result.fit.loadings[position(result.variables, variable, "variable"), axis]
             if abs(loading) < 1e-9:
                 raise ReportError(f"'{variable}' has no loading on {name}. Choose another.")
@@ -190,13 +190,11 @@ class PrincipalComponents(Step):
 def _warn_of_undefined_axes(result: Pca, context: Context) -> None:
     from reportgen.results import ties
 
-    empty = result.fit.eigenvalues == 0
-    if empty.any():
-        rank = int((~empty).sum())
+    if (rank := result.fit.rank) < result.fit.count:
         context.warn(
             f"The data have rank {rank}: there is no variance left for "
-            f"{listing(result.components[empty])}, and the loadings there are arbitrary. Lower "
+            f"{listing(result.components[rank:])}, and the loadings there are arbitrary. Lower "
             f"`components` to {rank}."
         )
     if len(tied := ties.tied_with_next(result.fit)):
-        (context.warn if tied[0] < ties.ALWAYS_READ else context.note)(ties.in_words(tied))
+        (context.warn if tied[0] < ties.ALWAYS_READ else context.note)(ties.in_words(result, tied))

@@ -4,17 +4,17 @@ from typing import TYPE_CHECKING, Annotated
 
 from pydantic import Field
 
+from reportgen._support.formatting import counted
 from reportgen.errors import ReportError
-from reportgen.formatting import counted
 from reportgen.kinds import Context, Step
 from reportgen.options import Count, Positive, Seed
 
 if TYPE_CHECKING:
-    from reportgen.results.pca import Pca
+    from reportgen.results.analysis import Analysis
     from reportgen.results.power import PowerRun
 
 
-class PowerMethod(Step):
+class PowerMethod(Step["Analysis"]):
     """Finds a PCA's first axes again by the power method with deflation, recording each step."""
 
     kind = "power_method"
@@ -41,12 +41,12 @@ class PowerMethod(Step):
     seed: Seed = 0
     """Fixes the random starting vectors."""
 
-    def run(self, source: Pca, context: Context) -> PowerRun:
+    def run(self, source: Analysis, context: Context) -> PowerRun:
         from reportgen.numerics.power import power_method
         from reportgen.results.power import PowerRun
 
         fit = source.fit
-        rank = int((fit.eigenvalues > 0).sum())
+        rank = fit.rank
         count = self.components or min(3, rank)
         source.axes([count], "components")
         if count > rank:

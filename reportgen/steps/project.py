@@ -2,17 +2,17 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Annotated
 
+from reportgen._support.formatting import counted
 from reportgen.errors import located
-from reportgen.formatting import counted
 from reportgen.kinds import Context, Step
 from reportgen.options import Refers
 
 if TYPE_CHECKING:
-    from reportgen.results.pca import Pca
+    from reportgen.results.analysis import Analysis
     from reportgen.results.projection import Projection
 
 
-class Project(Step):
+class Project(Step["Analysis"]):
     """Places other rows on a PCA's axes, through its preprocessing, with nothing fitted again."""
 
     kind = "project"
@@ -32,17 +32,15 @@ class Project(Step):
     """The step that gives the rows, such as a named `select` or `read`. Variables are matched by
     name."""
 
-    def run(self, source: Pca, context: Context) -> Projection:
+    def run(self, source: Analysis, context: Context) -> Projection:
         from reportgen.results.projection import Projection
-        from reportgen.results.replay import replay
 
         def note(message: str) -> None:
             context.note(f"In projecting '{self.rows}': {message[0].lower()}{message[1:]}")
 
-        new = context.result(self.rows)
         with located(option="rows"):
-            data = replay(new, source.dataset.history, source.variables, note)
-            result = Projection.of(source, data, new)
+            result = Projection.of(source.model, context.result(self.rows), note)
+        data = result.dataset
         context.describe(
             f"The {counted(len(data.individuals), 'row')} of '{self.rows}' "
             f"{'was' if len(data.individuals) == 1 else 'were'} projected on the axes, using the "

@@ -2,16 +2,16 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from reportgen.formatting import counted
+from reportgen._support.formatting import counted
 from reportgen.kinds import Context, Step
 from reportgen.options import Count
 
 if TYPE_CHECKING:
-    from reportgen.results.pca import Pca
+    from reportgen.results.analysis import Analysis
     from reportgen.results.reconstruction import Reconstruction
 
 
-class Reconstruct(Step):
+class Reconstruct(Step["Analysis"]):
     """Rebuilds the data from the first components of a PCA."""
 
     kind = "reconstruct"
@@ -29,7 +29,7 @@ class Reconstruct(Step):
     components: Count | None = None
     """How many to use. By default, all that the PCA kept."""
 
-    def run(self, source: Pca, context: Context) -> Reconstruction:
+    def run(self, source: Analysis, context: Context) -> Reconstruction:
         from reportgen.results.reconstruction import Reconstruction
 
         count = self.components or source.fit.count

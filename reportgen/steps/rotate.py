@@ -4,19 +4,19 @@ from typing import TYPE_CHECKING, Annotated
 
 from pydantic import Field
 
+from reportgen._support.formatting import counted, fixed
 from reportgen.errors import ReportError
-from reportgen.formatting import counted, fixed
 from reportgen.kinds import Context, Step
 from reportgen.options import Count
 
 if TYPE_CHECKING:
-    from reportgen.results.pca import Pca
+    from reportgen.results.analysis import Analysis
     from reportgen.results.rotation import Rotation
 
 _MOST_COMPONENTS = 50
 
 
-class Rotate(Step):
+class Rotate(Step["Analysis"]):
     """Turns a PCA's first axes by varimax, so that each variable leans on few of them."""
 
     kind = "rotate"
@@ -37,14 +37,13 @@ class Rotate(Step):
     normalize: bool = True
     """Whether every variable counts alike, however well those components represent it (Kaiser)."""
 
-    def run(self, source: Pca, context: Context) -> Rotation:
-        from reportgen.numerics.defaults import above_mean
+    def run(self, source: Analysis, context: Context) -> Rotation:
         from reportgen.numerics.rotation import varimax
         from reportgen.results.rotation import Rotation
 
-        count = self.components or min(max(2, above_mean(source.fit)), _MOST_COMPONENTS)
+        count = self.components or min(max(2, source.fit.count_above_mean), _MOST_COMPONENTS)
         source.axes([count], "components")
-        if (rank := int((source.fit.eigenvalues > 0).sum())) < count:
+        if (rank := source.fit.rank) < count:
             raise ReportError(
                 f"the data have rank {rank}, so {count} components cannot be rotated. "
                 f"{'Lower `components`' if rank > 1 else 'Remove this step'}.",

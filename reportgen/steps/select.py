@@ -7,15 +7,15 @@ from typing import TYPE_CHECKING, Annotated, Self
 
 from pydantic import BeforeValidator, Field, WrapValidator, model_validator
 
+from reportgen._support.formatting import counted, general, grouped
 from reportgen.errors import Problems, ReportError, listing, located, unknown
-from reportgen.formatting import counted, general, grouped
 from reportgen.kinds import Context, Step
 from reportgen.options import Options, Several
 
 if TYPE_CHECKING:
-    from reportgen.arrays import Floats, Mask
+    from reportgen._support.arrays import Floats, Mask
     from reportgen.dataset import Dataset
-    from reportgen.numerics.block import Block
+    from reportgen.matrix.block import RowBlock
 
 
 class Condition(Options):
@@ -54,7 +54,7 @@ class Condition(Options):
 def _among(dataset: Dataset, name: str, values: tuple[str, ...]) -> Mask:
     import numpy as np
 
-    from reportgen.dataset import Categories
+    from reportgen.columns import Categories
 
     if not values:
         return np.zeros(len(dataset.individuals), bool)
@@ -89,12 +89,13 @@ def _condition(value: object) -> object:
 _Column = Annotated[str, WrapValidator(lambda name, checked: checked(name) and name)]
 
 
-class Select(Step):
+class Select(Step["Dataset"]):
     """Keeps the rows that meet every condition, and then the chosen columns."""
 
     kind = "select"
     main = "variables"
     example = "select: {where: {species: Gentoo}}"
+    needs_variables = False
 
     where: dict[_Column, Annotated[Condition, BeforeValidator(_condition)]] = Field(
         default_factory=dict
@@ -137,7 +138,7 @@ class Select(Step):
         dataset = _some_rows(dataset, rows, "where" if self.where else "without")
         if self.min_row_total is not None or self.min_column_total is not None:
             dataset = dataset.over_whole_rows(self._by_totals)
-        if not len(dataset.variables):
+        if len(source.variables) and not len(dataset.variables):
             raise ReportError("this leaves no variable. Keep at least one.")
         sizes = zip(
             dataset.matrix.shape, source.matrix.shape, ("individual", "variable"), strict=True
@@ -207,7 +208,7 @@ def _some_rows(dataset: Dataset, kept: Mask, option: str) -> Dataset:
     return dataset.rows(kept)
 
 
-def _row_totals(block: Block) -> Floats:
+def _row_totals(block: RowBlock) -> Floats:
     """A gap counts for nothing."""
     import numpy as np
 

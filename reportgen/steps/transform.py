@@ -6,20 +6,19 @@ from typing import TYPE_CHECKING, Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
+from reportgen._support.formatting import general
 from reportgen.errors import listing
-from reportgen.formatting import general
 from reportgen.kinds import Context, Step
 from reportgen.options import Integer
 
 if TYPE_CHECKING:
-    from reportgen.dataset import Dataset, Treatment
+    from reportgen.dataset import Dataset
 
 Method = Literal[
     "log1p", "log2", "sqrt", "center", "standardize", "pareto", "clr", "snv", "savgol", "diff"
 ]
 
 _OPTIONS = {"log2": ("offset",), "clr": ("offset",), "savgol": ("window", "order", "derivative")}
-_POWERS_OF_SD = {"center": 0, "pareto": 0.5, "standardize": 1}
 _ALONG_ROWS = ("clr", "snv", "savgol")
 _SENTENCES = {
     "log1p": "Each value x was replaced by the natural logarithm of 1 + x.",
@@ -40,7 +39,7 @@ _SENTENCES = {
 }
 
 
-class Transform(Step):
+class Transform(Step["Dataset"]):
     """Changes the values of every variable."""
 
     kind = "transform"
@@ -81,11 +80,12 @@ class Transform(Step):
         return self._transform(source, context)
 
     def _transform(self, source: Dataset, context: Context) -> Dataset:
-        if self.method in _POWERS_OF_SD:
-            source.measured(context.remember)
-        elif self.method != "diff":
-            source.screened(context.remember)
-        result = source.treat(self._treatment(source), context.note)
+        from reportgen.preprocessing.transforms import METHODS
+
+        if self.method != "diff":
+            source.matrix.known_moments = context.remember(source.matrix.moments)
+        options = {name: getattr(self, name) for name in _OPTIONS.get(self.method, ())}
+        result = source.treat(METHODS[self.method].fit(source, **options), context.note)
         if self.method == "savgol" and _out_of_order(source.variables):
             context.warn(
                 "The variables are named by numbers that are not in order, so savgol mixes values "
@@ -100,21 +100,6 @@ class Transform(Step):
             )
         )
         return result
-
-    def _treatment(self, data: Dataset) -> Treatment:
-        from reportgen.dataset import Treatment
-        from reportgen.results import treatments
-
-        if self.method in _POWERS_OF_SD:
-            return treatments.scaling(data, self.method, _POWERS_OF_SD[self.method])
-        options = {name: getattr(self, name) for name in _OPTIONS.get(self.method, ())}
-        settings = listing(f"{name} {value:.15g}" for name, value in options.items())
-        return Treatment(
-            f"{self.method} with {settings}" if settings else self.method,
-            data.variables,
-            partial(getattr(treatments, self.method), **options),
-            separable=self.method not in _ALONG_ROWS,
-        )
 
 
 def _out_of_order(names: Iterable[str]) -> bool:

@@ -2,13 +2,13 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Literal
 
+from reportgen._support.formatting import counted, general
 from reportgen.errors import ReportError
-from reportgen.formatting import counted, general
 from reportgen.kinds import DATASET_RESULTS, Context, Step
 from reportgen.options import Count
 
 if TYPE_CHECKING:
-    from reportgen.arrays import Floats
+    from reportgen._support.arrays import Floats
     from reportgen.dataset import Dataset
 
 _CRITERIA = {
@@ -23,7 +23,7 @@ _SHARED_MEANS = (
 )
 
 
-class VariableFeatures(Step):
+class VariableFeatures(Step["Dataset"]):
     """Keeps the variables that vary most, best first. Constant ones are never chosen."""
 
     kind = "variable_features"
@@ -49,7 +49,8 @@ class VariableFeatures(Step):
 
         on_counts = self.method == "vst" and not source.filled("mean", "pca")
         data = source.as_read() if on_counts else source
-        data.measured(context.remember).require_complete()
+        data.matrix.known_moments = context.remember(data.matrix.moments)
+        data.require_complete()
         data.require_variances(moments := data.moments)
         varying = np.flatnonzero(~moments.constant)
         if not len(varying):
@@ -76,8 +77,8 @@ class VariableFeatures(Step):
         return chosen.derive(extras={"ranking": Table.of_columns(chosen.variables, ranking)})
 
     def _scores(self, data: Dataset, context: Context) -> Floats:
+        from reportgen.matrix.moments import ratio
         from reportgen.numerics import features
-        from reportgen.numerics.moments import ratio
 
         moments = data.moments
         if self.method == "variance":

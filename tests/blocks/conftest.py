@@ -1,10 +1,10 @@
 import pytest
 from matplotlib.backends.backend_agg import FigureCanvasAgg
-from matplotlib.figure import Figure
 
 import reportgen
+from reportgen.building.inputs import plan_for
 from reportgen.engine.run import Run
-from reportgen.inputs import plan_for
+from reportgen.plots.canvas import Canvas
 
 
 @pytest.fixture
@@ -24,7 +24,8 @@ def drawn(nodes):
 
     def draw(block, **options):
         node = nodes(block, **options)[0]
-        figure = Figure((node.width / 72, node.height / 72), dpi=288)
+        figure = Canvas(node.width, node.height)
+        figure.set_dpi(288)
         FigureCanvasAgg(figure)
         node.draw(figure)
         return figure

@@ -5,8 +5,9 @@ from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure
 
 from reportgen import ReportError
-from reportgen.inputs import plan_for
+from reportgen.building.inputs import plan_for
 from reportgen.plots import associations, matrices, names, page, scales, style
+from reportgen.plots.canvas import Canvas
 
 
 def luminance(colour):
@@ -16,7 +17,7 @@ def luminance(colour):
 
 @pytest.mark.parametrize("limits", [(0, 1), (-1, 1)])
 def test_every_number_of_a_heat_map_stands_out_from_its_cell(limits):
-    figure, labels = Figure((6, 4), dpi=72), list("abcdefghij")
+    figure, labels = Canvas(432, 288), list("abcdefghij")
     values = np.linspace(*limits, 100).reshape(10, 10)
     matrices.heat_map(figure, values, labels, labels, "", limits, printed=True)
     (axes,) = figure.axes
@@ -26,7 +27,7 @@ def test_every_number_of_a_heat_map_stands_out_from_its_cell(limits):
 
 
 def test_every_share_of_an_annotation_stands_out_from_its_cell():
-    figure, labels = Figure((6, 4), dpi=72), list("abcdefghij")
+    figure, labels = Canvas(432, 288), list("abcdefghij")
     values = np.linspace(0, 1, 100).reshape(10, 10)
     associations.shares(figure, values, values > 0.9, labels, labels)
     (axes,) = figure.axes

@@ -5,7 +5,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from reportgen import formatting
+from reportgen._support import formatting
 
 
 def test_rows_and_columns_are_chosen_then_transposed(nodes):

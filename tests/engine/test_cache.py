@@ -11,17 +11,17 @@ import numpy as np
 import pytest
 
 import reportgen
-from reportgen.cache import keys
-from reportgen.cache.memo import Cache
-from reportgen.cache.store import Store
-from reportgen.engine import memory
+from reportgen._support.resources import shipped
+from reportgen.building.inputs import run_for
+from reportgen.engine import run_cache
+from reportgen.engine.cache import keys
+from reportgen.engine.cache.memo import Cache
+from reportgen.engine.cache.store import Store
 from reportgen.engine.session import Session
-from reportgen.inputs import run_for
-from reportgen.numerics import pca
-from reportgen.numerics.matrix import BlockMatrix
+from reportgen.matrix.block_matrix import BlockMatrix
+from reportgen.numerics import fit
 from reportgen.prose import tex
 from reportgen.render import figures
-from reportgen.resources import shipped
 
 
 def entries():
@@ -70,10 +70,9 @@ def test_a_kept_block_has_its_new_lines(write_spec, performed):
     for gap in ("", "\n\n"):
         write_spec(("title", f"{gap}title"))
         performed.clear()
-        with Session(Cache(Store.from_environment())).in_use():
-            run = run_for("spec.yaml", None, None)
-            table = run.compose(run.plan.blocks)[1]
-            run.memory.write()
+        run = run_for("spec.yaml", None, None, session=Session(Cache(Store.from_environment())))
+        table = run.compose(run.plan.blocks)[1]
+        run.cache.write()
         assert table.where.line == table.caption.where.line == 9 + len(gap)
     assert performed == []
 
@@ -113,7 +112,7 @@ def test_a_new_block_reuses_the_numbers_and_the_other_figures(write_spec, build,
     build()
     write_spec(steps, blocks=["scree: {caption: Reworded.}", "table: pca.scores"])
     with monkeypatch.context() as patch:
-        patch.setattr(pca.solvers, "solve", None)
+        patch.setattr(fit.solvers, "solve", None)
         patch.setattr(figures, "build", None)
         again = build()
     assert again == build(cache=False)
@@ -177,9 +176,9 @@ def test_other_code_or_libraries_miss(write_spec, build, performed, monkeypatch,
         patch.setattr(keys, "libraries", keys.libraries.__wrapped__)
         other = keys.code_digest.__wrapped__()
     copy = shutil.copytree(Path(reportgen.__file__).parent, tmp_path / "reportgen")
-    monkeypatch.setattr(keys, "__file__", str(copy / "cache" / "keys.py"))
+    monkeypatch.setattr(keys, "__file__", str(copy / "engine" / "cache" / "keys.py"))
     assert keys.code_digest.__wrapped__() == keys.code_digest() != other
-    edit_in_place(copy / "numerics" / "pca.py", b" + ", b" - ")
+    edit_in_place(copy / "numerics" / "fit.py", b" + ", b" - ")
     monkeypatch.setattr("reportgen.building.single.code_digest", keys.code_digest.__wrapped__)
     build()
     assert performed.count("pca") == 2
@@ -232,7 +231,7 @@ def test_data_that_change_during_a_build_spoil_no_later_one(write_spec, build, m
 
 
 def test_large_data_are_digested_meanwhile_and_not_copied(build, performed, monkeypatch):
-    monkeypatch.setattr(memory, "_LARGE_INPUT", 0)
+    monkeypatch.setattr(run_cache, "_LARGE_INPUT", 0)
     np.savetxt("big.csv", np.random.default_rng(0).normal(size=(4000, 50)), "%.5f", ",")
     Path("spec.yaml").write_text("data: big.csv\nsteps: [pca: 2]\nreport: [table: data]")
     assert build() == build()

@@ -15,8 +15,8 @@ from distributed import Client, LocalCluster, get_worker
 from scipy import sparse
 
 import reportgen
-from reportgen import progress
-from reportgen.numerics import matrix
+from reportgen._support import progress
+from reportgen.matrix import block_matrix
 from reportgen.readers.dataset import read_dataset
 
 SPEC = """
@@ -44,7 +44,7 @@ def client():
 
 @pytest.fixture(params=["cells.h5ad", "cells.zarr"])
 def cells(request, folder, monkeypatch):
-    monkeypatch.setattr(matrix, "VALUES_PER_BLOCK", 1500)
+    monkeypatch.setattr(block_matrix, "VALUES_PER_BLOCK", 1500)
     random = np.random.default_rng(0)
     counts = sparse.csr_array(random.poisson(random.gamma(0.3, 2, (400, 60))).astype("f4"))
     is_zarr = request.param.endswith("zarr")

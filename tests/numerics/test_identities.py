@@ -3,14 +3,17 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from reportgen.numerics import identities, pca, solvers
-from reportgen.numerics.matrix import BlockMatrix
+from reportgen.matrix.block_matrix import BlockMatrix
+from reportgen.numerics import identities, solvers
+from reportgen.numerics.fit import decompose
+from reportgen.numerics.geometry import Standardization
 
 
 def fitted(values, count=None, **options):
     blocks = BlockMatrix.of(values)
-    data = pca.standardize(blocks, blocks.moments(options.get("weights")), **options)
-    return pca.fit(data, count)
+    weights, scaled = options.pop("weights", None), options.pop("scale", True)
+    geometry = Standardization.of(blocks.moments(weights), blocks.shape[0], scaled, **options)
+    return decompose(geometry.encode(blocks), geometry, weights, count)
 
 
 def failures(fit):

@@ -3,13 +3,14 @@ import re
 
 import pytest
 
-from reportgen.document import Document, Prose
+from reportgen.document import Prose
 from reportgen.errors import Location, Problems, ReportError
 from reportgen.prose import markdown
 from reportgen.prose.filters import FILTERS
+from reportgen.render.editions import Document
 from reportgen.render.outline import Outline
 from reportgen.render.prose import Writer
-from reportgen.settings import Settings
+from reportgen.spec.settings import Settings
 
 
 def written(source, *values):

@@ -1,7 +1,7 @@
 import pytest
 
 from reportgen.readers.dataset import read_dataset
-from reportgen.readers.request import ReadOptions
+from reportgen.readers.options import ReadOptions
 
 
 @pytest.fixture

@@ -9,11 +9,10 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from reportgen.arrays import as_labels
+from reportgen._support.arrays import as_labels
 from reportgen.plots import page, points, scales
 from reportgen.plots.points import Points
 from reportgen.render import attachments, figures, fonts
-from reportgen.spreadsheet import sheet
 from reportgen.table import Table
 
 PCA = "data: penguins.csv\nsteps: [missing, pca]\n"
@@ -136,7 +135,7 @@ def test_attachments_are_bounded(monkeypatch):
 def test_a_long_download_is_shorter_but_loses_nothing_that_matters():
     noise = np.random.default_rng(0).normal(size=600)
     columns = {"plain": noise, "far": 1e9 + noise, "tiny": noise**20, "typed": noise.round(12)}
-    text = sheet(Table.of_columns(np.arange(600), columns)).text
+    text = Table.of_columns(np.arange(600), columns).sheet.text
     _, plain, far, tiny, typed = np.loadtxt(text.splitlines()[1:], delimiter=",").T
     assert 0 < abs(plain - noise).max() < 1e-7
     assert far == pytest.approx(columns["far"], abs=1e-6, rel=0)
@@ -146,5 +145,5 @@ def test_a_long_download_is_shorter_but_loses_nothing_that_matters():
 
 def test_a_download_holds_no_formula():
     table = Table.of_columns(["=1+1", " @a", "-3", "b"], {"+x": [-0.1, np.nan, 1e-20, 2]}, "-n")
-    lines = sheet(table).text.splitlines()
+    lines = table.sheet.text.splitlines()
     assert lines == ["'-n,'+x", "'=1+1,-0.1", "' @a,", "-3,1e-20", "b,2.0"]

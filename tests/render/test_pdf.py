@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 from pypdf import PdfReader
 
-from reportgen.document import Table
+from reportgen.document import TableNode
 from reportgen.render import fonts, tables
 
 PCA = "data: penguins.csv\nsteps: [missing, pca]\n"
@@ -84,7 +84,7 @@ def test_any_table_is_given_widths_that_fit(seed):
 
     header = tuple(text() for _ in range(count))
     columns = tuple((text(), text()) for _ in header)
-    table = Table(header, columns, tuple(chance.random() < 0.5 for _ in header), "")
+    table = TableNode(header, columns, tuple(chance.random() < 0.5 for _ in header), "")
     parts = tables.parts(table, room, fonts.ruler(fonts.REGULAR))
     assert [at for part in parts for at in part.columns[1:]] == list(range(1, count))
     assert all(part.columns[0] == 0 and sum(part.widths) <= room + 0.2 for part in parts)

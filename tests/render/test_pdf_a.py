@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from reportgen.images import data_uri
+from reportgen._support.images import data_uri
 
 SVG = """<svg xmlns="http://www.w3.org/2000/svg" width="200" height="60">
 <linearGradient id="g"><stop stop-color="red"/><stop offset="1" stop-opacity="0.2"/>

@@ -5,7 +5,7 @@ import re
 import numpy as np
 import pytest
 
-from reportgen.images import data_uri
+from reportgen._support.images import data_uri
 from reportgen.render import pdf
 
 HEBREW, ARABIC = "אורך 12 (שלם)!", "الطول 25 سم"

@@ -1,7 +1,7 @@
 import pytest
 
-from reportgen.engine.results_file import results_json
-from reportgen.inputs import run_for
+from reportgen.building.inputs import run_for
+from reportgen.results_file.writing import results_json
 
 
 @pytest.fixture

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from reportgen.excerpt import Sketcher, excerpt
+from reportgen.results_file.excerpt import Sketcher, excerpt
 from reportgen.table import Table
 
 # Users keep files like this one. Never regenerate it: add a sample for each new version.

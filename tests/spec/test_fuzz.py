@@ -9,13 +9,13 @@ from pathlib import Path
 import pytest
 
 import reportgen
+from reportgen._support.resources import shipped
 from reportgen.errors import ReportError
 from reportgen.kinds import Step
 from reportgen.reference.examples import example_files
 from reportgen.registry import block_kinds, step_kinds
-from reportgen.resources import shipped
-from reportgen.settings import Settings
 from reportgen.spec.load import SECTIONS
+from reportgen.spec.settings import Settings
 
 KINDS = [*step_kinds().values(), *block_kinds().values()]
 VALUES = [

@@ -4,9 +4,12 @@ import pytest
 from scipy import sparse
 
 import reportgen
-from reportgen import parallel, progress
+from reportgen._support import parallel, progress
 from reportgen.errors import ReportError
-from reportgen.numerics import bootstrap, matrix, pca, replicates
+from reportgen.matrix import block_matrix
+from reportgen.numerics import bootstrap, replicates
+from reportgen.numerics.fit import decompose
+from reportgen.numerics.geometry import Standardization
 
 
 def population(columns, spikes):
@@ -50,10 +53,11 @@ def test_intervals_cover_about_95_percent(rows, columns, scale):
 )
 def test_each_route_equals_a_refit_on_copied_rows(shape, widest, tolerance, scale, monkeypatch):
     monkeypatch.setattr(bootstrap, "_WIDEST_DIRECT", widest)
-    monkeypatch.setattr(matrix, "VALUES_PER_BLOCK", 2000)
+    monkeypatch.setattr(block_matrix, "VALUES_PER_BLOCK", 2000)
     values = np.maximum(drawn(1, shape[0], population(shape[1], [900, 200])) + 1, 0)
-    stored = matrix.BlockMatrix.of(sparse.csr_array(values))
-    fit = pca.fit(pca.standardize(stored, stored.moments(), scale=scale), 2)
+    stored = block_matrix.BlockMatrix.of(sparse.csr_array(values))
+    geometry = Standardization.of(stored.moments(), stored.shape[0], scale)
+    fit = decompose(geometry.encode(stored), geometry, count=2)
     draw, drawn_weights = bootstrap._resamples, []
 
     def recorded(*arguments):

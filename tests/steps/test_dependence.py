@@ -9,11 +9,11 @@ from scipy import signal, stats
 from sklearn import datasets
 
 import reportgen
+from reportgen.building.compose import compose
+from reportgen.building.inputs import plan_for
 from reportgen.document import Figure, Prose
-from reportgen.engine.compose import compose
 from reportgen.engine.run import Run
 from reportgen.errors import ReportError
-from reportgen.inputs import plan_for
 
 STEPS = ["pca", "component_tests", "associations", {"bootstrap": {"resamples": 60}}]
 TRIES = 20

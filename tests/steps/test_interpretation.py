@@ -6,10 +6,10 @@ from matplotlib.figure import Figure as Canvas
 from scipy import sparse
 
 import reportgen
+from reportgen.building.compose import compose
+from reportgen.building.inputs import plan_for
 from reportgen.document import Figure, Prose
-from reportgen.engine.compose import compose
 from reportgen.engine.run import Run
-from reportgen.inputs import plan_for
 
 ALL_STEPS = ["associations", "component_tests", "bootstrap", "cluster"]
 ALL_BLOCKS = [

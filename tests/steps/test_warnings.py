@@ -5,9 +5,9 @@ import pandas as pd
 import pytest
 
 import reportgen
+from reportgen._support.resources import shipped
+from reportgen.building.inputs import plan_for
 from reportgen.engine.run import Run
-from reportgen.inputs import plan_for
-from reportgen.resources import shipped
 
 pytestmark = pytest.mark.usefixtures("folder")
 
@@ -16,7 +16,7 @@ def said(data, steps, *blocks):
     """The warnings and the notes, each as one text."""
     plan = plan_for({"steps": steps, "report": list(blocks) or ["methods"]}, data, None)
     (run := Run(plan)).compose(plan.blocks)
-    run.settle()
+    run.complete()
     notices = run.notices(of_blocks=True)
     return [" ".join(n.message for n in notices if n.warning == kind) for kind in (True, False)]
 
@@ -98,7 +98,7 @@ def test_pareto_scaling_is_kept_when_gaps_are_filled_after_it(rng):
 
 @pytest.mark.parametrize("name", ["gallery", "pbmc700", "penguins", "wine"])
 def test_the_shipped_analyses_draw_no_warning(name):
-    (run := Run(plan_for(shipped("analyses") / f"{name}.yaml", None, None))).settle()
+    (run := Run(plan_for(shipped("analyses") / f"{name}.yaml", None, None))).complete()
     assert not [notice for notice in run.notices() if notice.warning]
 
 

@@ -1,0 +1,44 @@
+"""Names for the kinds of array that the package passes around."""
+
+from collections.abc import Sequence
+from typing import Any, Literal, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats: TypeAlias = NDArray[np.float64]
+Integers: TypeAlias = NDArray[np.integer[Any]]
+Mask: TypeAlias = NDArray[np.bool_]
+Labels: TypeAlias = NDArray[np.object_]
+Column: TypeAlias = NDArray[Any]
+Values: TypeAlias = Sequence[object] | Column
+Selection: TypeAlias = slice | Sequence[int] | Integers | Mask
+"""Some rows or columns: a slice, their positions, or a mask."""
+Order: TypeAlias = Literal["C", "F"]
+
+
+def order_of(matrix: Column) -> Order:
+    """Whether rows or columns lie together in memory, even in a slice. Keeping to that is quick."""
+    return "F" if matrix.strides[0] < matrix.strides[-1] else "C"
+
+
+def is_everything(positions: Integers, count: int) -> bool:
+    """Whether these are all `count` positions, in order."""
+    return len(positions) == count and not np.count_nonzero(positions != np.arange(count))
+
+
+def cells(matrix: Floats, rows: Integers, columns: Integers) -> Floats:
+    """Whole columns are copied several times quicker than cells are picked."""
+    whole = is_everything(rows, len(matrix))
+    return matrix.T[columns].T if whole else matrix[np.ix_(rows, columns)]
+
+
+def as_labels(names: Values) -> Labels:
+    """An array of Python strings, which keeps each label's length and spelling."""
+    return np.asarray(names, dtype=object)
+
+
+def positions(names: Labels, wanted: Labels) -> Integers:
+    """Where each of `wanted` is among `names`, or −1 if it is absent."""
+    places = {name: place for place, name in enumerate(names)}
+    return np.array([places.get(name, -1) for name in wanted], int)

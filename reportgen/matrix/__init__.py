@@ -1,0 +1,1 @@
+"""Matrices as blocks of rows, dense or sparse, and the passes over them."""

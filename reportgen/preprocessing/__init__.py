@@ -1,0 +1,1 @@
+"""Changes of value that steps make, and their replay on new rows."""

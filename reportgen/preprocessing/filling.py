@@ -1,0 +1,46 @@
+"""The treatments that fill gaps."""
+
+from dataclasses import dataclass
+
+from reportgen._support.arrays import Floats
+from reportgen._support.formatting import counted
+from reportgen.dataset import Dataset, Note, Treatment
+from reportgen.errors import ReportError, listing
+from reportgen.numerics import imputation
+from reportgen.numerics.imputation import GapPredictor
+
+
+@dataclass(frozen=True, eq=False)
+class MeanFilling(Treatment):
+    kind, separable, fills = "mean", True, True
+
+    means: Floats
+
+    def change(self, data: Dataset, note: Note) -> Dataset:
+        return data.derive(matrix=data.matrix.apply(GapPredictor.of_means(self.means).fill))
+
+
+@dataclass(frozen=True, eq=False)
+class PcaFilling(Treatment):
+    kind, fills = "pca", True
+
+    predictor: GapPredictor
+
+    def change(self, data: Dataset, note: Note) -> Dataset:
+        has_gaps = data.moments.missing.any()
+        return data.derive(matrix=data.matrix.apply(self.predictor.fill)) if has_gaps else data
+
+
+def without_blank_rows(data: Dataset, note: Note) -> Dataset:
+    """A row with no value, once filled, would pass for a perfectly average one."""
+    if not data.moments.missing.all():
+        return data
+    if (blank := data.matrix.stack(imputation.blank_rows)).all():
+        raise ReportError("no row has any value, so the gaps cannot be filled. Check the data.")
+    if not blank.any():
+        return data
+    note(
+        f"Left out for having no value at all, {int(blank.sum()):,} of "
+        f"{counted(len(blank), 'row')}: {listing(data.individuals[blank])}."
+    )
+    return data.rows(~blank)

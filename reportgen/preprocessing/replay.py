@@ -1,0 +1,101 @@
+"""Puts new rows through what was done to the rows of a fit.
+
+Only changes of value are recorded. Choices of columns need no record, because each change knows
+its variables by name, and choices of rows are never repeated.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from reportgen._support.arrays import Labels, positions
+from reportgen._support.formatting import counted
+from reportgen.dataset import AppliedFunction, Dataset, Note, Treatment
+from reportgen.errors import ReportError, listing
+from reportgen.preprocessing.filling import without_blank_rows
+
+FILL_OR_DROP = (
+    "Leave such rows out with a named `missing` step that takes these rows, or put `missing: pca` "
+    "before the PCA to fill them."
+)
+
+
+def replay(new: Dataset, history: Sequence[Treatment], variables: Labels, note: Note) -> Dataset:
+    """`new` with exactly `variables`, after the part of `history` that it has not been through.
+
+    It may still have gaps, which projecting shows without a pass of its own.
+    """
+    pending, needed = _narrowed(_pending(new, history), variables)
+    if (positions(new.variables, needed) < 0).any():
+        new = new.unchosen()
+    if not pending:
+        return _with_variables(new, needed)
+    data = _with_variables(new, needed).held()
+    if any(treatment.fills for treatment in pending):
+        data = without_blank_rows(data, note)
+    else:
+        data.require_complete(FILL_OR_DROP)
+    for treatment in pending:
+        data = _with_variables(data, treatment.variables)
+        if treatment.fills and (gaps := int(data.moments.missing.sum())):
+            note(f"Filled from the fitted rows, {counted(gaps, 'missing value')}.")
+        data = data.treat(treatment, note)
+    return _with_variables(data, variables).held()
+
+
+def _pending(new: Dataset, history: Sequence[Treatment]) -> list[Treatment]:
+    """Filling gaps leaves the scale of the values alone, so the two may differ in that."""
+    pending = list(history)
+    for done in (treatment for treatment in new.history if not treatment.fills):
+        while pending and pending[0].fills:
+            del pending[0]
+        if not pending or not _same(done, pending[0]):
+            alike = pending and _name(done) == _name(pending[0])
+            raise ReportError(
+                f"these rows went through `{_name(done)}`"
+                f"{' on their own' if alike else ''}, unlike those of the PCA. Project them as "
+                "they were before that step: the PCA's own preprocessing is then applied to them."
+            )
+        del pending[0]
+    if any(treatment.fills for treatment in pending) and not new.moments.missing.any():
+        return [treatment for treatment in pending if not treatment.fills]
+    return pending
+
+
+def _name(treatment: Treatment) -> str:
+    settings = listing(f"{name} {value:.15g}" for name, value in treatment.options.items())
+    return f"{treatment.kind} with {settings}" if settings else treatment.kind
+
+
+def _same(one: Treatment, other: Treatment) -> bool:
+    if isinstance(one, AppliedFunction) or _name(one) != _name(other):
+        return one is other
+    if not one.separable:
+        return set(one.variables) == set(other.variables)
+    shared = one.variables[positions(other.variables, one.variables) >= 0]
+    mine, theirs = one.only(shared).fitted, other.only(shared).fitted
+    return all(np.array_equal(mine[name], theirs[name]) for name in mine)
+
+
+def _narrowed(pending: list[Treatment], needed: Labels) -> tuple[list[Treatment], Labels]:
+    """The treatments on only the variables that bear on the result, and those they start from."""
+    narrowed: list[Treatment] = []
+    for treatment in reversed(pending):
+        narrowed.insert(0, treatment.only(needed) if treatment.separable else treatment)
+        needed = narrowed[0].variables
+    return narrowed, needed
+
+
+def _with_variables(data: Dataset, wanted: Labels) -> Dataset:
+    if data.variables.tolist() == wanted.tolist():
+        return data
+    kept = positions(data.variables, wanted)
+    if not len(absent := wanted[kept < 0]):
+        return data.columns(kept)
+    remedy = "Variables are matched by name: add or rename them, or fit the PCA without them."
+    if aside := [name for name in absent if name in data.annotations]:
+        remedy = f"They have {listing(aside)} among their annotations: list it under `variables`."
+    raise ReportError(
+        f"these rows lack {len(absent):,} of the {counted(len(wanted), 'variable')} that the PCA "
+        f"and its preprocessing use: {listing(absent)}. {remedy}"
+    )

@@ -1,0 +1,186 @@
+"""The treatments of `normalize` and `transform`. Each has its checks, so new rows get those too."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from operator import methodcaller
+from typing import ClassVar, Self
+
+import numpy as np
+
+from reportgen._support.arrays import Floats
+from reportgen._support.formatting import counted, general
+from reportgen.dataset import Dataset, Note, Treatment
+from reportgen.errors import ReportError, listing
+from reportgen.matrix.block import RowBlock
+from reportgen.preprocessing import blockwise
+
+_ALREADY_LOGGED = "Remove this step if the data are already logged or centred."
+
+
+@dataclass(frozen=True, eq=False)
+class Normalization(Treatment):
+    kind = "normalize"
+
+    total: float
+
+    def change(self, data: Dataset, note: Note) -> Dataset:
+        sums = data.matrix.stack(methodcaller("row_sums"))
+        if np.isnan(sums).any():
+            data.require_complete()
+        empty = sums == 0
+        if sums.min() < 0 or empty.all():
+            row = int(sums.argmin())
+            raise ReportError(
+                f"row '{data.individuals[row]}' sums to {general(sums[row])}, so these are not "
+                "counts or amounts. Remove `normalize` if the data are already scaled."
+            )
+        if empty.any():
+            note(
+                f"Left out for a total of zero, {int(empty.sum()):,} of "
+                f"{counted(len(sums), 'row')}: {listing(data.individuals[empty])}."
+            )
+        kept = data.rows(~empty)
+        return kept.derive(matrix=kept.matrix.scale_rows(self.total / sums[~empty]))
+
+
+class Transformation(Treatment):
+    """A `method` of the `transform` step, which is its `kind`."""
+
+    @classmethod
+    def fit(cls, data: Dataset, **options: float) -> Self:
+        return cls(data.variables, **options)
+
+
+class Log1p(Transformation):
+    kind, separable = "log1p", True
+
+    def change(self, data: Dataset, note: Note) -> Dataset:
+        _refuse_up_to(data, -1, f"logarithm here. {_ALREADY_LOGGED}")
+        return data.derive(matrix=data.matrix.apply(methodcaller("elementwise", np.log1p)))
+
+
+@dataclass(frozen=True, eq=False)
+class Log2(Transformation):
+    kind, separable = "log2", True
+
+    offset: float
+
+    def change(self, data: Dataset, note: Note) -> Dataset:
+        _require_logarithms(data, self.offset)
+        return data.derive(matrix=data.matrix.apply(partial(blockwise.log2, offset=self.offset)))
+
+
+class SquareRoot(Transformation):
+    kind, separable = "sqrt", True
+
+    def change(self, data: Dataset, note: Note) -> Dataset:
+        _refuse_up_to(data, np.nextafter(0, -1), f"square root. {_ALREADY_LOGGED}")
+        return data.derive(matrix=data.matrix.apply(methodcaller("elementwise", np.sqrt)))
+
+
+@dataclass(frozen=True, eq=False)
+class CentredLogRatio(Transformation):
+    kind = "clr"
+
+    offset: float
+
+    def change(self, data: Dataset, note: Note) -> Dataset:
+        _require_logarithms(data, self.offset)
+        return _rowwise(data, partial(blockwise.clr, offset=self.offset))
+
+
+class StandardNormalVariate(Transformation):
+    kind = "snv"
+
+    def change(self, data: Dataset, note: Note) -> Dataset:
+        if (flat := blockwise.in_short_blocks(data.matrix).stack(blockwise.flat_rows)).any():
+            raise ReportError(
+                f"row '{data.individuals[flat.argmax()]}' has the same value throughout, so it "
+                "cannot be standardised. Leave it out with `select`."
+            )
+        return _rowwise(data, blockwise.snv)
+
+
+@dataclass(frozen=True, eq=False)
+class SavitzkyGolay(Transformation):
+    kind = "savgol"
+
+    window: int
+    order: int
+    derivative: int
+
+    def change(self, data: Dataset, note: Note) -> Dataset:
+        if self.window > len(data.variables):
+            variables = counted(len(data.variables), "variable")
+            message = f"a window of {self.window} is wider than the {variables}. Lower `window`."
+            raise ReportError(message, option="window")
+        weights = blockwise.savgol_weights(self.window, self.order, self.derivative)
+        return _rowwise(data, partial(blockwise.savgol, weights=weights))
+
+
+class Differences(Transformation):
+    kind, separable = "diff", True
+
+    def change(self, data: Dataset, note: Note) -> Dataset:
+        if len(data.individuals) < 2:
+            raise ReportError("a difference needs at least two rows. Check the data.")
+        note(f"Left out for having no row before it to subtract: {data.individuals[0]}.")
+        later = data.rows(np.arange(len(data.individuals)) > 0)
+        return later.derive(matrix=blockwise.differences(data.matrix))
+
+
+@dataclass(frozen=True, eq=False)
+class Centring(Transformation):
+    """Centres each variable, and divides it by its standard deviation to the `power`."""
+
+    kind, separable = "center", True
+    power: ClassVar[float] = 0
+
+    center: Floats
+    scale: Floats
+
+    @classmethod
+    def fit(cls, data: Dataset, **options: float) -> Self:
+        data.require_variances(moments := data.moments)
+        # A constant column becomes exactly zero, not its rounding errors blown up.
+        scale = np.where(moments.constant, np.inf, np.sqrt(moments.variance) ** cls.power)
+        return cls(data.variables, np.where(moments.weight > 0, moments.mean, 0), scale)
+
+    def change(self, data: Dataset, note: Note) -> Dataset:
+        return data.derive(matrix=data.matrix.standardize(self.center, self.scale))
+
+
+class ParetoScaling(Centring):
+    kind, power = "pareto", 0.5
+
+
+class UnitScaling(Centring):
+    kind, power = "standardize", 1
+
+
+METHODS: dict[str, type[Transformation]] = {
+    each.kind: each for each in (*Transformation.__subclasses__(), *Centring.__subclasses__())
+}
+
+
+def _refuse_up_to(data: Dataset, bound: float, lacks: str) -> None:
+    if (too_low := data.moments.minimum <= bound).any():
+        column = int(too_low.argmax())
+        row, value = data.first_cell(column, lambda values: values <= bound)
+        raise ReportError(
+            f"row '{row}', column '{data.variables[column]}' is {general(value)}, which has no "
+            + lacks
+        )
+
+
+def _require_logarithms(data: Dataset, offset: float) -> None:
+    negative = (data.moments.minimum < 0).any()
+    remedy = _ALREADY_LOGGED if negative else "Give this step an `offset` such as 1."
+    _refuse_up_to(data, -offset, f"logarithm here. {remedy}")
+
+
+def _rowwise(data: Dataset, function: Callable[[RowBlock], RowBlock]) -> Dataset:
+    """For changes that mix a row's values, and so cannot skip a gap or keep a zero."""
+    data.require_complete()
+    return data.derive(matrix=blockwise.in_short_blocks(data.matrix).apply(function))

@@ -1,0 +1,1 @@
+"""Downloads, unpacks and opens files, whatever they hold."""

@@ -1,0 +1,71 @@
+"""What a reader found and decided, for the report to tell."""
+
+import operator
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from reportgen._support.text import legible
+from reportgen.errors import Problem, ReportError, listing, unknown
+from reportgen.readers.options import ReadOptions
+
+_LEADING_FACTS = ("File", "Format", "Size")
+
+
+@dataclass(frozen=True)
+class Undeclared(Problem):
+    """Cells whose meaning a spec must declare.
+
+    Where the file itself settles it, `settings` has the options that say so, which the automatic
+    report adopts, and `reason` is a sentence for that report.
+    """
+
+    settings: Mapping[str, object] = field(default_factory=dict, compare=False)
+    reason: str = ""
+
+
+def ignore(message: str) -> None:
+    """Stands for a caller who wants no notes."""
+
+
+@dataclass
+class ReadLog:
+    """Gathers the facts of one reading. `name` is the source, as messages call it.
+
+    `note`, `describe` and `remember` are those of a step's context.
+    """
+
+    name: str
+    note: Callable[[str], None] = ignore
+    describe: Callable[[str], None] = ignore
+    remember: Callable[[Callable[[], Any]], Any] = operator.call
+    facts: dict[str, str] = field(default_factory=dict)
+
+    def state(self, subject: str, statement: str) -> None:
+        self.facts[subject] = legible(statement)
+
+    def announce(self, subject: str, sentence: str) -> None:
+        """A fact that the reader of any report must know."""
+        sentence = legible(sentence)
+        self.facts[subject] = f"{self.facts.get(subject, '')} {sentence}".lstrip()
+        self.note(sentence)
+
+    def leave_out(self, what: str) -> None:
+        self.announce("Skipped", f"Left out of {self.name}, {what}.")
+
+    def in_order(self) -> tuple[tuple[str, str], ...]:
+        leading = {name: self.facts[name] for name in _LEADING_FACTS if name in self.facts}
+        return tuple((leading | self.facts).items())
+
+
+def choose_layer(has_x: bool, layers: list[str], options: ReadOptions, log: ReadLog) -> str:
+    """`X`, `raw` or the name of a layer."""
+    choices = [*["X"] * has_x, *layers]
+    if (wanted := options.layer or "X") in choices:
+        others = [name for name in choices if name != wanted]
+        log.state("Layer", f"{wanted}, not {listing(others)}" if others else wanted)
+        return wanted
+    if options.layer:
+        raise ReportError(f"in {log.name}, {unknown('layer', wanted, choices)}", option="layer")
+    remedy = f"Set `layer` to one of {listing(layers)}." if layers else "Save it again with one."
+    raise ReportError(f"{log.name} has no matrix X. {remedy}")

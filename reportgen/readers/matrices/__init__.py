@@ -1,0 +1,1 @@
+"""Single-cell matrices: 10x, AnnData and MuData."""

@@ -1,0 +1,1 @@
+"""Finds and parses the table in delimited text, or in the cells of a sheet."""

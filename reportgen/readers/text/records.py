@@ -1,0 +1,55 @@
+"""Splits delimited text into rows of cells, and finds the separator that does it best."""
+
+import csv
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+
+from reportgen.readers.cells.numbers import is_number
+from reportgen.readers.text.layout import Row, usual_width
+
+SEPARATORS = {"\t": "tab", ";": "semicolon", "|": "vertical bar", ",": "comma", " ": "spaces"}
+_LONG_LINE = 20_000
+_WORD = re.compile(r'"((?:[^"]|"")*)"(?!\S)|([^ \t\r\n]+)')
+_HINT = re.compile(r'"?sep=(.)"?[,;\t]*\s*', re.IGNORECASE)
+
+
+def split(lines: Iterable[str], separator: str) -> Iterator[Row]:
+    if separator == " ":
+        for number, line in enumerate(lines, 1):
+            cells = [quoted.replace('""', '"') or bare for quoted, bare in _WORD.findall(line)]
+            yield Row(number, [f"# {cells[1]}", *cells[2:]] if cells[:-1][:1] == ["#"] else cells)
+        return
+    csv.field_size_limit(2**31 - 1)
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    start = 1
+    for cells in reader:
+        yield Row(start, list(map(str.strip, cells)))
+        start = reader.line_num + 1
+
+
+def choose_separator(lines: Sequence[str]) -> str:
+    """The one that leaves most digits inside whole numbers, on rows of one length.
+
+    Counting fields alone would take the decimal commas of `1901;1,5;2,5` for separators.
+    """
+    if lines and (hint := _HINT.fullmatch(lines[0])):
+        return hint[1]
+    cut = any(len(line) > _LONG_LINE for line in lines)
+    lines = [line[: _LONG_LINE // 10].replace('"', "") if cut else line for line in lines]
+
+    def merit(separator: str) -> tuple[float, float]:
+        rows = [row for row in islice(split(lines, separator), 150) if row.filled]
+        if (width := usual_width(rows)) < 2:
+            return 0, 1.5 if separator == "," else 0
+        even = [row for row in rows if len(row.cells) == width or cut]
+        numbers = (cell for row in even for cell in row.cells if is_number(cell))
+        digits = sum(sum(map(str.isdigit, cell)) for cell in numbers)
+        # Anything may stand above a table, but little within or below it.
+        evenness = len(even) / sum(row.line >= even[0].line for row in rows)
+        # Spaces also stand inside labels, so they must win clearly.
+        weight = 0.5 if separator == " " else 1
+        return weight * digits * evenness**2, weight * len(even)
+
+    present = [mark for mark in SEPARATORS if mark in ", " or any(mark in line for line in lines)]
+    return max(present, key=merit)

@@ -1,0 +1,173 @@
+"""A fit with the names of its rows, columns and axes."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property, partial
+from typing import ClassVar, Protocol, TypeVar
+
+import numpy as np
+
+from reportgen._support.arrays import Floats, Integers, Labels, as_labels, cells
+from reportgen._support.formatting import counted, fixed, significant
+from reportgen.dataset import Dataset
+from reportgen.errors import ReportError
+from reportgen.numerics.fit import Fit
+from reportgen.numerics.identities import SecondOpinion, second_opinion
+from reportgen.results.dependence import Dependence
+from reportgen.results.model import Model
+from reportgen.results.recognition import recognise
+from reportgen.table import Record, Result, Table, Tables
+
+
+class _OfModel(Protocol):
+    @property
+    def model(self) -> Model: ...
+
+
+T = TypeVar("T", bound=_OfModel)
+
+
+@dataclass(frozen=True, eq=False)
+class Analysis(Result):
+    """What a step such as `pca` gives, and a block that needs one gets as its `source`.
+
+    `fit` has the numbers, such as `fit.scores`, `fit.loadings` and `fit.percent`, each with a
+    column for each axis. `active` are the positions of the dataset's variables that took part.
+    """
+
+    abbreviation: ClassVar[str]
+    axis_prefix: ClassVar[str]
+
+    dataset: Dataset
+    active: Integers
+    fit: Fit
+
+    @cached_property
+    def variables(self) -> Labels:
+        """The names of the variables that took part."""
+        return self.dataset.variables[self.active]
+
+    @cached_property
+    def components(self) -> Labels:
+        """The names of the axes that were kept."""
+        return self.axis_names(self.fit.count)
+
+    @cached_property
+    def model(self) -> Model:
+        history = self.dataset.history
+        return Model(history, self.variables, self.fit.without_rows(), self.components)
+
+    def own(self, result: T | None) -> T | None:
+        """`result` if it was computed from this analysis, and otherwise None."""
+        return result if result is not None and result.model is self.model else None
+
+    @cached_property
+    def second_opinion(self) -> SecondOpinion:
+        return second_opinion(self.fit)
+
+    @cached_property
+    def dependence(self) -> Dependence | None:
+        """The subjects or the order in time that every test must allow for, if there are any."""
+        return recognise(self.dataset, self.fit, self.variables.tolist())
+
+    @property
+    def effective_rows(self) -> float:
+        """How many independent rows of equal weight would be as informative."""
+        rows = self.fit.effective_rows
+        return min(rows, self.dependence.effective_rows) if self.dependence else rows
+
+    def axes(self, numbers: Sequence[int], option: str = "axes") -> Integers:
+        """The positions, from 0, of the axes that a user gave as `numbers`, from 1.
+
+        Raises `ReportError`, which points at `option`, for an axis that was not kept.
+        """
+        if max(numbers) > self.fit.count:
+            raise ReportError(
+                f"there is no {self.axis_name(max(numbers) - 1)}: the {self.abbreviation} has "
+                f"{counted(self.fit.count, 'component')}. Lower `{option}`, or keep more "
+                "components.",
+                option=option,
+            )
+        return np.array([number - 1 for number in numbers])
+
+    def leading_axes(self, numbers: Sequence[int] | None, usual: int) -> Integers:
+        """The positions of the axes `numbers` or, with none given, of up to `usual` first ones."""
+        return self.axes(numbers or range(1, min(self.fit.count, usual) + 1))
+
+    def axis_name(self, axis: int) -> str:
+        """Such as `PC1`, for the position 0."""
+        return f"{self.axis_prefix}{axis + 1}"
+
+    def axis_names(self, count: int) -> Labels:
+        return as_labels([self.axis_name(axis) for axis in range(count)])
+
+    def axis_title(self, axis: int) -> str:
+        """Such as `PC1 (68.8%)`, for the position 0."""
+        percent = self.fit.percent[axis]
+        share = fixed(percent, 1) if percent >= 0.05 else significant(percent, 1)
+        return f"{self.axis_name(axis)} ({share}%)"
+
+    def plane_titles(self, axes: Integers) -> tuple[str, str]:
+        return self.axis_title(axes[0]), self.axis_title(axes[1])
+
+    def by_variable(self, values: Floats) -> Table:
+        return Table.of_matrix(self.variables, self.components, values)
+
+    def tables(self) -> Tables:
+        fit, by_individual = self.fit, partial(self.dataset.table_of, self.components)
+        return {
+            "variance": self._variance,
+            "loadings": lambda: self.by_variable(fit.loadings),
+            "scores": lambda: by_individual(partial(cells, fit.scores)),
+            "coordinates": lambda: self.by_variable(fit.coordinates),
+            "correlations": lambda: self.by_variable(fit.correlations),
+            "variable_cos2": lambda: self.by_variable(fit.correlations**2),
+            "variable_contributions": lambda: self.by_variable(fit.variable_contributions),
+            "individual_cos2": lambda: by_individual(fit.individual_cos2),
+            "individual_contributions": lambda: by_individual(fit.individual_contributions),
+            "standardized": lambda: self.dataset.table_of(self.variables, fit.z.cells),
+        }
+
+    def _variance(self) -> Table:
+        percent = self.fit.percent
+        columns = {
+            "eigenvalue": self.fit.eigenvalues,
+            "percent": percent,
+            "cumulative": np.cumsum(percent),
+        }
+        return Table.of_columns(self.components, columns)
+
+    def record(self) -> Record:
+        """The other tables follow from these. The file's format fixes the name of the facts."""
+        following = float(self.fit.spectrum[self.fit.count])
+        facts = {"total_variance": self.fit.total_variance, "next_eigenvalue": following}
+        return Record(["variance", "loadings", "scores"], {"pca": facts}, axes="loadings")
+
+    def headline(self) -> str:
+        rows, columns = self.fit.shape
+        first = zip(self.components, self.fit.percent[:3], strict=False)
+        shares = ", ".join(f"{name} {fixed(share, 1)}%" for name, share in first)
+        return (
+            f"{counted(rows, 'individual')} and {counted(columns, 'variable')}. Variance: {shares}."
+        )
+
+    def rows_behind(self, table: str) -> Dataset:
+        return self.dataset
+
+
+class Pca(Analysis):
+    abbreviation, axis_prefix = "PCA", "PC"
+
+
+@dataclass(frozen=True, eq=False)
+class OfAnalysis(Result):
+    """A result that was computed from an analysis."""
+
+    analysis: Analysis
+
+    @property
+    def model(self) -> Model:
+        return self.analysis.model
+
+    def rows_behind(self, table: str) -> Dataset:
+        return self.analysis.dataset

@@ -1,0 +1,1 @@
+"""Writes the results file, and compares two of them."""
