@@ -79,6 +79,10 @@ class RowBlock(ABC):
     def row_sums(self) -> Floats: ...
 
     @abstractmethod
+    def minimum(self) -> float:
+        """The least value that is present."""
+
+    @abstractmethod
     def gaps(self) -> Gaps: ...
 
     @abstractmethod
@@ -138,6 +142,9 @@ class DenseBlock(RowBlock):
 
     def row_sums(self) -> Floats:
         return self.values @ np.ones(self.shape[1])
+
+    def minimum(self) -> float:
+        return float(np.fmin.reduce(self.values, axis=None, initial=np.inf))
 
     def gaps(self) -> Gaps:
         return Gaps(*np.nonzero(np.isnan(self.values)))

@@ -108,6 +108,12 @@ class SparseBlock(RowBlock):
             np.maximum(squares - 2 * (stored @ self.shift) + self.shift @ self.shift, 0)
         )
 
+    def minimum(self) -> float:
+        if self.shift is not None:
+            return DenseBlock(self.moments().minimum).minimum()
+        has_zero = self.raw.nnz < self.shape[0] * self.shape[1]
+        return float(np.fmin.reduce(self.stored.data, initial=0 if has_zero else np.inf))
+
     def gaps(self) -> Gaps:
         places = np.flatnonzero(np.isnan(self.raw.data))
         rows = np.searchsorted(self.raw.indptr, places, "right") - 1

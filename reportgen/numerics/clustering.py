@@ -129,6 +129,12 @@ def nearest(points: Floats, centres: Floats) -> Integers:
     return np.concatenate([(points[piece] @ centres.T - halves).argmax(axis=1) for piece in pieces])
 
 
+def _centres(points: Floats, masses: Floats, labels: Integers, count: int) -> Floats:
+    clusters, pieces = np.arange(count)[:, None], _pieces(len(points), count)
+    sums = sum((labels[piece] == clusters) * masses[piece] @ points[piece] for piece in pieces)
+    return sums / associations.totals(labels, masses, count)[:, None]
+
+
 def k_means(points: Floats, masses: Floats, start: Floats, passes: int) -> tuple[Integers, Floats]:
     """Lloyd's iteration, until no point moves. It stops short of emptying a cluster.
 
@@ -138,11 +144,11 @@ def k_means(points: Floats, masses: Floats, start: Floats, passes: int) -> tuple
     if not (filled := associations.totals(labels, masses, count) > 0).all():
         return k_means(points, masses, start[filled], passes)
     for _ in range(passes):
-        new = nearest(points, associations.centres(labels, count, points, masses))
+        new = nearest(points, _centres(points, masses, labels, count))
         if np.array_equal(new, labels) or not associations.totals(new, masses, count).all():
             break
         labels = new
-    return labels, associations.centres(labels, count, points, masses)
+    return labels, _centres(points, masses, labels, count)
 
 
 def silhouettes(points: Floats, partitions: list[Integers]) -> list[Floats]:

@@ -165,8 +165,8 @@ METHODS: dict[str, type[Transformation]] = {
 
 
 def _refuse_up_to(data: Dataset, bound: float, lacks: str) -> None:
-    if (too_low := data.moments.minimum <= bound).any():
-        column = int(too_low.argmax())
+    if data.matrix.minimum() <= bound:
+        column = int((data.moments.minimum <= bound).argmax())
         row, value = data.first_cell(column, lambda values: values <= bound)
         raise ReportError(
             f"row '{row}', column '{data.variables[column]}' is {general(value)}, which has no "
@@ -175,9 +175,9 @@ def _refuse_up_to(data: Dataset, bound: float, lacks: str) -> None:
 
 
 def _require_logarithms(data: Dataset, offset: float) -> None:
-    negative = (data.moments.minimum < 0).any()
-    remedy = _ALREADY_LOGGED if negative else "Give this step an `offset` such as 1."
-    _refuse_up_to(data, -offset, f"logarithm here. {remedy}")
+    if (lowest := data.matrix.minimum()) <= -offset:
+        remedy = _ALREADY_LOGGED if lowest < 0 else "Give this step an `offset` such as 1."
+        _refuse_up_to(data, -offset, f"logarithm here. {remedy}")
 
 
 def _rowwise(data: Dataset, function: Callable[[RowBlock], RowBlock]) -> Dataset:

@@ -80,9 +80,9 @@ class Transform(Step["Dataset"]):
         return self._transform(source, context)
 
     def _transform(self, source: Dataset, context: Context) -> Dataset:
-        from reportgen.preprocessing.transforms import METHODS
+        from reportgen.preprocessing.transforms import METHODS, Centring
 
-        if self.method != "diff":
+        if issubclass(METHODS[self.method], Centring):
             source.matrix.known_moments = context.remember(source.matrix.moments)
         options = {name: getattr(self, name) for name in _OPTIONS.get(self.method, ())}
         result = source.treat(METHODS[self.method].fit(source, **options), context.note)

@@ -38,8 +38,8 @@ def test_blocks_agree_with_numpy(storage, seed):
         (moments.variance, z.var(axis=0, ddof=1)),
         (moments.minimum, z.min(axis=0)),
         (moments.maximum, z.max(axis=0)),
-        (blocks.moments().minimum.min(), z.min()),
-        (BlockMatrix.of(storage(abs(values))).moments().minimum.min(), abs(values).min()),
+        (blocks.minimum(), z.min()),
+        (BlockMatrix.of(storage(abs(values))).minimum(), abs(values).min()),
     ]:
         np.testing.assert_allclose(found, expected, atol=1e-11)
 
@@ -52,6 +52,7 @@ def test_moments_pass_over_gaps(storage):
     np.testing.assert_allclose(moments.variance, np.nanvar(values, axis=0, ddof=1))
     np.testing.assert_array_equal(moments.minimum, np.nanmin(values, axis=0))
     assert moments.missing.tolist() == [30, 0, 1]
+    assert BlockMatrix.of(storage(values)).minimum() == np.nanmin(values)
 
 
 def test_constancy_does_not_depend_on_units():
