@@ -18,6 +18,7 @@ from reportgen._support.arrays import (
     is_everything,
     positions,
 )
+from reportgen._support.messages import say
 from reportgen.columns import Annotation, Categories, Quantities, with_dates
 from reportgen.errors import ReportError, listing, unknown
 from reportgen.matrix.block import RowBlock
@@ -321,7 +322,7 @@ class Dataset(Result):
             return
         found = listing(self.column_names, 5) or "nothing"
         remedy = "Set `variables`, or check `separator` and `decimal`, under `data`."
-        if sheet := dict(self.facts).get("Sheet"):
+        if sheet := dict(self.facts).get(say("fact", subject="sheet")):
             remedy = f"Choose another `sheet` under `data`. {sheet}"
         raise ReportError(f"{self.source_name} has no column of numbers, only {found}. {remedy}")
 

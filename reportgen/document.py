@@ -29,6 +29,15 @@ def slot(number: int) -> str:
     return f"\ue000{number}\ue001"
 
 
+class Slots(list[str]):
+    """Gathers the `values` of a `Prose`, for Markdown that comes from the catalogue."""
+
+    def hold(self, text: str) -> str:
+        """The slot that `text` will fill."""
+        self.append(text)
+        return slot(len(self) - 1)
+
+
 @dataclass(frozen=True)
 class Prose:
     """Markdown with TeX. `values` fill its slots after parsing, so that they stay text.

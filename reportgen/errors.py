@@ -113,7 +113,7 @@ def file_problems() -> Iterator[None]:
 
 
 def listing(names: Iterable[object], most: int = 8) -> str:
-    """`a, b and c`, or `a, b and 5 more`."""
+    """`a, b and c`, or `a, b and 5 more`, for the terminal. Reports use `messages.listed`."""
     every = list(names)
     texts = [str(name) for name in every[:most]]
     if len(every) > most:

@@ -6,6 +6,8 @@
   const button = (textContent, onclick) => make("button", { type: "button", textContent, onclick });
   const toolsOf = (element) =>
     element.querySelector(":scope > .tools") ?? element.appendChild(make("div", { className: "tools" }));
+  const words = JSON.parse(document.getElementById("page:words").textContent);
+  const say = (key, values = {}) => words[key].replace(/\{(\w+)\}/g, (_, name) => values[name]);
 
   let packed;
   function attachment(position) {
@@ -35,7 +37,8 @@
     const name = figure.id || "table";
     const svg = figure.querySelector(".picture > svg");
     const offer = (format, onclick) => {
-      const title = `Download ${figure.querySelector(".label")?.textContent.slice(0, -1) ?? "this"} as ${format}`;
+      const label = figure.querySelector(".label")?.textContent.slice(0, -1);
+      const title = say(label ? "download" : "download-unlabelled", { label, format });
       toolsOf(figure).append(Object.assign(button(format, onclick), { title, ariaLabel: title }));
     };
     if (svg) offer("SVG", () => save(standalone(svg), `${name}.svg`, "image/svg+xml"));
@@ -81,8 +84,9 @@
       const rows = matches(points);
       show(points, rows);
       const count = new Set(rows.map((row) => points.names[row])).size;
-      const among = points.partial ? ` among the ${points.names.length.toLocaleString("en")} that this page names` : "";
-      status.textContent = search.value.trim() && `${count || "None"} found${among}`;
+      const key = `found${count ? "" : "-none"}${points.partial ? "-among" : ""}`;
+      const total = points.names.length.toLocaleString("en");
+      status.textContent = search.value.trim() && say(key, { count, total });
     }
 
     async function hover(event) {
@@ -99,7 +103,7 @@
     }
 
     const status = make("span", { role: "status" });
-    const search = make("input", { type: "search", placeholder: "Find by name", ariaLabel: "Find a point by name", oninput: find });
+    const search = make("input", { type: "search", placeholder: say("find"), ariaLabel: say("find-label"), oninput: find });
     toolsOf(svg.closest("figure")).append(status, search);
     svg.onpointermove = svg.onpointerdown = hover;
     svg.onmouseleave = find;
@@ -168,12 +172,12 @@
 
   function addFolding(solutions) {
     const anyOpen = () => solutions.some((solution) => solution.open);
-    const toggle = button("Hide solutions", () => {
+    const toggle = button(say("hide-solutions"), () => {
       const open = !anyOpen();
       for (const solution of solutions) solution.open = open;
     });
     for (const solution of solutions)
-      solution.ontoggle = () => (toggle.textContent = `${anyOpen() ? "Hide" : "Show"} solutions`);
+      solution.ontoggle = () => (toggle.textContent = say(anyOpen() ? "hide-solutions" : "show-solutions"));
     toolsOf(document.querySelector("header")).append(toggle);
   }
 

@@ -42,7 +42,30 @@ def grouped(value: float) -> str:
     return f"{int(value):,}" if float(value).is_integer() and abs(value) < 1e15 else general(value)
 
 
+def share(percent: float) -> str:
+    """One decimal, or two significant digits for less than 1%."""
+    return fixed(percent, 1) if percent >= 1 else significant(percent, 2)
+
+
+def signed(value: float) -> str:
+    """Two decimals and a true minus sign, as for a correlation."""
+    return fixed(value, 2).replace("-", "−")
+
+
+def unbroken(text: str) -> str:
+    """So that no line ends inside `n − 1` or `p < 0.001`."""
+    return re.sub(r"(?<=\b\w) ([−+=<]) ", "\u00a0\\1\u00a0", text)
+
+
+def uncapitalized(text: str) -> str:
+    """For a sentence that goes inside another. An acronym or a person's name keeps its capital."""
+    first = text.partition(" ")[0]
+    is_common = first[1:] == first[1:].lower() and "'" not in first
+    return text[:1].lower() + text[1:] if is_common else text
+
+
 def counted(number: int, noun: str, plural: str = "") -> str:
+    """For the terminal, which stays English. A report's plurals are in the catalogue."""
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 

@@ -6,10 +6,9 @@ from typing import TYPE_CHECKING, Annotated
 
 from pydantic import Field
 
-from reportgen._support.formatting import fixed
+from reportgen._support.messages import listed, say, sentences
 from reportgen.blocks.base import Axes, Captioned, part_shown
 from reportgen.document import Node, Prose
-from reportgen.errors import listing
 from reportgen.kinds import Context
 from reportgen.options import Count
 
@@ -38,19 +37,22 @@ class AssociationMap(Captioned["Associations"]):
         from reportgen.results.associations import LEVEL
 
         if source.untested and not source.links:
-            reasons = (f"{name} has {why}" for name, why in source.untested.items())
-            words = "No annotation can be tested against the components: %s."
-            return [Prose.of(words, listing(reasons, 5))]
+            reasons = (
+                say("has-obstacle", name=name, obstacle=why)
+                for name, why in source.untested.items()
+            )
+            return [Prose.of("%s", say("associations-none-testable", reasons=listed(reasons, 5)))]
         if not source.links:
-            return [Prose("The data have no annotation to test against the components.")]
+            return [Prose(say("associations-none"))]
         rank = source.analysis.fit.rank
         axes = source.analysis.axes(self.axes or range(1, min(rank, 10) + 1))
         rows = ranked(source.explained, self.top)
         table = source.tables()["shares"]().take(rows, axes)
         values, significant = table.matrix(), source.p_values[np.ix_(rows, axes)] < LEVEL
         cells = np.argwhere(significant)[ranked(values[significant], 3)]
-        strongest = listing(
-            f"{table.labels[r]} on {table.names[c]} ({fixed(values[r, c], 2)})" for r, c in cells
+        strongest = listed(
+            say("associations-link", name=table.labels[r], axis=table.names[c], share=values[r, c])
+            for r, c in cells
         )
         draw = partial(
             associations.shares,
@@ -61,14 +63,14 @@ class AssociationMap(Captioned["Associations"]):
         )
         figure = self.figure(
             draw,
-            "The share of each component's variance that each annotation explains (r² or η²).",
-            f"A heat map. The strongest links are {strongest}."
-            if strongest
-            else "A heat map in which no link is significant.",
+            say("associations-caption"),
+            say("associations-alt", links=strongest),
             height=20 + 20 * len(rows),
             width=100 + 44 * len(axes),
-            note=f"A star marks an adjusted p-value under {LEVEL}. "
-            + part_shown(len(rows), len(source.links), "top annotations"),
+            note=sentences(
+                say("associations-stars", level=LEVEL),
+                part_shown(len(rows), len(source.links), "top-annotations"),
+            ),
             data=table,
         )
         return [figure]

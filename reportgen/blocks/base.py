@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Annotated, Any
@@ -10,14 +9,14 @@ from typing import TYPE_CHECKING, Annotated, Any
 from pydantic import AfterValidator, BeforeValidator, Field
 
 from reportgen import document
-from reportgen._support import formatting
+from reportgen._support.messages import listed, say, sentences
 from reportgen.document import TEXT_WIDTH, Figure, Prose, Words
 from reportgen.errors import ReportError, listing, located
 from reportgen.kinds import Block, Context, Source
 from reportgen.options import Count, Identifier, Several, colour
 
 if TYPE_CHECKING:
-    from reportgen._support.arrays import Floats, Integers
+    from reportgen._support.arrays import Floats, Integers, Labels
     from reportgen.columns import Annotation
     from reportgen.dataset import Dataset
     from reportgen.plots.points import Colouring
@@ -91,7 +90,7 @@ class Captioned(Numbered[Source]):
         width, height = min(width, TEXT_WIDTH), min(height, _TALLEST)
         scale = self.width / 100 * TEXT_WIDTH / width if self.width else 1
         size = (width * scale, min(height * max(scale, _LEAST_HEIGHT_SHARE), _TALLEST))
-        return Figure(draw, *size, self.caption or caption, alt, note.strip(), data, self.id)
+        return Figure(draw, *size, self.caption or caption, alt, note, data, self.id)
 
 
 def table_node(
@@ -102,7 +101,7 @@ def table_node(
         (tuple(data.labels), *map(tuple, data.texts(digits))),
         (False, *(values.dtype.kind in "fiu" for values in data.columns)),
         caption,
-        note.strip(),
+        note,
         data,
         id,
     )
@@ -140,29 +139,17 @@ def warn_of_ties(
     tied = tied[tied >= ties.ALWAYS_READ]
     first, second = np.isin(tied, axes), np.isin(tied + 1, axes)
     if len(shown := tied[first ^ second if together else first | second]):
-        context.warn(f"{ties.in_words(analysis, shown)} Set `axes` to show others.")
+        context.warn(sentences(ties.in_words(analysis, shown), say("tied-axes-remedy")))
 
 
-def coloured_by(name: str | None) -> str:
-    return f", coloured by {name}" if name else ""
+def part_shown(shown: int, total: int, part: str) -> str:
+    """A caption's note, such as `The first 30 of 1,000 rows are shown.` for `first-rows`."""
+    return say("part-shown", part=part, shown=shown, total=total) if shown < total else ""
 
 
-def unbroken(text: str) -> str:
-    """So that no line ends inside `n − 1` or `p < 0.001`."""
-    return re.sub(r"(?<=\b\w) ([−+=<]) ", "\u00a0\\1\u00a0", text)
-
-
-def part_shown(shown: int, total: int, what: str) -> str:
-    """A caption's note, such as `The first 30 of 1,000 variables are shown.`"""
-    which, _, noun = what.partition(" ")
-    if shown >= total:
-        return ""
-    return f"The {which} {shown:,} of {total:,} {noun} are shown. "
-
-
-def extremes(names: Sequence[str] | Any, values: Floats, most: int = 3) -> str:
+def extremes(names: Sequence[str] | Labels, values: Floats, most: int = 3) -> str:
     """`a (1.2), b (0.9) and c (−0.8)`: the values of greatest size, for alt text."""
     from reportgen.numerics.describe import ranked
 
     top: Integers = ranked(abs(values), most)
-    return listing(f"{names[at]} ({formatting.significant(values[at])})" for at in top)
+    return listed(say("name-and-value", name=names[at], value=values[at]) for at in top)

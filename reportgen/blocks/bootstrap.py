@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
-from reportgen._support.formatting import general
+from reportgen._support.messages import listed, say, sentences
 from reportgen.blocks.base import Axes, Captioned, extremes, part_shown
 from reportgen.document import Node, Prose
-from reportgen.errors import ReportError, listing
+from reportgen.errors import ReportError
 from reportgen.kinds import Context
 from reportgen.options import Count
 
@@ -17,22 +17,15 @@ if TYPE_CHECKING:
     from reportgen._support.arrays import Floats
     from reportgen.results.bootstrap import Stability
 
-_BECAUSE = {
-    "unstable": "the direction is unstable",
-    "like noise": "unrelated series could look as steady, so stability is not established",
-    "too few units": "there are too few subjects or runs of rows to resample",
-    "too few rows": "there are too few rows",
-    "filled gaps": "over 5% of the values were filled in, not measured",
-    "not leading": "an earlier axis has none",
-}
+_REASONS = ("unstable", "like noise", "too few units", "too few rows", "filled gaps", "not leading")
 
 
 def _without_intervals(source: Stability, axes: Sequence[int]) -> str:
-    sentences = []
-    for reason, because in _BECAUSE.items():
-        if names := [f"PC{axis + 1}" for axis in axes if source.withheld[axis] == reason]:
-            sentences.append(f"No interval is given for {listing(names)}, because {because}. ")
-    return "".join(sentences)
+    said = []
+    for reason in _REASONS:
+        if names := [source.analysis.axis_name(at) for at in axes if source.withheld[at] == reason]:
+            said.append(say("no-interval", axes=listed(names), reason=reason.replace(" ", "-")))
+    return sentences(*said)
 
 
 class AxisStability(Captioned["Stability"]):
@@ -46,13 +39,10 @@ class AxisStability(Captioned["Stability"]):
         from reportgen.plots import intervals
         from reportgen.results.bootstrap import STABLE_WITHIN
 
-        names, level = source.analysis.components[: source.count], general(100 * source.level)
+        names = source.analysis.components[: source.count]
         percent = source.analysis.fit.percent[: source.count]
-        heading = "Share" + f", with {level}% interval" * (not all(source.withheld))
+        heading = say("stability-share", level=None if all(source.withheld) else 100 * source.level)
         variance = intervals.Estimates(heading, names.tolist(), percent, source.percent)
-        drawn = (
-            source.analysis.dependence.units_in_words if source.analysis.dependence else "the rows"
-        )
         draw = partial(
             intervals.stability,
             variance=variance,
@@ -62,12 +52,18 @@ class AxisStability(Captioned["Stability"]):
         )
         figure = self.figure(
             draw,
-            f"Stability of the axes over {source.resamples:,} resamples of {drawn}.",
-            f"Stable axes: {listing(names[source.stable]) or 'none'}. "
-            f"Unstable axes: {listing(names[~source.stable]) or 'none'}.",
+            say(
+                "stability-caption",
+                resamples=source.resamples,
+                drawn=source.analysis.units_in_words,
+            ),
+            say(
+                "stability-alt",
+                stable=listed(names[source.stable]),
+                unstable=listed(names[~source.stable]),
+            ),
             height=55 + 19 * source.count,
-            note="A bar covers 95% of resamples, and the axis is stable if it stops short of the "
-            "dashed line. " + _without_intervals(source, range(source.count)),
+            note=sentences(say("stability-note"), _without_intervals(source, range(source.count))),
             data=source.tables()["axes"](),
         )
         return [figure]
@@ -96,11 +92,13 @@ class LoadingIntervals(Captioned["Stability"]):
         asked = analysis.axes(self.axes or range(1, min(source.count, 3) + 1)).tolist()
         if max(asked) >= source.count:
             raise ReportError(
-                f"the bootstrap stopped at PC{source.count}. Raise its `components`.", option="axes"
+                f"the bootstrap stopped at {analysis.axis_name(source.count - 1)}. Raise its "
+                "`components`.",
+                option="axes",
             )
         given = [axis for axis in asked if not source.withheld[axis]]
         if not given:
-            return [Prose.of("%s", _without_intervals(source, asked).strip())]
+            return [Prose.of("%s", _without_intervals(source, asked))]
         for axis in given:
             values, ends = analysis.fit.loadings[:, axis], source.loadings[..., axis]
             top = ranked(abs(values), self.top)
@@ -109,21 +107,30 @@ class LoadingIntervals(Captioned["Stability"]):
             panels.append(
                 intervals.Estimates(analysis.axis_title(axis), names, values[top], ends[:, top])
             )
-            name = f"PC{axis + 1}"
+            name = analysis.axis_name(axis)
             columns |= {name: values, f"{name}_low": ends[0], f"{name}_high": ends[1]}
         longest = max(len(name) for panel in panels for name in panel.names)
         across = min(bars.panel_columns(len(panels)), 3 if longest <= 12 else 2)
         first = analysis.fit.loadings[:, given[0]]
         figure = self.figure(
             partial(intervals.loadings, panels=panels, columns=across),
-            f"Loadings on {listing(analysis.components[given])}, with "
-            f"{general(100 * source.level)}% bootstrap intervals.",
-            f"Largest loadings on PC{given[0] + 1}: {extremes(analysis.variables, first)}.",
+            say(
+                "loading-intervals-caption",
+                axes=listed(analysis.components[given]),
+                level=100 * source.level,
+            ),
+            say(
+                "loadings-alt",
+                axis=analysis.axis_name(given[0]),
+                loadings=extremes(analysis.variables, first),
+            ),
             height=-(-len(panels) // across) * (55 + 13 * len(top)),
             width=330 * len(panels),
-            note="A hollow dot's interval includes zero. "
-            + part_shown(len(top), len(first), "largest loadings")
-            + _without_intervals(source, asked),
+            note=sentences(
+                say("loading-intervals-note"),
+                part_shown(len(top), len(first), "largest-loadings"),
+                _without_intervals(source, asked),
+            ),
             data=Table.of_columns(analysis.variables, columns),
         )
         return [figure]

@@ -6,10 +6,11 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, Self, cast
 
 from pydantic import Field, model_validator
 
-from reportgen._support.formatting import cell, counted, significant
+from reportgen._support.formatting import cell
+from reportgen._support.messages import listed, say, sentences, series
 from reportgen.blocks.base import Captioned, Palette, part_shown
 from reportgen.document import Node
-from reportgen.errors import ReportError, listing, located
+from reportgen.errors import ReportError, located
 from reportgen.kinds import Context
 from reportgen.options import Count, Refers, Several
 
@@ -32,7 +33,6 @@ _ONLY_FOR = {
     "log": ("line",),
     "x_label": ("scatter", "line", "histogram"),
 }
-_AMBIGUOUS = "The day and the month in '{}' could be either way round. Write dates as 2021-03-04."
 
 # The drawing, its height, and what the caption must add.
 Drawn = tuple[partial[None], float, str]
@@ -105,13 +105,18 @@ class Chart(Captioned[None]):
         }
         draw, height, note = methods[self.type](table, x, y, self._colouring(table, context))
         lead = str(x) if self.type == "histogram" else y[0]
-        subject = f"the distribution of {x}" if self.type == "histogram" else listing(y)
-        against = f" against {x}" if x and self.type in ("scatter", "line") else ""
-        grouped = f", by {self.color}" if self.color else ""
-        caption = f"From {self.result}: {subject}{against}{grouped}."
+        caption = say(
+            "chart-caption",
+            result=self.result,
+            type=self.type,
+            x=None if self.type in ("bar", "heatmap") else x,
+            y=listed(y),
+            colour=self.color,
+        )
         used = [name for name in dict.fromkeys([x, lead, *y, self.color]) if name in table.names]
         data = table.take(columns=[table.names.tolist().index(name) for name in used[:50]])
-        alt = f"A {self.type} chart. {lead} runs {_span(table, lead)}."
+        low, high = _ends(table, lead)
+        alt = say("chart-alt", type=self.type, name=lead, low=low, high=high)
         return [self.figure(draw, caption, alt, height=height, width=430, note=note, data=data)]
 
     def _colouring(self, table: Table, context: Context) -> Colouring:
@@ -176,10 +181,8 @@ class Chart(Captioned[None]):
 
         across = _positions(table, x, "x")
         if across.ambiguous:
-            context.warn(
-                f"{_AMBIGUOUS.format(x or table.label_name)} Until then, the chart spaces them "
-                "evenly, in the order of the rows."
-            )
+            ambiguous = say("chart-ambiguous-dates", name=x or table.label_name)
+            context.warn(sentences(ambiguous, say("chart-evenly-spaced")))
         kept = ~np.isnan(across.values)
         lines = []
         for place, column in enumerate(y):
@@ -190,7 +193,7 @@ class Chart(Captioned[None]):
                 )
             for look, group, rows in _groups(colours, len(values)):
                 rows = rows[kept[rows]]
-                name = ", ".join(filter(None, [column * (len(y) > 1), group]))
+                name = series([len(y) > 1 and column, group])
                 look = look * len(y) + place
                 lines.append(
                     curves.Curve(
@@ -199,7 +202,9 @@ class Chart(Captioned[None]):
                 )
         draw = partial(
             curves.curves,
-            panels=[curves.CurvePanel(lines, self.y_label or (y[0] if len(y) == 1 else "Value"))],
+            panels=[
+                curves.CurvePanel(lines, self.y_label or (y[0] if len(y) == 1 else say("value")))
+            ],
             x_title=self.x_label or x or table.label_name,
             log=self.log,
             whole=bool((across.values[kept] % 1 == 0).all()),
@@ -216,9 +221,9 @@ class Chart(Captioned[None]):
         rankings = [
             bars.Ranking(name * (len(y) > 1), names, _numbers(head, name, "y")) for name in y
         ]
-        title = self.y_label or (y[0] if len(y) == 1 else "Value")
+        title = self.y_label or (y[0] if len(y) == 1 else say("value"))
         height = -(-len(y) // bars.panel_columns(len(y))) * (55 + 13 * len(names))
-        note = part_shown(len(names), len(table.labels), "first rows")
+        note = part_shown(len(names), len(table.labels), "first-rows")
         return partial(bars.ranked, rankings=rankings, title=title), height, note
 
     def _histogram(self, table: Table, x: str | None, y: list[str], colours: Colouring) -> Drawn:
@@ -240,10 +245,10 @@ class Chart(Captioned[None]):
             edges=edges,
             stacks=stacks,
             x=scales.linear(ends, self.x_label or str(x), pad=0.02, **options),
-            y_title=self.y_label or "Count",
+            y_title=self.y_label or say("count"),
             key=colours.title,
         )
-        return draw, 200, "The groups are stacked." * (len(stacks) > 1)
+        return draw, 200, say("chart-stacked") if len(stacks) > 1 else ""
 
     def _heatmap(self, table: Table, x: str | None, y: list[str], colours: Colouring) -> Drawn:
         import numpy as np
@@ -263,8 +268,10 @@ class Chart(Captioned[None]):
             limits=(-reach if least < 0 else least if reach / 2 < least < reach else 0, reach),
             printed=0.1 <= reach < 100,
         )
-        note = part_shown(len(values), len(table.labels), "first rows")
-        note += part_shown(len(shown), len(y), "first columns")
+        note = sentences(
+            part_shown(len(values), len(table.labels), "first-rows"),
+            part_shown(len(shown), len(y), "first-columns"),
+        )
         return draw, float(np.clip(70 + 15 * len(values), 130, 400)), note
 
     def _row_names(self, table: Table) -> list[str]:
@@ -308,7 +315,7 @@ def _measured(table: Table, name: str, option: str) -> Positions:
     """For a side of a chart that needs numbers or times."""
     found = _positions(table, name, option)
     if found.ambiguous:
-        raise ReportError(_AMBIGUOUS.format(name), option=option)
+        raise ReportError(say("chart-ambiguous-dates", name=name), option=option)
     if found.names and not found.in_time:
         message = f"'{name}' holds no numbers or dates. Choose another column."
         raise ReportError(message, option=option)
@@ -322,21 +329,19 @@ def _in_time_order(table: Table, name: str | None) -> Table:
     return table.take(np.argsort(found.values, kind="stable")) if found.in_time else table
 
 
-def _span(table: Table, name: str) -> str:
+def _ends(table: Table, name: str) -> list[str]:
+    """The least and the greatest value of a column."""
     import numpy as np
 
     found = _positions(table, name, "y")
     ends = [np.nanargmin(found.values), np.nanargmax(found.values)]
-    low, high = (
-        map(cell, _column(table, name)[ends].tolist())
-        if found.in_time
-        else map(significant, found.values[ends])
-    )
-    return f"from {low} to {high}"
+    if found.in_time:
+        return [cell(value) for value in _column(table, name)[ends].tolist()]
+    return [say("rounded", value=value) for value in found.values[ends]]
 
 
 def _left_out(kept: Mask) -> str:
-    return "" if kept.all() else f"Left out for gaps: {counted(int((~kept).sum()), 'row')}."
+    return "" if kept.all() else say("chart-gaps", count=(~kept).sum())
 
 
 def _groups(colours: Colouring, count: int) -> list[tuple[int, str, Integers]]:
@@ -353,7 +358,7 @@ def _groups(colours: Colouring, count: int) -> list[tuple[int, str, Integers]]:
             option="color",
         )
     codes = np.where(by.gaps, len(by.levels), by.codes)
-    names = [*by.levels, "missing"]
+    names = [*by.levels, say("missing")]
     return [
         (code, names[code], np.flatnonzero(codes == code)) for code in np.unique(codes).tolist()
     ]

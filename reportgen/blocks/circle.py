@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Literal
 
+from reportgen._support.messages import listed, say, sentences
 from reportgen.blocks.base import (
     Captioned,
     Palette,
@@ -60,7 +61,7 @@ class CorrelationCircle(Captioned["Analysis"]):
             colours = Colouring("cos²", Quantities(cos2[top]), self.palette, (0, 1))
         elif self.color:
             shares = fit.over_axes(fit.variable_contributions[:, axes], axes)
-            colours = Colouring("Contribution (%)", Quantities(shares[top]), self.palette)
+            colours = Colouring(say("contribution-percent"), Quantities(shares[top]), self.palette)
         with located(option="annotations"):
             annotations = self._annotations(source, axes, context)
         draw = partial(
@@ -71,12 +72,14 @@ class CorrelationCircle(Captioned["Analysis"]):
         )
         figure = self.figure(
             draw,
-            f"Correlations of the variables with PC{self.axes[0]} and PC{self.axes[1]}.",
-            f"A correlation circle. Best represented: {extremes(source.variables, cos2)}.",
+            say("circle-caption", axes=listed(source.components[axes])),
+            say("circle-alt", variables=extremes(source.variables, cos2)),
             height=280,
             width=380 + 50 * bool(self.color),
-            note=part_shown(len(top), len(cos2), "best-represented variables")
-            + "Dashed arrows are annotations, which took no part in the fit." * bool(annotations),
+            note=sentences(
+                part_shown(len(top), len(cos2), "best-variables"),
+                annotations and say("circle-annotations"),
+            ),
             data=source.tables()["correlations"]().take(top, axes),
         )
         return [figure]

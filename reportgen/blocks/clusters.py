@@ -9,10 +9,9 @@ from typing import TYPE_CHECKING, Annotated
 
 from pydantic import Field
 
-from reportgen._support.formatting import counted, fixed
+from reportgen._support.messages import listed, say, sentences
 from reportgen.blocks.base import Captioned, Palette, extremes, part_shown
 from reportgen.document import Node, Prose
-from reportgen.errors import listing
 from reportgen.kinds import Block, Context
 from reportgen.options import Count, Integer
 
@@ -47,11 +46,14 @@ class Dendrogram(Captioned["Clustered"]):
         sizes = np.bincount(branch, found.sizes).astype(int)
         named = len(found.labels) <= 200
         names = [
-            source.individuals[found.members[leaf]] if size == 1 and named else counted(size, "row")
+            source.individuals[found.members[leaf]]
+            if size == 1 and named
+            else say("rows", count=size)
             for leaf, size in zip(leaves, sizes.tolist(), strict=True)
         ]
         keys = [
-            f"{n} ({s:,})" for n, s in zip(clusters.names, clusters.annotation.sizes, strict=True)
+            say("name-and-count", name=n, count=s)
+            for n, s in zip(clusters.names, clusters.annotation.sizes, strict=True)
         ]
         draw = partial(
             trees.dendrogram,
@@ -62,15 +64,16 @@ class Dendrogram(Captioned["Clustered"]):
             keys=keys,
             palette=self.palette,
         )
-        subject = "individuals" if clusters.exact else "k-means clusters"
         figure = self.figure(
             draw,
-            f"Ward's tree of the {subject}, on {counted(clusters.components, 'component')}.",
-            f"A dendrogram of {found.count} clusters, of these sizes: {listing(keys)}.",
+            say("dendrogram-caption", ward=clusters.exact, components=clusters.components),
+            say("dendrogram-alt", count=found.count, sizes=listed(keys)),
             height=max(45 + 10 * count, 30 + 12 * min(found.count, 20), 110),
             width=420,
-            note=f"The dashed line cuts it into {found.count} clusters. " * (found.count < count)
-            + f"Only the top {count} branches are drawn." * (count < tree.leaves),
+            note=sentences(
+                found.count < count and say("dendrogram-cut", count=found.count),
+                count < tree.leaves and say("dendrogram-top", count=count),
+            ),
             data=source.tables()["groups"](),
         )
         return [figure]
@@ -85,21 +88,25 @@ class ClusterList(Block["Clustered"]):
 
     def show(self, source: Clustered, context: Context) -> Sequence[Node]:
         groups, typical = source.tables()["groups"](), source.clusters.typical()
-        phrases = {"high": "High in", "low": "Low in", "mostly": "Mostly"}
-        lines, values = [], []
+        values: list[str] = []
         for at, name in enumerate(groups.labels):
             row = dict(zip(groups.names, (column[at] for column in groups.columns), strict=True))
-            size, several = counted(row["count"], "individual"), row["count"] > 1
-            if several and not math.isnan(row["silhouette"]):
-                size += f", silhouette {fixed(row['silhouette'], 2).replace('-', '−')}"
-            member = "Most typical" if several else "Its member"
-            lines.append(f"- **{name}** ({size}). %s {member}: %s.")
-            marks = " ".join(f"{words} {row[key]}." for key, words in phrases.items() if row[key])
-            values += [
-                marks,
-                "row " * (typical[at].isdigit() and not source.index_name) + typical[at],
+            count, width = row["count"], row["silhouette"]
+            size = say(
+                "cluster-size",
+                count=count,
+                measured=count > 1 and not math.isnan(width),
+                silhouette=width,
+            )
+            marks = [
+                say("cluster-marks", mark=mark, names=row[mark])
+                for mark in ("high", "low", "mostly")
+                if row[mark]
             ]
-        return [Prose.of("\n".join(lines), *values)]
+            numbered = typical[at].isdigit() and not source.index_name
+            member = say("cluster-member", count=count, numbered=numbered, name=typical[at])
+            values += [name, size, sentences(*marks, member)]
+        return [Prose.of("\n".join(["- **%s** (%s). %s"] * len(typical)), *values)]
 
 
 class ClusterProfiles(Captioned["Clustered"]):
@@ -132,18 +139,24 @@ class ClusterProfiles(Captioned["Clustered"]):
             values=values,
             rows=table.labels.tolist(),
             columns=table.names.tolist(),
-            title="Mean (sd)",
+            title=say("cluster-profiles-key"),
             limits=(-limit, limit),
             printed=True,
         )
         figure = self.figure(
             draw,
-            "The clusters' means, in standard deviations from the overall mean.",
-            f"A heat map. Furthest from the mean in C1: {extremes(table.labels, values[:, 0])}.",
+            say("cluster-profiles-caption"),
+            say(
+                "cluster-profiles-alt",
+                cluster=table.names[0],
+                means=extremes(table.labels, values[:, 0]),
+            ),
             height=max(24 + (18 if len(chosen) <= 12 else 12) * len(chosen), 125),
             width=170 + 36 * len(table.names),
-            note=part_shown(len(chosen), len(clusters.analysis.variables), "top variables")
-            + "Colours stop at 3." * bool(abs(values).max() > limit),
+            note=sentences(
+                part_shown(len(chosen), len(clusters.analysis.variables), "top-variables"),
+                abs(values).max() > limit and say("cluster-profiles-limit"),
+            ),
             data=table,
         )
         return [figure]

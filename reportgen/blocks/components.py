@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Literal
 
+from reportgen._support.messages import listed, say, sentences
 from reportgen.blocks.base import Axes, Captioned, extremes, part_shown, warn_of_ties
 from reportgen.document import Figure, Node
-from reportgen.errors import listing
 from reportgen.kinds import Context
 from reportgen.options import Count
 
@@ -41,14 +41,14 @@ class Ranked(Captioned["Analysis"]):
 
         top = ranked(values, self.top)
         rankings = [bars.Ranking("", table.labels[top].tolist(), values[top])]
-        note = "" if reference is None else "The dashed line marks an equal share for all. "
+        note = reference is not None and say("ranking-equal-share")
         return self.figure(
             partial(bars.ranked, rankings=rankings, title=title, reference=reference),
             caption,
-            f"{caption} The highest are {extremes(table.labels, values)}.",
+            sentences(caption, say("ranking-highest", values=extremes(table.labels, values))),
             height=40 + len(top) * (13 if len(top) > 6 else 18),
             width=380,
-            note=note + part_shown(len(top), len(values), f"top {self.elements}"),
+            note=sentences(note, part_shown(len(top), len(values), f"top-{self.elements}")),
             data=Table.of_columns(table.labels[top], {title: values[top]}),
         )
 
@@ -67,8 +67,8 @@ class Contributions(Ranked):
         warn_of_ties(source, axes, context, together=True)
         table = self.on_axes(source, "contributions", axes)
         values = source.fit.over_axes(table.matrix(), axes)
-        caption = f"Contributions of the {self.elements} to {listing(table.names)}."
-        return [self.bars(table, values, "Contribution (%)", caption, 100 / len(values))]
+        caption = say("contributions-caption", elements=self.elements, axes=listed(table.names))
+        return [self.bars(table, values, say("contribution-percent"), caption, 100 / len(values))]
 
 
 class Cos2(Ranked):
@@ -91,9 +91,9 @@ class Cos2(Ranked):
         axes = source.leading_axes(self.axes, 2 if self.style == "bars" else 12)
         table = self.on_axes(source, "cos2", axes)
         totals = table.matrix().sum(axis=1)
-        caption = f"Quality of representation (cos²) of the {self.elements}"
         if self.style == "bars":
-            return [self.bars(table, totals, "cos²", f"{caption} on {listing(table.names)}.")]
+            caption = say("cos2-caption", elements=self.elements, axes=listed(table.names))
+            return [self.bars(table, totals, "cos²", caption)]
         shown = table.take(np.sort(ranked(totals, self.top)))
         draw = partial(
             matrices.heat_map,
@@ -106,11 +106,16 @@ class Cos2(Ranked):
         )
         figure = self.figure(
             draw,
-            f"{caption} on each component.",
-            f"{caption}. Highest on {table.names[0]}: {extremes(table.labels, table.columns[0])}.",
+            say("cos2-map-caption", elements=self.elements),
+            say(
+                "cos2-map-alt",
+                elements=self.elements,
+                axis=table.names[0],
+                values=extremes(table.labels, table.columns[0]),
+            ),
             height=max(24 + 16 * len(shown.labels), 125),
             width=170 + 30 * len(shown.names),
-            note=part_shown(len(shown.labels), len(totals), f"top {self.elements}"),
+            note=part_shown(len(shown.labels), len(totals), f"top-{self.elements}"),
             data=shown,
         )
         return [figure]
@@ -139,8 +144,12 @@ class Loadings(Captioned["Analysis"]):
         draw, height, note = (self._bars if self.style == "bars" else self._curves)(table, headings)
         figure = self.figure(
             draw,
-            f"Loadings of the variables on {listing(table.names)}.",
-            f"Largest loadings on {table.names[0]}: {extremes(table.labels, table.columns[0])}.",
+            say("loadings-caption", axes=listed(table.names)),
+            say(
+                "loadings-alt",
+                axis=table.names[0],
+                loadings=extremes(table.labels, table.columns[0]),
+            ),
             height=height,
             width=330 * len(axes) if self.style == "bars" else 468,
             note=note,
@@ -158,9 +167,9 @@ class Loadings(Captioned["Analysis"]):
             rankings.append(bars.Ranking(heading, table.labels[top].tolist(), values[top]))
         rows = -(-len(headings) // bars.panel_columns(len(headings)))
         return (
-            partial(bars.ranked, rankings=rankings, title="Loading"),
+            partial(bars.ranked, rankings=rankings, title=say("loading")),
             rows * (55 + 12 * len(top)),
-            part_shown(len(top), len(table.labels), "largest loadings"),
+            part_shown(len(top), len(table.labels), "largest-loadings"),
         )
 
     def _curves(self, table: Table, headings: list[str]) -> tuple[partial[None], float, str]:
@@ -172,8 +181,13 @@ class Loadings(Captioned["Analysis"]):
             curves.Curve(heading, x.values, values, look)
             for look, (heading, values) in enumerate(zip(headings, table.columns, strict=True))
         ]
-        panels = [curves.CurvePanel(lines, "Loading")]
+        panels = [curves.CurvePanel(lines, say("loading"))]
         draw = partial(
-            curves.curves, panels=panels, x_title="Variable", zero=True, names=x.names, time=x.time
+            curves.curves,
+            panels=panels,
+            x_title=say("variable"),
+            zero=True,
+            names=x.names,
+            time=x.time,
         )
         return draw, 220, ""

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING, ClassVar, Literal
 
-from reportgen._support.formatting import significant
-from reportgen.blocks.base import Captioned, Palette, coloured_by, colouring, extremes, part_shown
+from reportgen._support.messages import say, sentences
+from reportgen.blocks.base import Captioned, Palette, colouring, extremes, part_shown
 from reportgen.document import Node
 from reportgen.errors import ReportError, located
 from reportgen.kinds import Context
@@ -39,7 +39,7 @@ class OfVariables(Captioned["Dataset"]):
             if not least <= (len(named) or min(total, self.most)) <= 2 * self.most:
                 raise ReportError(f"{self.kind} shows {least} to {2 * self.most} variables.")
         kept = np.array(named or range(min(total, self.most)))
-        note = "" if named else part_shown(len(kept), total, "first variables")
+        note = "" if named else part_shown(len(kept), total, "first-variables")
         return data.columns(kept), note
 
 
@@ -50,17 +50,21 @@ def _sample(count: int, most: int) -> tuple[Integers, str]:
     if count <= most:
         return np.arange(count), ""
     rows = np.sort(np.random.default_rng(0).choice(count, most, replace=False))
-    return rows, f"Points are drawn for {most:,} of {count:,} rows, chosen at random. "
+    return rows, say("points-sampled", shown=most, total=count)
 
 
 def _strongest(names: Labels, correlations: Floats) -> str:
     import numpy as np
 
+    from reportgen.numerics.describe import ranked
+
     rows, columns = np.triu_indices(len(names), 1)
+    top = ranked(abs(correlations[rows, columns]), 3)
+    rows, columns = rows[top], columns[top]
     pairs = [
-        f"{names[row]} with {names[column]}" for row, column in zip(rows, columns, strict=True)
+        say("pair", first=a, second=b) for a, b in zip(names[rows], names[columns], strict=True)
     ]
-    return f"The strongest correlations are {extremes(pairs, correlations[rows, columns])}."
+    return say("correlations-strongest", pairs=extremes(pairs, correlations[rows, columns]))
 
 
 class Boxplot(OfVariables):
@@ -105,16 +109,15 @@ class Boxplot(OfVariables):
         jitter = np.random.default_rng(0).uniform(-0.22, 0.22, len(rows))
         colours = colouring(source, self.color, self.palette, context).rows(rows)
         cloud = Points(values[drawn], columns + jitter, data.individuals[rows], colours)
-        label = self.label or ("Standard deviations from the mean" if self.standardize else "Value")
+        label = self.label or (say("boxplot-standardized") if self.standardize else say("value"))
         names = data.variables.tolist()
         draw = partial(bars.boxes, names=names, summaries=boxes, cloud=cloud, title=label)
-        medians = f"{significant(boxes[:, 2].min())} to {significant(boxes[:, 2].max())}"
         figure = self.figure(
             draw,
-            f"The distribution of each variable{coloured_by(self.color)}.",
-            f"Box plots of {len(names)} variables, whose medians run from {medians}.",
+            say("boxplot-caption", colour=self.color),
+            say("boxplot-alt", count=len(names), low=boxes[:, 2].min(), high=boxes[:, 2].max()),
             height=max(40 + len(names) * (36 if len(names) < 7 else 20), 100),
-            note=note + (sampled if self.points else ""),
+            note=sentences(note, self.points and sampled),
             data=Table.of_matrix(names, list(summaries[0]), boxes),
         )
         return [figure]
@@ -164,12 +167,11 @@ class Pairs(OfVariables):
         side = min(110 + 62 * count, 400 if self.color else 450)
         figure = self.figure(
             draw,
-            f"Each pair of variables{coloured_by(self.color)}.",
-            f"Scatter plots of {count} variables. {_strongest(data.variables, correlations)}",
+            say("pairs-caption", colour=self.color),
+            sentences(say("pairs-alt", count=count), _strongest(data.variables, correlations)),
             height=side - 20,
             width=side + (80 if self.color else 0),
-            note="Each panel spans its variables' ranges. The diagonal shows distributions, and "
-            f"the upper half correlations. {note}{sampled}",
+            note=sentences(say("pairs-note"), note, sampled),
             data=Table.of_matrix(data.variables, data.variables, correlations),
         )
         return [figure]
@@ -210,12 +212,11 @@ class CorrelationMatrix(OfVariables):
             square=True,
             printed=len(names) <= 8,
         )
-        ordered = ", with similar variables together" if self.order == "cluster" else ""
         side = min(max(90 + 17 * len(names), 200), 400)
         figure = self.figure(
             draw,
-            f"Correlations between the variables{ordered}.",
-            f"Correlations of {len(names)} variables. {_strongest(names, correlations)}",
+            say("correlations-caption", ordered=self.order == "cluster"),
+            sentences(say("correlations-alt", count=len(names)), _strongest(names, correlations)),
             height=side,
             width=side + 70,
             note=note,

@@ -3,7 +3,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from reportgen.blocks.base import Axes, unbroken
+from reportgen.blocks.base import Axes
 from reportgen.document import Node, Prose
 from reportgen.kinds import Block, Context
 from reportgen.options import Count
@@ -33,17 +33,13 @@ class Interpretation(Block["Analysis"]):
     """How many variables to name at each end of an axis, unless two more would be all."""
 
     def show(self, source: Analysis, context: Context) -> Sequence[Node]:
-        from reportgen.results.wording import Wording, percent
+        from reportgen.results.wording import Wording
 
         evidence = _evidence(source, context)
         wording = Wording(evidence, self.top)
         leading = 0 if self.axes else min(evidence.retained, self.most)
-        nodes = [Prose.of("%s", wording.overview(leading))]
-        for axis in source.axes(self.axes).tolist() if self.axes else range(leading):
-            share = percent(source.fit.percent[axis])
-            text = unbroken(wording.paragraph(axis))
-            nodes.append(Prose.of(f"**{source.axis_name(axis)}** ({share}) %s", text))
-        return nodes
+        axes = source.axes(self.axes).tolist() if self.axes else range(leading)
+        return [Prose.of("%s", wording.overview(leading)), *map(wording.paragraph, axes)]
 
 
 def _evidence(analysis: Analysis, context: Context) -> Evidence:

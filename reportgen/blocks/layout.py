@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Literal
 
+from reportgen._support.messages import say
 from reportgen.document import COLUMN_GAP, TEXT_WIDTH, Figure, Group, Node, Prose, has_role
 from reportgen.errors import ReportError
 from reportgen.kinds import Block, Blocks, Context
@@ -28,7 +29,10 @@ class Callout(Block[None]):
     """A few words above the content."""
 
     def show(self, source: None, context: Context) -> Sequence[Node]:
-        content, title = context.compose(self.content), self.title or self.type.capitalize()
+        content, title = (
+            context.compose(self.content),
+            self.title or say("callout-title", type=self.type),
+        )
         return [Group("callout", content, title, details=(("type", self.type),))]
 
 

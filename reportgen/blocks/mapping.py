@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field
 
-from reportgen._support.formatting import counted, general, significant
+from reportgen._support.formatting import significant
+from reportgen._support.messages import listed, say, sentences
 from reportgen.blocks.base import Captioned, Palette, annotation, colouring
-from reportgen.errors import ReportError, listing, located
+from reportgen.errors import ReportError, located
 from reportgen.kinds import Context
 from reportgen.options import Integer, Refers
 
@@ -20,7 +21,7 @@ if TYPE_CHECKING:
     from reportgen.results.analysis import Analysis
 
 MOST_LABELS = 200
-MEASURES = {"cos2": "cos²", "contribution": "contribution (%)"}
+_MEASURES = ("cos2", "contribution")
 _MOST_GROUPS = 40
 _FEW_FOR_AN_ELLIPSE = 8
 
@@ -68,7 +69,7 @@ class MapOfIndividuals(Captioned["Analysis"]):
         names, scores = analysis.dataset.individuals, analysis.fit.scores[:, axes]
         if (measured := _measure(analysis, self.color, axes)) is not None:
             colours = points.Colouring(
-                MEASURES[str(self.color)], Quantities(measured), self.palette
+                measure_title(str(self.color)), Quantities(measured), self.palette
             )
         else:
             colours = colouring(analysis.dataset, self.color, self.palette, context)
@@ -86,10 +87,12 @@ class MapOfIndividuals(Captioned["Analysis"]):
         usual = len(names) if len(names) <= 50 and named else 0
         wanted = usual if self.labels is None else self.labels
         labelled = ranked(np.hypot(*scores.T), wanted).tolist() if wanted else []
-        note += f"Crosses mark the centres by {self.centres}. " * bool(centres)
-        note += f"The {wanted} furthest from the centre are named. " * (0 < wanted < len(names))
-        if projected:
-            note += f"Hollow: {counted(len(projected.x), 'row')} that took no part in the fit. "
+        note = sentences(
+            note,
+            centres and say("map-centres", name=self.centres),
+            0 < wanted < len(names) and say("map-named", count=wanted),
+            projected and say("map-projected", count=len(projected.x)),
+        )
         x, y = np.ascontiguousarray(scores.T)
         cloud = points.Points(x, y, names, colours, sizes)
         titles = analysis.plane_titles(axes)
@@ -114,7 +117,7 @@ class MapOfIndividuals(Captioned["Analysis"]):
             values = column.values
         low, high = (0, 1) if self.size == "cos2" else (np.nanmin(values), np.nanmax(values))
         samples = tuple((significant(low + at * (high - low), 2), at) for at in (0.2, 0.6, 1.0))
-        key = points.size_key(MEASURES.get(self.size, self.size), len(values), samples)
+        key = points.size_key(measure_title(self.size), len(values), samples)
         return ratio(values - low, high - low, 0.5), key
 
     def _ellipses(
@@ -143,17 +146,14 @@ class MapOfIndividuals(Captioned["Analysis"]):
             for name, rows in members.items()
             if len(rows) >= ellipses.LEAST_POINTS
         }
-        holds = "a new row of its group" if self.ellipses == "data" else "its group's true mean"
-        note = f"Ellipses of the {self.ellipses}: each holds {holds} with probability "
-        note += f"{general(100 * self.level)}%. "
-        if dependence:
-            note += f"They rest on the means of {dependence.units_in_words}. "
-        if any(len(members[name]) < _FEW_FOR_AN_ELLIPSE for name in outlines):
-            note += "That of a small group is wide, and may run off the map. "
-        if few := [name for name, rows in members.items() if len(rows) and name not in outlines]:
-            lacking = "Too few independent rows" if dependence else "Too few rows"
-            note += f"{lacking} for one: {listing(few)}. "
-        return outlines, note
+        is_small = any(len(members[name]) < _FEW_FOR_AN_ELLIPSE for name in outlines)
+        few = [name for name, rows in members.items() if len(rows) and name not in outlines]
+        return outlines, sentences(
+            say("ellipses", kind=self.ellipses, level=100 * self.level),
+            dependence and say("ellipses-of-means", units=dependence.units_in_words),
+            is_small and say("ellipses-wide"),
+            few and say("ellipses-lacking", dependent=bool(dependence), groups=listed(few)),
+        )
 
     def _centres(self, analysis: Analysis, scores: Floats, context: Context) -> dict[str, Floats]:
         from reportgen.columns import Categories
@@ -181,6 +181,10 @@ class MapOfIndividuals(Captioned["Analysis"]):
         return Points(x, y, new.dataset.individuals, colours.applied_to(own))
 
 
+def measure_title(name: str) -> str:
+    return say("map-measure", name=name)
+
+
 def _require_few(sizes: Integers, name: str) -> None:
     if (count := int((sizes > 0).sum())) > _MOST_GROUPS:
         raise ReportError(f"'{name}' has {count} groups, and a map can mark {_MOST_GROUPS}.")
@@ -188,7 +192,7 @@ def _require_few(sizes: Integers, name: str) -> None:
 
 def _measure(analysis: Analysis, name: str | None, axes: Integers) -> Floats | None:
     """`cos2` or `contribution` on this plane, unless a column has that name."""
-    if name not in MEASURES or name in analysis.dataset.annotations:
+    if name not in _MEASURES or name in analysis.dataset.annotations:
         return None
     if name == "cos2":
         cos2 = analysis.tables()["individual_cos2"]().take(columns=axes).matrix()

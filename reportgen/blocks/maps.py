@@ -10,11 +10,10 @@ from typing import TYPE_CHECKING, Annotated
 
 from pydantic import Field
 
-from reportgen._support.formatting import significant
-from reportgen.blocks.base import Axes, Plane, coloured_by, part_shown, warn_of_ties
-from reportgen.blocks.mapping import MEASURES, MapOfIndividuals
+from reportgen._support.messages import listed, say, sentences
+from reportgen.blocks.base import Axes, Plane, part_shown, warn_of_ties
+from reportgen.blocks.mapping import MapOfIndividuals, measure_title
 from reportgen.document import Figure, Node
-from reportgen.errors import listing
 from reportgen.kinds import Context
 from reportgen.options import Count
 
@@ -27,9 +26,7 @@ class OnePlane(MapOfIndividuals):
     axes: Plane = (1, 2)
     """The two components, across and up."""
 
-    def map(
-        self, analysis: Analysis, context: Context, subject: str, arrows: Arrows | None = None
-    ) -> Figure:
+    def map(self, analysis: Analysis, context: Context, arrows: Arrows | None = None) -> Figure:
         import numpy as np
 
         from reportgen.plots import maps
@@ -39,15 +36,22 @@ class OnePlane(MapOfIndividuals):
         plane, size_key, note = self.plane(analysis, axes, context, named=arrows is None)
         x, y = plane.cloud.x, plane.cloud.y
         if arrows is not None:
-            note += "All arrows are scaled by one factor. "
-            note += part_shown(len(arrows.names), len(analysis.variables), "longest arrows")
-        sized = f", sized by {MEASURES.get(self.size, self.size)}" if self.size else ""
-        colour = coloured_by(plane.cloud.colouring.title)
+            shown = part_shown(len(arrows.names), len(analysis.variables), "longest-arrows")
+            note = sentences(note, say("biplot-scaled"), shown)
+        caption = say(
+            "map-caption",
+            biplot=bool(arrows),
+            axes=listed(analysis.components[axes]),
+            colour=plane.cloud.colouring.title,
+            size=self.size and measure_title(self.size),
+        )
+        low, high = (
+            say("name-and-value", name=names[at], value=x[at]) for at in (x.argmin(), x.argmax())
+        )
         return self.figure(
             partial(maps.individuals, maps=[replace(plane, arrows=arrows)], size_key=size_key),
-            f"{subject} on PC{self.axes[0]} and PC{self.axes[1]}{colour}{sized}.",
-            f"A map of {len(names):,} individuals. PC{self.axes[0]} runs from {names[x.argmin()]} "
-            f"({significant(x.min())}) to {names[x.argmax()]} ({significant(x.max())}).",
+            caption,
+            say("map-alt", count=len(names), axis=analysis.axis_name(axes[0]), low=low, high=high),
             height=float(np.clip(45 + 350 * np.ptp(y) / (np.ptp(x) or 1), 220, 290)),
             note=note,
             data=analysis.tables()["scores"]().take(columns=axes),
@@ -61,7 +65,7 @@ class Individuals(OnePlane):
     example = "individuals: {color: species, size: cos2, ellipses: data}"
 
     def show(self, source: Analysis, context: Context) -> Sequence[Node]:
-        return [self.map(source, context, "The individuals")]
+        return [self.map(source, context)]
 
 
 class Biplot(OnePlane):
@@ -86,7 +90,7 @@ class Biplot(OnePlane):
         reach = np.abs(source.fit.scores[:, axes]).max(axis=0)
         factor = 0.85 * np.nan_to_num(np.fmin.reduce(ratio(reach, np.abs(tips).max(axis=0))))
         arrows = Arrows(factor * tips[top], source.variables[top])
-        return [self.map(source, context, "Individuals and variables", arrows)]
+        return [self.map(source, context, arrows)]
 
 
 class Planes(MapOfIndividuals):
@@ -110,12 +114,15 @@ class Planes(MapOfIndividuals):
         first, size_key, note = drawn[0]
         columns = 1 if len(drawn) == 1 else 2 if len(drawn) <= 6 else 3
         planes = [plane for plane, _, _ in drawn]
-        titles = listing(source.axis_title(axis) for axis in axes)
+        titles = listed(source.axis_title(axis) for axis in axes)
         figure = self.figure(
             partial(maps.individuals, maps=planes, size_key=size_key, columns=columns),
-            f"The individuals on each plane of {listing(source.components[axes])}"
-            f"{coloured_by(first.cloud.colouring.title)}.",
-            f"Maps of {len(first.cloud.x):,} individuals on {titles}.",
+            say(
+                "planes-caption",
+                axes=listed(source.components[axes]),
+                colour=first.cloud.colouring.title,
+            ),
+            say("planes-alt", count=len(first.cloud.x), axes=titles),
             height=-(-len(drawn) // columns) * (260, 165, 130)[columns - 1],
             note=note,
             data=source.tables()["scores"]().take(columns=axes),

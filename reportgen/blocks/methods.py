@@ -2,8 +2,7 @@ from collections.abc import Sequence
 from itertools import groupby
 from operator import itemgetter
 
-from reportgen._support.formatting import counted
-from reportgen.blocks.base import unbroken
+from reportgen._support.messages import say, sentences
 from reportgen.document import Node, Prose
 from reportgen.errors import ReportError
 from reportgen.kinds import Block, Context
@@ -25,15 +24,21 @@ class Methods(Block[None]):
         accounts = _of_data(context)
         for name, group in groupby(context.descriptions(), itemgetter(0)):
             said = [sentence for _, sentence in group]
-            accounts += said if name is None else [_of_branch(name, " ".join(said))]
+            accounts += (
+                said
+                if name is None
+                else [say("methods-of-branch", name=name, text=sentences(*said))]
+            )
         paragraphs: list[list[str]] = [[]]
         for account in accounts:
             if sum(map(len, paragraphs[-1])) >= _FULL_PARAGRAPH:
                 paragraphs.append([])
             paragraphs[-1].append(account)
         if self.software:
-            paragraphs[-1].append(f"The analysis was made with reportgen {__version__}.")
-        return [Prose.of("%s", unbroken(" ".join(each))) for each in paragraphs if each]
+            paragraphs[-1].append(say("methods-software", version=__version__))
+        return [
+            Prose.of("%s", say("unbroken", text=sentences(*each))) for each in paragraphs if each
+        ]
 
 
 def _of_data(context: Context) -> list[str]:
@@ -42,13 +47,4 @@ def _of_data(context: Context) -> list[str]:
     except ReportError:
         # The spec has no `data`. Had reading it failed, asking for the descriptions says so.
         return []
-    return [f"The data had {counted(rows, 'individual')} and {counted(columns, 'variable')}."]
-
-
-def _of_branch(name: str, text: str) -> str:
-    """Without its name, a branch would read as one more thing done to the main line."""
-    first, _, _ = text.partition(" ")
-    # A sentence may open with an acronym or a person's name, which keeps its capital.
-    if first[1:] == first[1:].lower() and "'" not in first:
-        text = text[:1].lower() + text[1:]
-    return f"For '{name}', {text}"
+    return [say("methods-data", rows=rows, columns=columns)]

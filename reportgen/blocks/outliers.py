@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 from pydantic import Field
 
-from reportgen._support.formatting import counted, general, significant
-from reportgen.blocks.base import Captioned, Numbered, Palette, coloured_by, colouring, part_shown
+from reportgen._support.messages import listed, say, sentences
+from reportgen.blocks.base import Captioned, Numbered, Palette, colouring, part_shown
 from reportgen.document import Node, Prose
-from reportgen.errors import listing, located
+from reportgen.errors import located
 from reportgen.kinds import Context
 from reportgen.options import Count, Integer, Several
 
@@ -20,27 +20,19 @@ if TYPE_CHECKING:
     from reportgen.plots.points import Colouring
     from reportgen.results.outliers import Outliers
 
-_FURTHEST = "furthest flagged rows"
-
-
-def _limits(result: Outliers) -> str:
-    return f"{general(100 * result.level)}% limits"
-
 
 def _tally(result: Outliers) -> str:
     """A flag means little to a reader who does not know how many chance gives."""
-    counts = listing(
-        f"{int(each.flagged.sum()):,} of {counted(len(each.q), f'{each.name} row')}"
-        for each in result.sets
-    )
-    chance = f"Chance alone flags about {significant(100 * result.chance, 2)}%"
-    return (
-        f"Beyond a limit: {counts}. {chance}{', so the limits do not fit' * bool(result.misfit)}. "
+    return say(
+        "outliers-chance",
+        tally=result.tally,
+        chance=100 * result.chance,
+        misfit=bool(result.misfit),
     )
 
 
 def _nothing_flagged(result: Outliers) -> list[Node]:
-    return [Prose.of("No row lies beyond the %s of T² and Q.", _limits(result))]
+    return [Prose(say("outliers-none", level=100 * result.level))]
 
 
 class OutlierMap(Captioned["Outliers"]):
@@ -72,7 +64,9 @@ class OutlierMap(Captioned["Outliers"]):
             flagged = np.flatnonzero(each.flagged)
             panels.append(
                 outliers.LimitPanel(
-                    f"{each.name.capitalize()} rows" if len(source.sets) > 1 else "",
+                    say("outliers-panel", new=bool(each.departures))
+                    if len(source.sets) > 1
+                    else "",
                     Points(each.t2, each.q, each.dataset.individuals, own),
                     (each.t2_limit, each.q_limit),
                     flagged[ranked(each.severity[flagged], self.labels)],
@@ -80,17 +74,23 @@ class OutlierMap(Captioned["Outliers"]):
             )
         titles = ("T²", "Q")
         named = sum(len(panel.labelled) for panel in panels)
-        furthest = listing(source.labels[source.flagged[:3]])
+        furthest = listed(source.labels[source.flagged[:3]])
         columns = {name: source.joined(name) for name in ("t2", "q", "beyond")}
         figure = self.figure(
             partial(outliers.distances, panels=panels, titles=titles, colouring=colours),
-            f"Distance along the model's {counted(source.subspace.count, 'component')} (T²) against "
-            f"distance from it (Q){coloured_by(self.color)}.",
-            f"T² against Q. {_tally(source)}" + f"Furthest out: {furthest}." * bool(furthest),
+            say("outliers-caption", count=source.subspace.count, colour=self.color),
+            sentences(
+                say("outliers-alt"),
+                _tally(source),
+                furthest and say("outliers-furthest", names=furthest),
+            ),
             height=250 if len(panels) == 1 else 205,
-            note=f"Dashed lines are the {_limits(source)}. {_tally(source)}"
-            + f"The {named} furthest are named. " * (0 < named < len(source.flagged))
-            + source.moved_in_words,
+            note=sentences(
+                say("outliers-limits", level=100 * source.level),
+                _tally(source),
+                0 < named < len(source.flagged) and say("outliers-named", count=named),
+                source.moved_in_words,
+            ),
             data=Table.of_columns(source.labels, columns),
         )
         return [figure]
@@ -103,7 +103,10 @@ class OutlierMap(Captioned["Outliers"]):
         from reportgen.plots.points import Colouring
 
         if not self.color:
-            by = Categories(result.joined("flagged").astype(int), ("within limits", "flagged"))
+            by = Categories(
+                result.joined("flagged").astype(int),
+                (say("outliers-key-within"), say("outliers-key-flagged")),
+            )
             return Colouring("", by, self.palette)
         colours = colouring(result.analysis.dataset, self.color, self.palette, context)
         assert colours.by is not None
@@ -138,18 +141,18 @@ class OutlierTable(Numbered["Outliers"]):
         if not len(source.flagged):
             return _nothing_flagged(source)
         flagged = source.tables()["flagged"]()
-        headings = as_labels(["Set", "T²", "Q", "Beyond", "× limit", "Variables"])
+        headings = as_labels([say("outlier-table-heading", column=name) for name in flagged.names])
         columns = slice(0 if len(source.sets) > 1 else 1, None)
         shown = replace(flagged, names=headings).take(slice(self.top), columns)
         table = self.table(
             shown,
-            f"The rows furthest out. The {_limits(source)} do not fit these data."
-            if source.misfit
-            else f"Rows beyond the {_limits(source)}.",
+            say("outlier-table-caption", misfit=bool(source.misfit), level=100 * source.level),
             digits=2 if source.sets[0].q_limit >= 1 else None,
-            note=part_shown(shown.shape[0], flagged.shape[0], _FURTHEST)
-            + "Percentages are shares of the statistic that is further beyond its limit. High and "
-            "low are against the mean for T², and against the model's prediction for Q.",
+            note=sentences(
+                part_shown(shown.shape[0], flagged.shape[0], "furthest-rows"),
+                say("outlier-table-note"),
+                say("outlier-high-and-low"),
+            ),
         )
         return [table]
 
@@ -196,19 +199,23 @@ class OutlierContributions(Captioned["Outliers"]):
         columns, bars = min(len(rows), 2), len(rankings[0].names)
         data = Table.of_matrix(names, source.labels[rows], shares.T)
         if self.style == "bars":
-            draw = partial(outliers.causes, rankings=rankings, title="Share (%)", columns=columns)
+            draw = partial(
+                outliers.causes, rankings=rankings, title=say("share-percent"), columns=columns
+            )
             height, width = 46 + 11 * bars, 110 + 190 * columns
-            note = part_shown(bars, len(names), "leading variables")
+            note = part_shown(bars, len(names), "leading-variables")
         else:
             x = Positions.of(names)
             panels = [
-                curves.CurvePanel([curves.Curve("", x.values, line)], "Share (%)", each.heading)
+                curves.CurvePanel(
+                    [curves.Curve("", x.values, line)], say("share-percent"), each.heading
+                )
                 for each, line in zip(rankings, signed, strict=True)
             ]
             draw = partial(
                 curves.curves,
                 panels=panels,
-                x_title="Variable",
+                x_title=say("variable"),
                 columns=columns,
                 zero=True,
                 names=x.names,
@@ -217,18 +224,18 @@ class OutlierContributions(Captioned["Outliers"]):
             height, width, note = (
                 140,
                 490,
-                "A high value is drawn above zero, and a low one below. ",
+                say("outlier-curves"),
             )
+        largest = (
+            say("outlier-largest", name=each.names[0], row=each.heading) for each in rankings
+        )
         figure = self.figure(
             draw,
-            "What sets these rows apart: each variable's share of T² or of Q.",
-            f"{self.style.capitalize()} for each row. The largest: "
-            f"{listing(f'{each.names[0]} for {each.heading}' for each in rankings)}.",
+            say("outlier-causes-caption"),
+            say("outlier-causes-alt", style=self.style, largest=listed(largest)),
             height=-(-len(rows) // columns) * height,
             width=width,
-            note=note
-            + "High and low are against the mean for T², and against the model's prediction for Q. "
-            + source.moved_in_words,
+            note=sentences(note, say("outlier-high-and-low"), source.moved_in_words),
             data=data,
         )
         return [figure]

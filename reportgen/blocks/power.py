@@ -9,10 +9,11 @@ from typing import TYPE_CHECKING, Annotated
 
 from pydantic import Field
 
-from reportgen._support.formatting import counted, general, significant
+from reportgen._support.formatting import counted
+from reportgen._support.messages import listed, say, sentences
 from reportgen.blocks.base import Axes, Captioned, part_shown, table_node
 from reportgen.document import Figure, Node
-from reportgen.errors import ReportError, listing
+from reportgen.errors import ReportError
 from reportgen.kinds import Context
 from reportgen.options import Count
 
@@ -41,12 +42,10 @@ class OfPowerMethod(Captioned["PowerRun"]):
 
 
 def _verdict(run: PowerRun, axes: Sequence[int]) -> str:
-    done = listing(run.components[axis] for axis in axes if run.converged(axis))
-    failed = listing(run.components[axis] for axis in axes if not run.converged(axis))
-    verdicts = [done and f"{done} converged", failed and f"{failed} did not converge"]
-    return (
-        f"{'; '.join(filter(None, verdicts))} to a residual of {general(run.tolerance)} in "
-        f"{counted(run.iterations, 'iteration')}."
+    done = listed(run.components[axis] for axis in axes if run.converged(axis))
+    failed = listed(run.components[axis] for axis in axes if not run.converged(axis))
+    return say(
+        "power-verdict", done=done, failed=failed, tolerance=run.tolerance, count=run.iterations
     )
 
 
@@ -75,20 +74,22 @@ class PowerIterations(OfPowerMethod):
         shown = [*range(1, min(self.panels, run.iterations)), run.iterations]
         sign = np.sign(trace.iterates[run.iterations] @ true) or 1
         vectors = {f"iteration {step}": sign * trace.iterates[step] for step in shown}
-        angles = [significant(np.degrees(trace.angles[step]), 2) for step in shown]
+        angles = np.degrees(trace.angles[shown])
         panels = [
-            agreement.Comparison(f"{step}:  {angle}°", Points(true, vector))
+            agreement.Comparison(
+                say("power-panel", iteration=step, angle=angle), Points(true, vector)
+            )
             for step, angle, vector in zip(shown, angles, vectors.values(), strict=True)
         ]
         columns = min(5, len(panels))
-        titles = (f"Loading on {name}", "Power method")
+        titles = (say("power-loading", axis=name), say("power-name"))
         return self.figure(
             partial(agreement.comparisons, panels=panels, titles=titles, columns=columns),
-            f"The power method on its way to {name}.",
-            f"The angle to {name} goes from {angles[0]}° to {angles[-1]}°.",
+            say("power-iterations-caption", axis=name),
+            say("power-iterations-alt", axis=name, first=angles[0], last=angles[-1]),
             height=30 + 98 * -(-len(panels) // columns),
             width=128 + 85 * columns,
-            note=f"Each panel gives the iteration and the angle to {name}. {_verdict(run, [axis])}",
+            note=sentences(say("power-iterations-note", axis=name), _verdict(run, [axis])),
             data=Table.of_columns(run.analysis.variables, {name: true, **vectors}),
         )
 
@@ -109,28 +110,29 @@ class PowerConvergence(OfPowerMethod):
         drawn = axes[:4]
         panels = [self._angles(source, axis) for axis in drawn]
         panels += [self._residuals(source, axis) for axis in drawn]
-        products = counted(source.iterations * len(source.traces), "product")
+        products = source.iterations * len(source.traces)
         figure = self.figure(
             partial(
                 curves.curves,
                 panels=panels,
-                x_title="Iteration",
+                x_title=say("iteration"),
                 columns=len(drawn),
                 log=True,
                 whole=True,
             ),
-            "Convergence of the power method.",
-            f"Angles and residuals against the iteration. {_verdict(source, axes)}",
+            say("convergence-caption"),
+            sentences(say("convergence-alt"), _verdict(source, axes)),
             height=290,
-            note="Above: the angle to the true axis, the rate that the eigenvalues predict, and "
-            "the floor that deflation inherits from earlier vectors. Subspace iteration and "
-            f"Lanczos end on the same {products} in all. Below: the relative residual. "
-            f"{part_shown(len(drawn), len(axes), 'first components')}{_verdict(source, axes)}",
+            note=sentences(
+                say("convergence-note", count=products),
+                part_shown(len(drawn), len(axes), "first-components"),
+                _verdict(source, axes),
+            ),
             data=source.tables()["iterations"](),
         )
-        caption = "The power method after its last iteration. Angles are in degrees."
+        caption = say("power-summary-caption")
         summary = table_node(source.tables()["summary"]().take(axes), caption)
-        caption = f"The angle in degrees that each method reaches with {products}."
+        caption = say("power-comparison-caption", count=products)
         comparison = table_node(source.tables()["comparison"]().take(axes), caption)
         return [figure, summary, comparison] if self.tables else [figure]
 
@@ -143,15 +145,15 @@ class PowerConvergence(OfPowerMethod):
         angles = np.degrees(np.maximum(trace.angles, _ROUNDING))
         beside = partial(Curve, in_view=False)
         lines = [
-            Curve("Power method", steps, angles, marked=run.iterations <= 20),
-            beside("Subspace iteration", steps[1:], run.rivals["subspace"][:, axis], 1),
+            Curve(say("power-name"), steps, angles, marked=run.iterations <= 20),
+            beside(say("power-subspace"), steps[1:], run.rivals["subspace"][:, axis], 1),
             beside("Lanczos", steps[1:], run.rivals["lanczos"][:, axis], 2),
-            beside("Predicted rate", steps, run.predicted_angles(axis), 0, guide=True),
+            beside(say("power-predicted"), steps, run.predicted_angles(axis), 0, guide=True),
         ]
         if axis:
             floor = np.full(2, np.degrees(max(trace.inherited, _ROUNDING)))
-            lines.append(Curve("Inherited error", steps[[0, -1]], floor, 3, guide=True))
-        return CurvePanel(lines, "Angle (degrees)", run.components[axis])
+            lines.append(Curve(say("power-inherited"), steps[[0, -1]], floor, 3, guide=True))
+        return CurvePanel(lines, say("power-angle"), run.components[axis])
 
     def _residuals(self, run: PowerRun, axis: int) -> CurvePanel:
         import numpy as np
@@ -161,7 +163,7 @@ class PowerConvergence(OfPowerMethod):
         steps = np.arange(run.iterations + 1.0)
         residuals = np.maximum(run.traces[axis].residuals, _ROUNDING)
         lines = [
-            Curve("Power method", steps, residuals, marked=run.iterations <= 20),
-            Curve("Tolerance", steps[[0, -1]], np.full(2, run.tolerance), 1, guide=True),
+            Curve(say("power-name"), steps, residuals, marked=run.iterations <= 20),
+            Curve(say("power-tolerance"), steps[[0, -1]], np.full(2, run.tolerance), 1, guide=True),
         ]
-        return CurvePanel(lines, "Residual")
+        return CurvePanel(lines, say("power-residual"))

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
-from reportgen._support.formatting import significant
+from reportgen._support.messages import listed, say
 from reportgen.blocks.base import Captioned
 from reportgen.document import Node
-from reportgen.errors import ReportError, listing, located
+from reportgen.errors import ReportError, located
 from reportgen.kinds import Context
 from reportgen.options import Several
 
@@ -41,18 +41,25 @@ class Profile(Captioned["Dataset"]):
         names, mean = summary.labels, summary.column("mean")
         x = Positions.of(names)
         lines = [
-            curves.Curve("Mean", x.values, mean),
-            curves.Curve("Least and greatest", x.values, summary.column("min"), 3, guide=True),
+            curves.Curve(say("profile-mean"), x.values, mean),
+            curves.Curve(say("profile-range"), x.values, summary.column("min"), 3, guide=True),
             curves.Curve("", x.values, summary.column("max"), 3, guide=True),
         ]
-        panels = [curves.CurvePanel(lines, "Value")]
+        panels = [curves.CurvePanel(lines, say("value"))]
         figure = self.figure(
-            partial(curves.curves, panels=panels, x_title="Variable", names=x.names, time=x.time),
-            "The individuals' values along the variables.",
-            f"The mean peaks at {names[mean.argmax()]} ({significant(mean.max())}), and is lowest "
-            f"at {names[mean.argmin()]} ({significant(mean.min())}).",
+            partial(
+                curves.curves, panels=panels, x_title=say("variable"), names=x.names, time=x.time
+            ),
+            say("profile-caption"),
+            say(
+                "profile-alt",
+                peak=names[mean.argmax()],
+                high=mean.max(),
+                trough=names[mean.argmin()],
+                low=mean.min(),
+            ),
             height=190,
-            note=f"Not shown: {listing(self.omit)}." if self.omit else "",
+            note=say("profile-omitted", names=listed(self.omit)) if self.omit else "",
             data=summary,
         )
         return [figure]

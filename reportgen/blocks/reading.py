@@ -3,14 +3,14 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from reportgen._support.messages import clauses, listed, say
 from reportgen.document import Node, Prose
-from reportgen.errors import listing
 from reportgen.kinds import Block, Context
 
 if TYPE_CHECKING:
     from reportgen.dataset import Dataset
 
-_DIALECT = ("Encoding", "Separator", "Decimal mark")
+_FORMAT = ("format", "encoding", "separator", "decimal-mark")
 _MOST_LETTERS = 300
 
 
@@ -27,10 +27,16 @@ class Reading(Block["Dataset"]):
 
     def show(self, source: Dataset, context: Context) -> Sequence[Node]:
         facts = dict(source.facts)
-        if dialect := [f"{name.lower()}: {facts.pop(name)}" for name in _DIALECT if name in facts]:
-            facts["Format"] = "; ".join(filter(None, [facts.get("Format"), *dialect]))
+        format_, *dialect = (say("fact", subject=each) for each in _FORMAT)
+        details = [
+            say("fact-detail", subject=name, value=facts.pop(name))
+            for name in dialect
+            if name in facts
+        ]
+        if details:
+            facts[format_] = clauses([facts.get(format_), *details])
         few = sum(map(len, source.variables[:_MOST_LETTERS])) <= _MOST_LETTERS
         most = len(source.variables) if few else 3
-        facts.setdefault("Variables", listing(source.variables, most))
+        facts.setdefault(say("fact", subject="variables"), listed(source.variables, most))
         values = [text for fact in facts.items() for text in fact]
         return [Prose.of("- **%s:** %s\n" * len(facts), *values)]

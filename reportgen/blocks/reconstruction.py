@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Literal, Self
 
 from pydantic import model_validator
 
-from reportgen._support.formatting import counted, fixed
+from reportgen._support.messages import say, sentences
 from reportgen.blocks.base import Captioned
 from reportgen.document import Node
 from reportgen.errors import located
@@ -65,23 +65,28 @@ class ObservedAgainstReconstructed(Captioned["Reconstruction"]):
         spread = np.random.default_rng(0).uniform(0, 0.06 * np.ptp(observed), len(observed))
         jittered = self.jitter & (values == 0)
         cloud = Points(observed - spread * jittered, rebuilt, names)
-        units = "" if self.units == "original" else " (standardised)"
-        subject, used = self.individual or self.variable, counted(source.count, "component")
-        agreement_in_words = f"The correlation is {fixed(correlation(observed, rebuilt), 2)}."
+        subject, standardized = self.individual or self.variable, self.units != "original"
+        alike = say("reconstruction-correlation", r=correlation(observed, rebuilt))
         draw = partial(
             agreement.comparisons,
             panels=[agreement.Comparison("", cloud)],
-            titles=(f"Observed{units}", f"Reconstructed{units}"),
+            titles=(
+                say("observed", standardized=standardized),
+                say("reconstructed", standardized=standardized),
+            ),
             columns=1,
         )
         figure = self.figure(
             draw,
-            f"{subject}: observed values against their reconstruction from {used}.",
-            f"Values of {subject} against their reconstruction. {agreement_in_words}",
+            say("reconstruction-caption", name=subject, count=source.count),
+            sentences(say("reconstruction-alt", name=subject), alike),
             height=225,
             width=330,
-            note=f"{agreement_in_words} On the dashed line the two are equal. "
-            + "Observed zeros are spread to their left." * bool(jittered.any()),
+            note=sentences(
+                alike,
+                say("reconstruction-diagonal"),
+                jittered.any() and say("reconstruction-jitter"),
+            ),
             data=Table.of_columns(names, {"observed": observed, "reconstructed": rebuilt}),
         )
         return [figure]
@@ -102,20 +107,18 @@ class ReconstructionError(Captioned["Reconstruction"]):
         from reportgen.plots import curves
 
         errors = source.tables()["errors"]()
-        title = {
-            "percent": "Squared error (% of the total)",
-            "rmse": "Root mean squared error",
-            "squared_error": "Squared error",
-        }[self.measure]
+        title = say("error-measure", measure=self.measure)
         line = curves.Curve(
             "", errors.labels.astype(float), errors.column(self.measure), marked=True
         )
         panels = [curves.CurvePanel([line], title)]
-        left = fixed(errors.column("percent")[source.count], 1)
+        left = errors.column("percent")[source.count]
         figure = self.figure(
-            partial(curves.curves, panels=panels, x_title="Components used", whole=True, zero=True),
-            "The error of the reconstruction against the number of components.",
-            f"The error falls with each component, to {left}% of the total with {source.count}.",
+            partial(
+                curves.curves, panels=panels, x_title=say("error-components"), whole=True, zero=True
+            ),
+            say("error-caption"),
+            say("error-alt", percent=left, count=source.count),
             height=190,
             width=380,
             data=errors,

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from pydantic import Field
 
-from reportgen._support.formatting import fixed
+from reportgen._support.messages import say, sentences
 from reportgen.blocks.base import Captioned, extremes, part_shown
 from reportgen.document import Node
 from reportgen.kinds import Context
@@ -34,7 +34,7 @@ class RotatedComponents(Captioned["Rotation"]):
         names, values = source.analysis.variables, source.correlations
         shown = _grouped(abs(values), self.top)
         columns = [
-            f"{name} ({fixed(percent, 1)}%)"
+            say("axis-title", axis=name, percent=percent, tiny=False)
             for name, percent in zip(source.components, source.percent, strict=True)
         ]
         draw = partial(
@@ -48,13 +48,17 @@ class RotatedComponents(Captioned["Rotation"]):
         )
         figure = self.figure(
             draw,
-            f"Correlations of the variables with {source.count} components rotated by varimax.",
-            f"A heat map. Strongest on RC1: {extremes(names, values[:, 0])}; on RC2: "
-            f"{extremes(names, values[:, 1])}.",
+            say("rotation-caption", count=source.count),
+            say(
+                "rotation-alt",
+                first=extremes(names, values[:, 0]),
+                second=extremes(names, values[:, 1]),
+            ),
             height=max(130, 30 + 13 * len(shown) + 35 * (source.count > 5)),
             width=190 + 58 * source.count,
-            note=part_shown(len(shown), len(names), "strongest variables")
-            + "Percentages are shares of the whole variance.",
+            note=sentences(
+                part_shown(len(shown), len(names), "strongest-variables"), say("rotation-note")
+            ),
             data=source.tables()["correlations"]().take(shown),
         )
         return [figure]

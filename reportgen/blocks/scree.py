@@ -8,9 +8,9 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from reportgen._support.formatting import fixed
+from reportgen._support.messages import listed, say, sentences
 from reportgen.blocks.base import Captioned, Numbered
 from reportgen.document import Node
-from reportgen.errors import listing
 from reportgen.kinds import Context
 from reportgen.options import Count
 
@@ -18,13 +18,9 @@ if TYPE_CHECKING:
     from reportgen.results.analysis import Analysis
     from reportgen.results.retention import Retention
 
-_CRITERIA = {
-    "parallel": "exceed those of unrelated variables",
-    "broken_stick": "exceed a random division of the variance",
-    "mean": "exceed the average",
-    "elbow": "come before the bend of the scree plot",
-    "gavish_donoho": "improve an estimate of the data without noise",
-}
+
+def _name(rule: str) -> str:
+    return say("rule-name", rule=rule)
 
 
 class Scree(Captioned["Analysis"]):
@@ -47,7 +43,7 @@ class Scree(Captioned["Analysis"]):
         from reportgen.results.retention import RULES
 
         percent = source.fit.percent[: self.components]
-        leading = listing(source.axis_title(axis) for axis in range(min(len(percent), 3)))
+        leading = listed(source.axis_title(axis) for axis in range(min(len(percent), 3)))
         tests: Retention | None = (
             source.own(context.latest("component_tests")) if self.rules else None
         )
@@ -56,20 +52,25 @@ class Scree(Captioned["Analysis"]):
             unit = 100 / source.fit.total_variance
             levels = {rule: unit * at[: len(percent)] for rule, at in tests.levels.items()}
             rules = [
-                scree.Rule(f"{name}: {tests.answer(rule)}", tests.counts[rule], levels.get(rule))
-                for rule, name in RULES.items()
+                scree.Rule(
+                    say("rule-and-answer", rule=_name(rule), answer=tests.answer(rule)),
+                    tests.counts[rule],
+                    levels.get(rule),
+                )
+                for rule in RULES
             ]
-            note = "A rule keeps the leading bars that top its line; the key gives their number."
-            note += " Parallel analysis drops the pale bars." * (rules[0].count < len(percent))
             top = scree.ceiling(percent, rules) * (1 + 1e-9)
-            if above := [RULES[rule] for rule, at in levels.items() if at.min() > top]:
-                note += f" Above the scale: {listing(above)}."
+            above = listed(_name(rule) for rule, at in levels.items() if at.min() > top)
+            note = sentences(
+                say("scree-rules"),
+                rules[0].count < len(percent) and say("scree-pale-bars"),
+                above and say("scree-above", rules=above),
+            )
+        alt = say("scree-alt", count=len(percent), leading=leading, percent=percent.sum())
         figure = self.figure(
             partial(scree.scree, percent=percent, labelled=self.labels, rules=rules),
-            "The share of the total variance that each component carries.",
-            f"Bars for {len(percent)} components, led by {leading}. "
-            f"Together they carry {fixed(percent.sum(), 1)}%."
-            + "".join(f" {rule.name}." for rule in rules),
+            say("scree-caption"),
+            sentences(alt, *(say("scree-alt-rule", answer=rule.name) for rule in rules)),
             height=210 if rules else 190,
             width=max(260, 120 + 32 * len(percent)) + 100 * bool(rules),
             note=note,
@@ -90,15 +91,20 @@ class ComponentRules(Numbered["Retention"]):
 
         data = source.tables()["rules"]()
         node = replace(
-            self.table(data, "How many components to keep, by five rules."),
-            header=("Rule", "Components", "Variance (%)", "Keeps the eigenvalues that"),
+            self.table(data, say("rules-caption")),
+            header=(
+                say("heading-rule"),
+                say("heading-components"),
+                say("variance-percent"),
+                say("heading-criterion"),
+            ),
             columns=(
-                tuple(RULES.values()),
+                tuple(map(_name, RULES)),
                 tuple(map(source.answer, RULES)),
                 tuple(fixed(value, 1) for value in data.column("cumulative")),
-                tuple(_CRITERIA[rule] for rule in RULES),
+                tuple(say("rule-criterion", rule=rule) for rule in RULES),
             ),
             numeric=(False, True, True, False),
-            note="Only parallel analysis is a test. The mean and the elbow find axes in noise.",
+            note=say("rules-note"),
         )
         return [node]

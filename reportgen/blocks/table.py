@@ -9,6 +9,7 @@ from pydantic import Field
 
 from reportgen import document
 from reportgen._support import formatting
+from reportgen._support.messages import sentences
 from reportgen.blocks.base import Numbered, part_shown
 from reportgen.errors import ReportError, located, unknown
 from reportgen.kinds import Context
@@ -64,7 +65,9 @@ class ResultTable(Numbered[None]):
                 f"a table may show {MOST_CELLS:,} cells, and this has {rows * columns:,}. Choose "
                 f"fewer, or get them all with `reportgen show SPEC {self.result} --csv`."
             )
-        note = part_shown(rows, height, "first rows") + part_shown(columns, width, "first columns")
+        note = sentences(
+            part_shown(rows, height, "first-rows"), part_shown(columns, width, "first-columns")
+        )
         caption = self.result.rpartition(".")[2].replace("_", " ").capitalize() + "."
         shown = data.take(slice(rows), slice(columns))
         node = self.table(shown, caption, digits=self.digits, note=note)

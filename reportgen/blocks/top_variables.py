@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Annotated
 
 from pydantic import Field
 
+from reportgen._support.messages import listed, say, sentences
 from reportgen.blocks.base import Axes, Captioned, extremes, warn_of_ties
 from reportgen.document import Node
-from reportgen.errors import listing
 from reportgen.kinds import Context
 from reportgen.options import Count
 
@@ -57,16 +57,22 @@ class TopVariables(Captioned["Analysis"]):
             for at, (axis, top) in enumerate(zip(axes, columns, strict=True))
         ]
         across = bars.panel_columns(len(axes))
-        shown = f"The {half} lowest and {len(ends) - half} highest of {total:,} are shown. "
+        note = sentences(
+            say("top-variables-order"),
+            len(ends) < total
+            and say("top-variables-ends", low=half, high=len(ends) - half, total=total),
+            say("top-variables-colours", limit=_LIMIT),
+        )
         figure = self.figure(
             partial(matrices.strips, panels=panels, limit=_LIMIT, columns=across),
-            f"The leading variables of {listing(source.components[axes])}.",
-            f"Heat maps. PC{axes[0] + 1} is led by "
-            f"{extremes(source.variables, fit.loadings[:, axes[0]])}.",
+            say("top-variables-caption", axes=listed(source.components[axes])),
+            say(
+                "top-variables-alt",
+                axis=source.axis_name(axes[0]),
+                loadings=extremes(source.variables, fit.loadings[:, axes[0]]),
+            ),
             height=max(-(-len(axes) // across) * (26 + 11 * columns.shape[1]), 125),
-            note="Individuals run from the lowest score at the left to the highest. "
-            f"{shown * (len(ends) < total)}Colours are standard deviations from each variable's "
-            f"mean, up to ±{_LIMIT}.",
+            note=note,
             data=source.tables()["loadings"]().take(np.unique(columns), axes),
         )
         return [figure]

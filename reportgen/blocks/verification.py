@@ -7,24 +7,20 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from reportgen._support.formatting import significant
+from reportgen._support.messages import listed, say, sentences
 from reportgen.blocks.base import Axes, Captioned
-from reportgen.document import Check, Group, Node, Prose
-from reportgen.errors import listing
+from reportgen.document import Check, Group, Node, Prose, slot
 from reportgen.kinds import Block, Context
 
 if TYPE_CHECKING:
     from reportgen.results.analysis import Analysis
 
-_CLAIMS = {
-    "orthonormal": r"The loadings are orthonormal: $V^\top V = I$",
-    "eigenpairs": r"Each axis is an eigenvector of the covariance: $Cv = \lambda v$",
-    "covariance": "The scores are uncorrelated, with the eigenvalues as variances",
-    "correlations": "The correlations equal those measured between variables and scores",
-    "error": "The error of a reconstruction is what the dropped eigenvalues predict",
-    "eigenvalues": "A second solver (%s) finds the same eigenvalues",
-    "vectors": r"The eigenvectors of $Z^\top Z$ are the singular vectors of $Z$",
-    "scores": "The second solver's factors give the same scores: $ZV = UD$",
-    "coordinates": r"They give the same coordinates: $V\sqrt{\lambda}$",
+_FORMULAS = {
+    "orthonormal": (r"$V^\top V = I$", ""),
+    "eigenpairs": (r"$Cv = \lambda v$", ""),
+    "vectors": (r"$Z^\top Z$", "$Z$"),
+    "scores": ("$ZV = UD$", ""),
+    "coordinates": (r"$V\sqrt{\lambda}$", ""),
 }
 _MOST_CELLS_SOLVED_TWICE = 10_000_000
 
@@ -40,29 +36,30 @@ class Identities(Block["Analysis"]):
     """Whether to solve the PCA again by another method. By default, up to ten million values."""
 
     def show(self, source: Analysis, context: Context) -> Sequence[Node]:
-        from reportgen.numerics import identities, solvers
+        from reportgen.numerics import identities
 
         fit = source.fit
         rows, columns = fit.shape
         twice = self.second_solver
         twice = rows * columns <= _MOST_CELLS_SOLVED_TWICE if twice is None else twice
         residuals, limit = identities.from_data(fit), identities.tolerance(fit)
-        remark = f"Residuals are relative, and pass below {significant(limit, 1)}."
-        solver = ""
+        remarks, solver = [say("identities-limit", limit=limit)], ""
         if twice:
             other = source.second_opinion
             residuals |= identities.against(fit, other)
-            solver = solvers.NAMES[other.solver]
-            if not other.comparable.all():
-                skipped = listing(source.components[~other.comparable])
-                remark += f" The vectors of {skipped} are not compared: they are not unique."
+            solver = say("solver", solver=other.solver)
+            if skipped := listed(source.components[~other.comparable]):
+                remarks.append(say("identities-not-compared", axes=skipped))
         else:
-            remark += " No second solver was run."
-        checks = tuple(
-            Check(Prose.of(_CLAIMS[name], solver), bool(value <= limit), significant(value, 2))
-            for name, value in residuals.items()
-        )
-        return [Group("checks", checks, remark)]
+            remarks.append(say("identities-one-solver"))
+        checks = []
+        for name, value in residuals.items():
+            formula, matrix = _FORMULAS.get(name, ("", ""))
+            claim = say("identity", name=name, formula=formula, matrix=matrix, solver=slot(0))
+            checks.append(
+                Check(Prose(claim, (solver,)), bool(value <= limit), significant(value, 2))
+            )
+        return [Group("checks", tuple(checks), sentences(*remarks))]
 
 
 class SolverAgreement(Captioned["Analysis"]):
@@ -77,7 +74,6 @@ class SolverAgreement(Captioned["Analysis"]):
     """A panel for each. By default, the first three."""
 
     def show(self, source: Analysis, context: Context) -> Sequence[Node]:
-        from reportgen.numerics.solvers import NAMES
         from reportgen.plots import agreement
         from reportgen.plots.points import Points
 
@@ -86,22 +82,26 @@ class SolverAgreement(Captioned["Analysis"]):
         sides = [(fit.loadings, fit.solver), (other.vectors, other.solver)]
         (singular, by), (eigen, gram) = sides if fit.solver == "svd" else sides[::-1]
         panels = [
-            agreement.Comparison(f"PC{at + 1}", Points(singular[:, at], eigen[:, at]))
+            agreement.Comparison(source.axis_name(at), Points(singular[:, at], eigen[:, at]))
             for at in axes
         ]
         differences = eigen - singular
-        found = f"The largest difference is {significant(abs(differences[:, axes]).max(), 2)}."
-        if loose := [f"PC{at + 1}" for at in axes if not other.comparable[at]]:
-            found += f" The vectors of {listing(loose)} are not unique, and need not agree."
+        loose = listed(source.components[axes[~other.comparable[axes]]])
+        found = sentences(
+            say("solvers-difference", value=abs(differences[:, axes]).max()),
+            loose and say("solvers-not-unique", axes=loose),
+        )
         columns = min(len(axes), 3)
-        titles = ("Singular vector", "Eigenvector")
+        titles = (say("singular-vector"), say("eigenvector"))
         figure = self.figure(
             partial(agreement.comparisons, panels=panels, titles=titles, columns=columns),
-            f"Two routes to the loadings: {NAMES[gram]} against {NAMES[by]}.",
-            f"Loadings from two solvers. {found}",
+            say(
+                "solvers-caption", first=say("solver", solver=gram), second=say("solver", solver=by)
+            ),
+            sentences(say("solvers-alt"), found),
             height=30 + 150 * -(-len(axes) // columns),
             width=110 + 135 * columns,
-            note=f"Signs are matched. {found}",
+            note=sentences(say("solvers-signs"), found),
             data=source.by_variable(differences).take(columns=axes),
         )
         return [figure]

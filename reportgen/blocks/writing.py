@@ -5,6 +5,7 @@ from typing import Annotated
 
 from pydantic import Field
 
+from reportgen._support.messages import say
 from reportgen.document import Group, Node, Prose, has_role, walk
 from reportgen.errors import Notice, ReportError, located
 from reportgen.kinds import Block, Blocks, Context
@@ -139,4 +140,4 @@ def _listed(notices: Sequence[Notice]) -> list[Node]:
         Group("warning" if notice.warning else "note", (Prose.of("%s", notice.message),))
         for notice in notices
     )
-    return [Group("notices", entries, "Notes on the data")] if entries else []
+    return [Group("notices", entries, say("notices-heading"))] if entries else []

@@ -1,5 +1,6 @@
 """Puts a run's blocks, notices, checks and provenance together as a document."""
 
+from reportgen._support.messages import say
 from reportgen.blocks.writing import notices_group
 from reportgen.building.provenance import Origin, provenance
 from reportgen.document import Check, Group, Node, Prose, has_role, walk
@@ -27,7 +28,9 @@ def compose(run: Run, origin: Origin = Origin()) -> Document:  # noqa: B008
     if not any(has_role(node, "notices") for node in walk(nodes)):
         nodes += notices_group(run.notices())
     if checks:
-        nodes.append(Group("verification", (Prose("# Checks"), Group("checks", tuple(checks)))))
+        nodes.append(
+            Group("verification", (Prose(say("checks-heading")), Group("checks", tuple(checks))))
+        )
     return Document(settings, (*nodes, provenance(run, origin)))
 
 

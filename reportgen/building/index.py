@@ -8,6 +8,7 @@ from urllib.parse import unquote
 
 from markupsafe import escape
 
+from reportgen._support.messages import say
 from reportgen.building import output, stamps
 from reportgen.building.jobs import Job, Outcome
 from reportgen.errors import Notice, ReportError
@@ -37,12 +38,16 @@ def write(folder: Path, outcomes: Sequence[Outcome]) -> None:
     if not any(outcome.files for outcome in outcomes) and not _ours(folder):
         return
     entries = [(outcome, _verdict(outcome), _links(folder, outcome)) for outcome in outcomes]
-    page = shipped_templates().get_template("index.html.j2").render(entries=entries)
+    page = (
+        shipped_templates()
+        .get_template("index.html.j2")
+        .render(title=say("index-title"), entries=entries)
+    )
     output.write({folder / NAME: page.encode()}, [p for each in outcomes for p in each.inputs])
 
 
 def _verdict(outcome: Outcome) -> str:
-    return "Not built" if outcome.problems else "" if outcome.passed else "A check failed"
+    return "" if outcome.passed else say("index-verdict", built=not outcome.problems)
 
 
 def _links(folder: Path, outcome: Outcome) -> list[Path]:

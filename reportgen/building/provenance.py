@@ -13,6 +13,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from reportgen._support import checksums
+from reportgen._support.messages import say, series
 from reportgen._support.text import legible
 from reportgen.document import Group, Node, Prose
 from reportgen.engine.cache.codec import Unstorable
@@ -52,26 +53,30 @@ def provenance(run: Run, origin: Origin) -> Group:
     others += sorted(row for each in run.declared.values() for row in _inputs(run, each, home))
     settings = [(name, written(value)) for name, value in plan.params.plain().items()]
     private = [
-        *_table("Input", "SHA-256", [row for row in others if row not in read]),
-        *_table("Parameter", "Value", settings),
-        *_table("Seed of", "Value", _seeds(run)),
+        *_table(say("provenance-input"), "SHA-256", [row for row in others if row not in read]),
+        *_table(say("provenance-parameter"), say("value"), settings),
+        *_table(say("provenance-seed"), say("value"), _seeds(run)),
     ]
     if origin.command:
         words = [_name(word, home) if isinstance(word, Path) else word for word in origin.command]
         command = shlex.join(["reportgen", "build", *words])
-        private.append(Prose.of("To build it again from these files:\n\n```\n%s\n```", command))
+        private.append(Prose.of("%s\n\n```\n%s\n```", say("provenance-command"), command))
     versions = [f"reportgen {__version__}", f"Python {platform.python_version()}"]
     versions += [f"{name} {libraries()[name]}" for name in _LIBRARIES if name in libraries()]
-    made = Prose.of("Made with %s.", ", ".join(versions))
-    nodes = (made, *_table("Data", "SHA-256", read), Group("verification", tuple(private)))
-    return Group("provenance", nodes, "Provenance")
+    made = Prose.of("%s", say("provenance-versions", versions=series(versions)))
+    nodes = (
+        made,
+        *_table(say("provenance-data"), "SHA-256", read),
+        Group("verification", tuple(private)),
+    )
+    return Group("provenance", nodes, say("provenance-heading"))
 
 
 def _table(first: str, second: str, rows: Iterable[Row]) -> list[Node]:
     if not (rows := list(dict.fromkeys(rows))):
         return []
-    source = f"| {first} | {second} |\n|---|---|\n" + "| %s | `%s` |\n" * len(rows)
-    return [Prose.of(source, *(cell for row in rows for cell in row))]
+    source = "| %s | %s |\n|---|---|\n" + "| %s | `%s` |\n" * len(rows)
+    return [Prose.of(source, first, second, *(cell for row in rows for cell in row))]
 
 
 def _name(path: Path, home: Path | None) -> str:
@@ -97,14 +102,14 @@ def written(value: Any, nested: bool = False) -> str:
 
 def _inputs(run: Run, options: Options, home: Path | None) -> Iterator[Row]:
     if (url := getattr(options, "url", None)) and (sha256 := getattr(options, "sha256", None)):
-        yield PurePosixPath(urlsplit(url).path).name or "download", sha256
+        yield PurePosixPath(urlsplit(url).path).name or say("provenance-download"), sha256
     for path in named_paths(options):
         with suppress(Unstorable):
             files = run.session.sources.checksums(path)
             if len(files) > _MOST_FILES_OF_A_FOLDER:
                 # Names count too: a folder named `site=Oslo` gives its rows a value.
                 whole = digest(list(files.items()))
-                yield f"{_name(path, home)} ({len(files):,} files together)", whole
+                yield say("provenance-folder", name=_name(path, home), count=len(files)), whole
             elif path.is_dir():
                 folder = PurePosixPath(_name(path, home))
                 yield from ((str(folder / file), files[file]) for file in files)
@@ -118,7 +123,10 @@ def _supplied(run: Run) -> Iterator[Row]:
         with suppress(Unstorable):
             values = list(data.matrix.map(digest))
             labels = (data.individuals, data.variables, dict(data.annotations))
-            yield f"{type(run.plan.supplied).__name__}, as read", digest((labels, values))
+            yield (
+                say("provenance-object", type=type(run.plan.supplied).__name__),
+                digest((labels, values)),
+            )
 
 
 def _seeds(run: Run) -> list[Row]:

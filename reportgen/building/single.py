@@ -8,6 +8,7 @@ from functools import cache, partial
 from pathlib import Path
 
 from reportgen import registry
+from reportgen._support.messages import translated
 from reportgen.building import inputs, output, request, stamps, summary
 from reportgen.building.compose import compose
 from reportgen.building.destination import Edition, publish, removal_notes
@@ -101,6 +102,7 @@ def _contents(
     # A block from the cache has only what a page shows, and an export needs all its numbers.
     run.recalls_blocks = not options.exports
     document = request.labelled(compose(run, request.origin(job, options.plugins)), job)
+    document = translated(document, document.settings.lang)
     with run.plan.settings.blamed():
         themes.require_files(document.settings, printed="pdf" in options.formats)
     shown = list(filter(is_wanted, document.editions()))

@@ -15,13 +15,6 @@ from reportgen.matrix.sparse import SparseBlock
 
 Solver = Literal["svd", "gram", "dual", "lanczos", "bidiagonal"]
 
-NAMES: dict[Solver, str] = {
-    "svd": "singular value decomposition",
-    "gram": "eigenvectors of the Gram matrix",
-    "dual": "eigenvectors of the rows' Gram matrix",
-    "lanczos": "Lanczos iteration",
-    "bidiagonal": "Lanczos bidiagonalisation",
-}
 
 _QUICK_SVD_WORK = 100_000_000
 _WIDEST_GRAM = 4000

@@ -10,11 +10,12 @@ from reportgen.plots.marks import NamedPoints
 
 
 class Canvas(Figure):
-    """A matplotlib figure, measured in points, that keeps a list of its `named_points`."""
+    """A matplotlib figure, measured in points, that knows its `language` and its `named_points`."""
 
-    def __init__(self, width: float, height: float) -> None:
+    def __init__(self, width: float, height: float, language: str = "en") -> None:
         super().__init__((width / 72, height / 72), dpi=72, frameon=False)
         FigureCanvasSVG(self)
+        self.language = language
         self.named_points: list[NamedPoints] = []
 
 

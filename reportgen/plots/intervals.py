@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from reportgen._support.arrays import Floats, Mask
+from reportgen._support.messages import say
 from reportgen.plots import page, scales, style
 from reportgen.plots.bars import DASHED, rectangles
 from reportgen.plots.page import Box
@@ -40,7 +41,9 @@ def _draw(axes: Axes, estimates: Estimates) -> None:
 
 
 def loadings(figure: Figure, panels: Sequence[Estimates], columns: int) -> None:
-    x = scales.linear(np.concatenate([[0], *(each.ends.ravel() for each in panels)]), "Loading")
+    x = scales.linear(
+        np.concatenate([[0], *(each.ends.ravel() for each in panels)]), say("loading")
+    )
     cells = Box.of(figure).grid(len(panels), columns)
     for estimates, cell in zip(panels, cells, strict=True):
         y = scales.categories(estimates.names, downward=True)
@@ -54,10 +57,10 @@ def stability(
 ) -> None:
     left, right = Box.of(figure).grid(2, 2)
     y = scales.categories(variance.names, downward=True)
-    x = scales.from_zero(np.append(variance.values, variance.ends), "Variance (%)")
+    x = scales.from_zero(np.append(variance.values, variance.ends), say("variance-percent"))
     _draw(page.panel(figure, x, y, left, heading=variance.heading, framed=False), variance)
-    x = replace(scales.linear([0, 90], "Angle to the original axis (°)"), low=0.0)
-    axes = page.panel(figure, x, y, right, heading="How far the axis turns", framed=False)
+    x = replace(scales.linear([0, 90], say("stability-angle")), low=0.0)
+    axes = page.panel(figure, x, y, right, heading=say("stability-turn"), framed=False)
     at = np.arange(len(angles))
     shades = [style.colour(0) if each else style.GAP for each in stable]
     rectangles(axes, 0, angles, at - 0.32, at + 0.32, facecolors=shades)

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from reportgen._support.arrays import Floats
+from reportgen._support.messages import say
 from reportgen.plots import names, page, style
 
 if TYPE_CHECKING:
@@ -88,7 +89,7 @@ def place(axes: Axes, labels: Sequence[Label], obstacles: Floats) -> None:
             avoided = np.vstack([avoided, np.linspace(anchor, touches[best], 6)])
     page.rule(axes, leaders, transform=page.in_points(figure), linewidths=0.5, zorder=1.5)
     if left_out:
-        page.write(figure, frame.right, 6, f"{left_out} not labelled", ha="right", size=7)
+        page.write(figure, frame.right, 6, say("not-labelled", count=left_out), ha="right", size=7)
 
 
 def _overlaps(centres: Floats, half: Floats, others: Floats, other_halves: Any) -> Any:

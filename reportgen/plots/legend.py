@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from reportgen._support.messages import say
 from reportgen.plots import names, page, style
 from reportgen.plots.page import Box
 from reportgen.plots.scales import Scale
@@ -53,7 +54,8 @@ def draw(figure: Figure, keys: Sequence[Key]) -> Box:
     whole = Box.of(figure)
     if not keys:
         return whole
-    left = whole.right - max(map(_width, keys))
+    keys = page.in_language(figure, keys)
+    left = whole.right - max(_width(figure, key) for key in keys)
     top = whole.top - 8
     for position, key in enumerate(keys):
         if key.title:
@@ -69,23 +71,28 @@ def draw(figure: Figure, keys: Sequence[Key]) -> Box:
     return whole.inset(right=whole.right - left + 4)
 
 
-def _width(key: Key) -> float:
-    labels = [label for _, label in key.ticks] if isinstance(key, Ramp) else _labels(key, 40)
+def _width(figure: Figure, key: Key) -> float:
+    labels = (
+        [label for _, label in key.ticks] if isinstance(key, Ramp) else _labels(figure, key, 40)
+    )
     widest = max([style.width(key.title) * 1.15 - 18, *map(style.width, labels)])
     return min(widest, _WIDEST_LABEL) + 20
 
 
-def _labels(key: Samples, rows: int) -> list[str]:
+def _labels(figure: Figure, key: Samples, rows: int) -> list[str]:
     labels = [label for label, _ in key.entries]
-    return (
-        labels if len(labels) <= rows else [*labels[: rows - 1], f"{len(labels) - rows + 1} more"]
-    )
+    if len(labels) <= rows:
+        return labels
+    return [
+        *labels[: rows - 1],
+        page.in_language(figure, say("more", count=len(labels) - rows + 1)),
+    ]
 
 
 def _samples(figure: Figure, key: Samples, left: float, top: float, rows: int) -> float:
     from matplotlib.lines import Line2D
 
-    labels = _labels(key, rows)
+    labels = _labels(figure, key, rows)
     shown = names.shortened(labels, _WIDEST_LABEL)
     for row, (label, (own, look)) in enumerate(zip(labels, key.entries, strict=False)):
         y = top - row * _ROW

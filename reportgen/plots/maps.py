@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from reportgen._support.arrays import Floats, Labels
+from reportgen._support.messages import say
 from reportgen.columns import Categories
 from reportgen.plots import labels, legend, page, points, scales, style
 from reportgen.plots.bars import DASHED
@@ -98,7 +99,7 @@ def individuals(
     keys = [*colouring.keys(), *filter(None, [size_key])]
     if new is not None:
         hollow = {"marker": "o", "markersize": 5, "color": style.INK, "markerfacecolor": "none"}
-        keys.append(legend.Samples("", [("projected", hollow)]))
+        keys.append(legend.Samples("", [(say("key-projected"), hollow)]))
     cells = legend.draw(figure, keys).grid(len(maps), columns)
     for plane, cell in zip(maps, cells, strict=True):
         _draw_map(figure, plane, cell.inset(bottom=6 * (len(maps) > 1)), 1 / columns)

@@ -10,6 +10,7 @@ import numpy as np
 
 from reportgen._support.arrays import Floats
 from reportgen._support.formatting import fixed
+from reportgen._support.messages import say
 from reportgen.plots import legend, page, points, scales, style
 from reportgen.plots.bars import rectangles
 
@@ -72,7 +73,7 @@ class Strip:
 
 def strips(figure: Figure, panels: Sequence[Strip], limit: float, columns: int) -> None:
     """Heat maps with named rows and unnamed columns, on one colour scale."""
-    ramp = legend.Ramp("sd", -limit, limit, style.colour_map(diverging=True))
+    ramp = legend.Ramp(say("key-sd"), -limit, limit, style.colour_map(diverging=True))
     cells = legend.draw(figure, [ramp]).grid(len(panels), columns)
     for strip, cell in zip(panels, cells, strict=True):
         x = scales.Scale(0, 1, grid=False, labelled=False)

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from reportgen._support.arrays import Floats, Integers
+from reportgen._support.messages import say
 from reportgen.plots import labels, legend, page, points, scales, style
 from reportgen.plots.bars import DASHED, Ranking, rectangles
 
@@ -34,7 +35,7 @@ def _scale(values: Floats, limits: Floats, title: str) -> scales.Scale:
     if limits.min() <= 0 or values.max() < _LOGARITHMIC_FROM * limits.max():
         return scales.linear(np.append(values, [0, *limits * 1.15]), title, pad=0.04)
     lowest = np.clip(values.min(), limits.min() / 300, limits.min() / 12)
-    return scales.linear(np.log10([lowest, values.max()]), f"{title}, log scale", log=True)
+    return scales.linear(np.log10([lowest, values.max()]), say("log-scale", title=title), log=True)
 
 
 def _placed(values: Floats, scale: scales.Scale) -> Floats:
@@ -72,7 +73,9 @@ def distances(
 def causes(figure: Figure, rankings: Sequence[Ranking], title: str, columns: int) -> None:
     """A panel of bars for each row. A value's size is the bar's length, and its sign the colour."""
     looks = [{"color": style.colour(at), "marker": "s", "markeredgewidth": 0} for at in (0, 1)]
-    key = legend.Samples("Value", list(zip(("high", "low"), looks, strict=True)))
+    key = legend.Samples(
+        say("value"), list(zip((say("key-high"), say("key-low")), looks, strict=True))
+    )
     x = scales.from_zero(np.abs(np.concatenate([each.values for each in rankings])), title)
     cells = legend.draw(figure, [key]).grid(len(rankings), columns)
     for ranking, cell in zip(rankings, cells, strict=True):

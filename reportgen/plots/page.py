@@ -7,9 +7,10 @@ matplotlib's axes and constrained layout, and gives label placement the final ge
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from reportgen._support.formatting import printable
+from reportgen._support.messages import translated
 from reportgen.errors import ReportError
 from reportgen.plots import names, style
 from reportgen.plots.scales import Scale
@@ -18,6 +19,10 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
     from matplotlib.transforms import Transform
+
+    from reportgen.plots.canvas import Canvas
+
+T = TypeVar("T")
 
 _LONGEST_NAME = 130.0
 _LONGEST_SLANTED_NAME = 90.0
@@ -59,6 +64,11 @@ class Box:
         return [Box(left, top - height, left + width, top) for left, top in corners]
 
 
+def in_language(figure: Figure, value: T) -> T:
+    """With any messages in it translated, as they must be before they are measured."""
+    return translated(value, cast("Canvas", figure).language)
+
+
 def in_points(figure: Figure) -> Transform:
     from matplotlib.transforms import Affine2D
 
@@ -68,7 +78,7 @@ def in_points(figure: Figure) -> Transform:
 def write(figure: Figure, x: float, y: float, text: str, **look: Any) -> None:
     """Text at a place given in points."""
     look = {"size": style.SMALL, "color": style.MUTED, "va": "center_baseline", **look}
-    figure.text(x, y, printable(text), transform=in_points(figure), **look)
+    figure.text(x, y, printable(in_language(figure, text)), transform=in_points(figure), **look)
 
 
 def add_axes(figure: Figure, box: Box, x: Scale, y: Scale) -> Axes:
@@ -117,6 +127,7 @@ def panel(
     `tight`, the box shrinks to fit the ranges.
     """
     outer = box or Box.of(figure)
+    x, y, heading = in_language(figure, (x, y, heading))
     longest = min(_LONGEST_NAME, outer.width / 2)
     y_labels = [
         label for _, label in _shortened(y.ticks(outer.height, 8.5 if y.names else 10), longest)

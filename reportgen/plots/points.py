@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from reportgen._support.arrays import Floats, Labels
+from reportgen._support.messages import say
 from reportgen.columns import Annotation, Categories, Quantities
 from reportgen.plots import crowds, legend, marks, scales, style
 
@@ -73,7 +74,9 @@ class Colouring:
             (name, members[code], colours[code], markers[code % len(markers)])
             for code, name in enumerate(levels)
         ]
-        return [group for group in [*groups, ("missing", gaps, style.GAP, "o")] if len(group[1])]
+        return [
+            group for group in [*groups, (say("missing"), gaps, style.GAP, "o")] if len(group[1])
+        ]
 
 
 @dataclass(frozen=True, eq=False)

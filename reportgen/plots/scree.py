@@ -10,6 +10,7 @@ import numpy as np
 
 from reportgen._support.arrays import Floats
 from reportgen._support.formatting import fixed
+from reportgen._support.messages import say
 from reportgen.plots import legend, page, scales, style
 from reportgen.plots.bars import rectangles
 
@@ -48,10 +49,10 @@ def scree(figure: Figure, percent: Floats, labelled: bool, rules: Sequence[Rule]
 
     at = np.arange(len(percent))
     looks = [(rule.name, _look(position, rule)) for position, rule in enumerate(rules)]
-    free = legend.draw(figure, [legend.Samples("Components to keep", looks)] if rules else [])
-    x = scales.categories([str(number + 1) for number in at], "Component")
+    free = legend.draw(figure, [legend.Samples(say("scree-key"), looks)] if rules else [])
+    x = scales.categories([str(number + 1) for number in at], say("component"))
     top = ceiling(percent, rules)
-    y = scales.from_zero([top], "Variance (%)", pad=0.12)
+    y = scales.from_zero([top], say("variance-percent"), pad=0.12)
     axes = page.panel(figure, x, y, free, framed=False)
     strength = np.where(at < rules[0].count, 0.6, 0.25) if rules else 1
     rectangles(axes, at - 0.38, at + 0.38, 0, percent, facecolors=style.colour(0), alpha=strength)

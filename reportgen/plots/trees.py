@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from reportgen._support.arrays import Floats, Integers
+from reportgen._support.messages import say
 from reportgen.plots import legend, page, scales, style
 from reportgen.plots.bars import DASHED, rectangles
 
@@ -47,7 +48,7 @@ def dendrogram(
         (key, {"color": colour, **square}) for key, colour in zip(keys, colours, strict=True)
     ]
     free = legend.draw(figure, [legend.Samples("", entries)])
-    x = scales.from_zero(heights, "Height (Ward)", pad=0.03)
+    x = scales.from_zero(heights, say("dendrogram-height"), pad=0.03)
     x = replace(x, low=-0.025 * x.high)
     y = scales.categories([names[leaf] for leaf in order], downward=True)
     axes = page.panel(figure, x, y, free, framed=False)

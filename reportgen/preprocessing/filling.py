@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 
 from reportgen._support.arrays import Floats
-from reportgen._support.formatting import counted
+from reportgen._support.messages import listed, say
 from reportgen.dataset import Dataset, Note, Treatment
-from reportgen.errors import ReportError, listing
+from reportgen.errors import ReportError
 from reportgen.numerics import imputation
 from reportgen.numerics.imputation import GapPredictor
 
@@ -39,8 +39,6 @@ def without_blank_rows(data: Dataset, note: Note) -> Dataset:
         raise ReportError("no row has any value, so the gaps cannot be filled. Check the data.")
     if not blank.any():
         return data
-    note(
-        f"Left out for having no value at all, {int(blank.sum()):,} of "
-        f"{counted(len(blank), 'row')}: {listing(data.individuals[blank])}."
-    )
+    names = listed(data.individuals[blank])
+    note(say("blank-rows-note", count=blank.sum(), total=len(blank), names=names))
     return data.rows(~blank)

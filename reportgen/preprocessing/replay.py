@@ -10,6 +10,7 @@ import numpy as np
 
 from reportgen._support.arrays import Labels, positions
 from reportgen._support.formatting import counted
+from reportgen._support.messages import say
 from reportgen.dataset import AppliedFunction, Dataset, Note, Treatment
 from reportgen.errors import ReportError, listing
 from reportgen.preprocessing.filling import without_blank_rows
@@ -38,7 +39,7 @@ def replay(new: Dataset, history: Sequence[Treatment], variables: Labels, note: 
     for treatment in pending:
         data = _with_variables(data, treatment.variables)
         if treatment.fills and (gaps := int(data.moments.missing.sum())):
-            note(f"Filled from the fitted rows, {counted(gaps, 'missing value')}.")
+            note(say("replay-filled", count=gaps))
         data = data.treat(treatment, note)
     return _with_variables(data, variables).held()
 

@@ -10,8 +10,9 @@ import numpy as np
 
 from reportgen._support.arrays import Floats
 from reportgen._support.formatting import counted, general
+from reportgen._support.messages import listed, say
 from reportgen.dataset import Dataset, Note, Treatment
-from reportgen.errors import ReportError, listing
+from reportgen.errors import ReportError
 from reportgen.matrix.block import RowBlock
 from reportgen.preprocessing import blockwise
 
@@ -36,10 +37,8 @@ class Normalization(Treatment):
                 "counts or amounts. Remove `normalize` if the data are already scaled."
             )
         if empty.any():
-            note(
-                f"Left out for a total of zero, {int(empty.sum()):,} of "
-                f"{counted(len(sums), 'row')}: {listing(data.individuals[empty])}."
-            )
+            names = listed(data.individuals[empty])
+            note(say("normalize-note", count=empty.sum(), total=len(sums), names=names))
         kept = data.rows(~empty)
         return kept.derive(matrix=kept.matrix.scale_rows(self.total / sums[~empty]))
 
@@ -125,7 +124,7 @@ class Differences(Transformation):
     def change(self, data: Dataset, note: Note) -> Dataset:
         if len(data.individuals) < 2:
             raise ReportError("a difference needs at least two rows. Check the data.")
-        note(f"Left out for having no row before it to subtract: {data.individuals[0]}.")
+        note(say("diff-note", name=data.individuals[0]))
         later = data.rows(np.arange(len(data.individuals)) > 0)
         return later.derive(matrix=blockwise.differences(data.matrix))
 

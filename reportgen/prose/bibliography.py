@@ -8,8 +8,9 @@ from pathlib import Path
 
 from markupsafe import Markup
 
+from reportgen._support.messages import listed, say, series
 from reportgen._support.text import read_text
-from reportgen.errors import ReportError, listing
+from reportgen.errors import ReportError
 from reportgen.prose import bibtex
 from reportgen.prose.bibtex import BibEntry
 from reportgen.prose.bibtex_text import address, html, plain
@@ -57,7 +58,11 @@ def cited(entries: Mapping[str, BibEntry], keys: Iterable[str]) -> dict[str, Wor
         label = work.cited_as, work.year
         letter = chr(ord("a") + seen[label] % 26) * (1 + seen[label] // 26)
         seen[label] += 1
-        works[key] = replace(work, year=work.year + letter) if alike[label] > 1 else work
+        works[key] = (
+            replace(work, year=say("year-and-letter", year=work.year, letter=letter))
+            if alike[label] > 1
+            else work
+        )
     return works
 
 
@@ -98,10 +103,10 @@ def _work(entries: Mapping[str, BibEntry], key: str) -> Work:
     return Work(
         cited_as,
         authors,
-        dated[0] if dated else field("year") or "n.d.",
+        dated[0] if dated else field("year") or say("undated"),
         title if container else Markup(),
         container or title,
-        ", ".join(filter(None, details)),
+        series(details),
         _link(entry, shown=publisher),
     )
 
@@ -115,7 +120,11 @@ def _edition(given: str) -> str:
     if (number := given.removesuffix(".")).isdecimal():
         endings = {} if number[-2:-1] == "1" else {"1": "st", "2": "nd", "3": "rd"}
         given = number + endings.get(number[-1], "th")
-    return f"{given} edition" if re.fullmatch(r"\d+(st|nd|rd|th)|[A-Za-z-]+", given) else given
+    return (
+        say("edition", ordinal=given)
+        if re.fullmatch(r"\d+(st|nd|rd|th)|[A-Za-z-]+", given)
+        else given
+    )
 
 
 def _authors(typed: str) -> tuple[str, str]:
@@ -130,8 +139,8 @@ def _authors(typed: str) -> tuple[str, str]:
     families = [family for family, _ in named]
     full = [", ".join(filter(None, name)) for name in named[:12]]
     return (
-        f"{families[0]} et al." if more or len(named) > 2 else listing(families),
-        ", ".join(full) + " et al." if more else listing(full, 12),
+        say("et-al", names=families[0]) if more or len(named) > 2 else listed(families),
+        say("et-al", names=series(full)) if more else listed(full, 12),
     )
 
 

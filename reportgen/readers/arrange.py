@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 
 from reportgen._support.arrays import Labels, as_labels
-from reportgen._support.formatting import counted
+from reportgen._support.messages import listed, say
 from reportgen.columns import Categories, Quantities
 from reportgen.dataset import Dataset
 from reportgen.errors import ReportError, listing
@@ -41,10 +41,12 @@ def _infinite(source: str, row: str, column: str) -> ReportError:
 
 
 def transposed(dataset: Dataset, log: ReadLog) -> Dataset:
-    log.state("Transposed", "the columns of the source are the individuals")
-    log.facts.pop("Annotations", None)
+    log.state("transposed", say("read-transposed"))
+    log.facts.pop("annotations", None)
     if dataset.annotations:
-        log.leave_out(f"what describes the variables: {listing(dataset.annotations)}")
+        log.leave_out(
+            say("left-out-descriptions", source=log.name, names=listed(dataset.annotations))
+        )
     return dataset.transposed()
 
 
@@ -77,7 +79,9 @@ def without_empty_variables(dataset: Dataset, log: ReadLog) -> Dataset:
         raise ReportError(f"every value of {log.name} is a gap. Check `na` and `below_limit`.")
     if empty.any():
         names = dataset.variables[empty]
-        log.leave_out(f"{counted(len(names), 'empty column')}: {listing(names)}")
+        log.leave_out(
+            say("left-out-empty-columns", source=log.name, count=len(names), names=listed(names))
+        )
     return dataset.columns(np.flatnonzero(~empty))
 
 

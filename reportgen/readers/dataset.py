@@ -5,10 +5,10 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from reportgen._support.formatting import counted
+from reportgen._support.messages import listed, say
 from reportgen.columns import with_dates
 from reportgen.dataset import FILE_ORDER, Dataset, Sampling
-from reportgen.errors import ReportError, listing, located, unknown
+from reportgen.errors import ReportError, located, unknown
 from reportgen.readers import arrange
 from reportgen.readers.cells import below_limit, gaps
 from reportgen.readers.cells.frame import Frame
@@ -32,7 +32,7 @@ def read_dataset(
 
     `describe` hears the sentences for the methods, and `remember` may spare a pass over the data.
     """
-    log = ReadLog("the data", note, describe, remember)
+    log = ReadLog(say("the-data"), note, describe, remember)
     marks = gaps.GapMarks.of(options)
     stored = _read(source, options, log)
     low: list[below_limit.LowReadings] = []
@@ -64,8 +64,8 @@ def read_dataset(
     dataset = arrange.with_roles(dataset, later.annotating(dataset.variables), log.name)
     dataset = _with_declared_gaps(dataset, marks, low, stored, options, log)
     height, width = dataset.matrix.shape
-    log.state("Size", f"{counted(height, 'individual')} and {counted(width, 'variable')}")
-    log.facts.setdefault("Annotations", listing(dataset.annotations, 20) or "none")
+    log.state("size", say("read-size", rows=height, columns=width))
+    log.facts.setdefault("annotations", listed(dataset.annotations, 20) or say("no-annotations"))
     return dataset.derive(
         annotations={name: with_dates(each) for name, each in dataset.annotations.items()},
         source_name=log.name,
@@ -115,8 +115,8 @@ def _read(source: object, options: ReadOptions, log: ReadLog) -> Frame | Dataset
     given = Path(source)
     path, found = locate(given, options.member)
     log.name = path.name or path.resolve().name
-    described = f"{log.name} ({size_of(path)})" if path.is_file() else log.name
-    log.state("File", described if path.name == given.name else f"{described}, in {given.name}")
+    size, archive = path.is_file() and size_of(path), path.name != given.name and given.name
+    log.state("file", say("read-file", name=log.name, size=size, archive=archive))
     return read_file(path, found, options, log)
 
 

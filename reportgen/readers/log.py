@@ -5,11 +5,11 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from reportgen._support.text import legible
+from reportgen._support.messages import listed, say, sentences
 from reportgen.errors import Problem, ReportError, listing, unknown
 from reportgen.readers.options import ReadOptions
 
-_LEADING_FACTS = ("File", "Format", "Size")
+_LEADING_FACTS = ("file", "format", "size")
 
 
 @dataclass(frozen=True)
@@ -42,20 +42,22 @@ class ReadLog:
     facts: dict[str, str] = field(default_factory=dict)
 
     def state(self, subject: str, statement: str) -> None:
-        self.facts[subject] = legible(statement)
+        """Record a fact. `subject` is one of those of the message `fact`."""
+        self.facts[subject] = statement
 
     def announce(self, subject: str, sentence: str) -> None:
-        """A fact that the reader of any report must know."""
-        sentence = legible(sentence)
-        self.facts[subject] = f"{self.facts.get(subject, '')} {sentence}".lstrip()
+        """Record a fact that the reader of any report must know."""
+        self.facts[subject] = sentences(self.facts.get(subject), sentence)
         self.note(sentence)
 
-    def leave_out(self, what: str) -> None:
-        self.announce("Skipped", f"Left out of {self.name}, {what}.")
+    def leave_out(self, sentence: str) -> None:
+        self.announce("skipped", sentence)
 
     def in_order(self) -> tuple[tuple[str, str], ...]:
         leading = {name: self.facts[name] for name in _LEADING_FACTS if name in self.facts}
-        return tuple((leading | self.facts).items())
+        return tuple(
+            (say("fact", subject=name), fact) for name, fact in (leading | self.facts).items()
+        )
 
 
 def choose_layer(has_x: bool, layers: list[str], options: ReadOptions, log: ReadLog) -> str:
@@ -63,7 +65,7 @@ def choose_layer(has_x: bool, layers: list[str], options: ReadOptions, log: Read
     choices = [*["X"] * has_x, *layers]
     if (wanted := options.layer or "X") in choices:
         others = [name for name in choices if name != wanted]
-        log.state("Layer", f"{wanted}, not {listing(others)}" if others else wanted)
+        log.state("layer", say("read-layer", layer=wanted, others=listed(others)))
         return wanted
     if options.layer:
         raise ReportError(f"in {log.name}, {unknown('layer', wanted, choices)}", option="layer")

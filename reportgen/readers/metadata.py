@@ -5,6 +5,7 @@ import numpy as np
 from reportgen._support.arrays import Labels, as_labels
 from reportgen._support.column_names import is_group
 from reportgen._support.formatting import counted
+from reportgen._support.messages import listed, say
 from reportgen.columns import Categories
 from reportgen.dataset import Dataset
 from reportgen.errors import ReportError, listing
@@ -52,13 +53,11 @@ def join_sheet(
         new: columns.annotation(at, new in options.categorical or is_group(new)).rows(rows)
         for at, new in zip(joined, names[len(taken) :], strict=True)
     }
-    by = f"'{sheet.names[key]}'" if sheet.names[key] else "its labels"
-    log.state("Sample sheet", f"{name}, joined by {by}, adds {listing(added) or 'nothing'}.")
+    fact = say("sample-sheet", sheet=name, key=sheet.names[key], added=listed(added))
+    log.state("sample-sheet", fact)
     if extra:
-        log.announce(
-            "Sample sheet",
-            f"{name} has {counted(len(extra), 'row')} with no data: {listing(extra, 5)}.",
-        )
+        note = say("sample-sheet-unused", sheet=name, count=len(extra), names=listed(extra, 5))
+        log.announce("sample-sheet", note)
     return dataset.derive(annotations={**dataset.annotations, **added})
 
 

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from reportgen._support.column_names import is_label_name
+from reportgen._support.messages import say
 from reportgen.columns import Annotation, Categories, Quantities
 from reportgen.dataset import Dataset
 from reportgen.errors import ReportError
@@ -23,7 +24,7 @@ from reportgen.readers.options import ReadOptions
 
 
 def read_object(source: Any, options: ReadOptions, log: ReadLog) -> Frame | Dataset:
-    log.state("Format", f"{type(source).__name__}, from Python")
+    log.state("format", say("format-python", type=type(source).__name__))
     if hasattr(source, "obs_names"):
         options.allow("AnnData", "layer")
         return _anndata(source, options, log)

@@ -7,6 +7,7 @@ from functools import cache, partial
 from typing import TYPE_CHECKING, Any
 from xml.etree import ElementTree
 
+from reportgen._support.messages import translated
 from reportgen.plots import marks, style
 from reportgen.render import fonts
 from reportgen.render.svg import compact
@@ -30,6 +31,7 @@ class Look:
     palette: tuple[str, ...] = style.PALETTE
     regular: fonts.Font = fonts.REGULAR
     bold: fonts.Font = fonts.BOLD
+    language: str = "en"
 
 
 _USUAL = Look()
@@ -38,7 +40,9 @@ _USUAL = Look()
 def job(figure: "document.Figure", settings: "Settings") -> partial[bytes]:
     faces = fonts.faces(settings)
     regular = faces["regular"]
-    look = Look(settings.palette or style.PALETTE, regular, faces.get("bold", regular))
+    look = Look(
+        settings.palette or style.PALETTE, regular, faces.get("bold", regular), str(settings.lang)
+    )
     return partial(svg, figure.draw, figure.width, figure.height, look)
 
 
@@ -65,10 +69,12 @@ def rc_params(look: Look) -> dict[Any, Any]:
     }
 
 
-def build(draw: partial[None], width: float, height: float) -> "Canvas":
+def build(draw: partial[None], width: float, height: float, look: Look = _USUAL) -> "Canvas":
     from reportgen.plots.canvas import Canvas
 
-    draw(figure := Canvas(width, height))
+    figure, draw = Canvas(width, height, look.language), partial(draw)
+    arguments, keywords = translated((draw.args, draw.keywords), look.language)
+    draw.func(*arguments, figure, **keywords)
     return figure
 
 
@@ -80,7 +86,7 @@ def svg(draw: partial[None], width: float, height: float, look: Look = _USUAL) -
     with matplotlib.rc_context(rc_params(look)), warnings.catch_warnings():
         # The browser or the PDF sets the text, and finds a font for what these lack.
         warnings.filterwarnings("ignore", "Glyph .* missing from|Matplotlib currently does not")
-        figure = build(draw, width, height)
+        figure = build(draw, width, height, look)
         _rasterize_crowds(figure)
         described = marks.describe(figure.named_points, height)
         metadata = dict.fromkeys(["Date", "Creator", "Format", "Type"])

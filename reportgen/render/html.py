@@ -4,11 +4,12 @@ import json
 import re
 from collections.abc import Callable
 from functools import cache
-from typing import Any, Literal
+from typing import Literal
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
+from reportgen._support.messages import say, translated
 from reportgen._support.resources import shipped
 from reportgen.document import COLUMN_GAP, TEXT_WIDTH, Figure, Group, TableNode, has_role, walk
 from reportgen.errors import Problems, located
@@ -54,6 +55,9 @@ def page(document: Document, medium: Medium) -> Callable[[Callable[[Figure], byt
     write = Writer(document, outline, printed, problems)
     figures: list[Figure] = []
 
+    def words(key: str, **arguments: object) -> str:
+        return translated(say(key, **arguments), settings.lang)
+
     def picture(figure: Figure) -> Markup:
         figures.append(figure)
         return Markup(f"<picture-slot {len(figures) - 1}>")
@@ -76,26 +80,27 @@ def page(document: Document, medium: Medium) -> Callable[[Callable[[Figure], byt
             appendix=appendix,
             outline=outline,
             write=write,
+            say=words,
             picture=picture,
             parts=parts,
             attach=attachments.add_table,
         )
     )
-    closing = {"Solutions": appendix, "References": write.works}
-    contents = _contents(outline, write, [title for title, held in closing.items() if held])
+    held = {"solutions": appendix, "references": write.works}
+    contents = _contents(outline, write, {part: words(part) for part in held if held[part]})
     for node in walk(document.nodes) if printed else ():
         if isinstance(node, Group) and node.role == "image":
             with problems.gather(), located(node.where):
                 printable.require_printable(node.detail("src"))
     problems.raise_any()
-    text = themes.page(document, printed, abstract, contents, Markup(content), _ATTACHMENTS)
+    text = themes.page(document, printed, abstract, contents, Markup(content), _ATTACHMENTS, words)
 
     def finish(drawn: Callable[[Figure], bytes]) -> str:
         def put(found: re.Match[str]) -> str:
             figure = figures[number := int(found[1])]
             if printed:
                 return pictures.for_print(drawn(figure))
-            return pictures.for_screen(drawn(figure), figure, number, attachments)
+            return pictures.for_screen(drawn(figure), figure, number, attachments, settings.lang)
 
         return _SLOT.sub(put, text).replace(_ATTACHMENTS, json.dumps(attachments.packed))
 
@@ -110,13 +115,15 @@ def _solved(document: Document) -> list[Group]:
     ]
 
 
-def _contents(outline: Outline, write: Writer, closing: list[str]) -> list[dict[str, Any]]:
+def _contents(outline: Outline, write: Writer, closing: dict[str, str]) -> list[dict[str, object]]:
     entries = [
         (heading.level, heading.target.anchor, heading.target.number, write.entry(heading))
         for heading in outline.headings
         if heading.level <= 2
     ]
-    entries += [(1, f"part:{title.lower()}", "", Markup(title)) for title in closing if entries]
+    entries += [
+        (1, f"part:{part}", "", escape(title)) for part, title in closing.items() if entries
+    ]
     return [
         dict(zip(("level", "anchor", "number", "title"), each, strict=True)) for each in entries
     ]

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from markdown_it.token import Token
 
+from reportgen._support.messages import say, translated
 from reportgen.document import Check, Figure, Group, Node, Prose, TableNode, Words, has_role
 from reportgen.errors import Location, Problems
 from reportgen.prose import markdown
@@ -26,13 +27,9 @@ class Target:
     """
 
     anchor: str
-    noun: str
+    label: str
     number: str
     tag: Tag | None = None
-
-    @property
-    def label(self) -> str:
-        return f"{self.noun}\u00a0{self.number}" if self.number else self.noun
 
 
 @dataclass(frozen=True)
@@ -62,6 +59,7 @@ class Outline:
         self._tokens: dict[int, list[Token]] = {}
         self._anchors: Counter[str] = Counter()
         self._problems = Problems()
+        self._language = document.settings.lang
         self._depths: list[int] = []
         self._counters: list[int] = []
         counted: list[_Counted] = []
@@ -119,7 +117,9 @@ class Outline:
             slug = "section-" + re.sub(r"\W+", "-", text).strip("-")
             if roles & _ASIDES:
                 level = len(self._counters) + 1
-                target = self._add(markdown.defined(opening), f"“{text}”", "", slug, prose.where)
+                target = self._add(
+                    markdown.defined(opening), say("quoted", text=text), "", slug, prose.where
+                )
                 opening.attrSet("class", "aside")
             else:
                 level = self._advance(int(opening.tag[1]))
@@ -150,7 +150,8 @@ class Outline:
         anchor = name or slug.lower()
         self._anchors[anchor] += 1
         repeats = self._anchors[anchor]
-        target = Target(anchor if repeats == 1 else f"{anchor}.{repeats}", noun, number, tag)
+        label = translated(say("label", noun=noun, number=number), self._language)
+        target = Target(anchor if repeats == 1 else f"{anchor}.{repeats}", label, number, tag)
         if name in self.named:
             self._problems.add(f"the id '{name}' is used twice. Change one.", where)
         elif name:

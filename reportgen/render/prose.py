@@ -9,6 +9,7 @@ from itertools import pairwise
 from markdown_it.token import Token
 from markupsafe import Markup, escape
 
+from reportgen._support.messages import translated
 from reportgen.document import TEXT_WIDTH, Prose, Words, walk
 from reportgen.errors import Problems, ReportError, located
 from reportgen.prose import bibliography, markdown, references, tex
@@ -38,7 +39,8 @@ class Writer:
         self._note_numbers: dict[int, tuple[int, list[Token]]] = {}
         path = document.settings.bibliography
         self._entries = bibliography.read(path) if path else None
-        self.works = bibliography.cited(self._entries, _asked(document)) if self._entries else {}
+        works = bibliography.cited(self._entries, _asked(document)) if self._entries else {}
+        self.works = translated(works, document.settings.lang)
 
     def blocks(self, prose: Prose, room: float = TEXT_WIDTH) -> Markup:
         """`room` is the width at hand in print, in points."""

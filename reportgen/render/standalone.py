@@ -18,7 +18,7 @@ def image(kind: str, draw: partial[None], width: float, height: float, look: fig
     settings: Any = figures.rc_params(look) | {"svg.fonttype": "path"}
     with matplotlib.rc_context(settings), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing from|Matplotlib currently does not")
-        figure = figures.build(draw, width, height)
+        figure = figures.build(draw, width, height, look)
         figure.set_frameon(True)
         metadata = dict.fromkeys(_NO_METADATA[kind])
         figure.savefig(file, format=kind, dpi=_DPI, facecolor="white", metadata=metadata)

@@ -4,8 +4,10 @@ They are given nothing but text, numbers, lists and dictionaries.
 """
 
 import hashlib
+import json
 import traceback
 from base64 import b64encode
+from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -29,6 +31,27 @@ _OPENING = Markup(
     '<meta http-equiv="Content-Security-Policy" content="default-src \'none\'; img-src data:; '
     "font-src data:; style-src 'unsafe-inline'; form-action 'none'; base-uri 'none'; "
     "script-src 'sha256-{}'\">\n"
+)
+_THEME_WORDS = (
+    "contents",
+    "logo",
+    "solutions",
+    "title-of-solutions",
+    "checks-failed",
+    "student-name",
+    "student-date",
+)
+_SCRIPT_WORDS = (
+    "download",
+    "download-unlabelled",
+    "find",
+    "find-label",
+    "found",
+    "found-none",
+    "found-among",
+    "found-none-among",
+    "hide-solutions",
+    "show-solutions",
 )
 _SIGNS_OF_USE = {"italic": ("<em>", "<i>"), "code": ("<code",)}
 
@@ -59,8 +82,9 @@ def page(
     contents: list[dict[str, Any]],
     content: Markup,
     attachments: str,
+    words: Callable[..., str],
 ) -> str:
-    """`attachments` stands for the JSON that the script reads."""
+    """`attachments` stands for the JSON that the script reads. `words` gives a message."""
     settings, written = document.settings, str(abstract) + str(content)
     faces = {
         face: fonts.address(font, printed)
@@ -68,9 +92,21 @@ def page(
         if settings.templates or any(sign in written for sign in _SIGNS_OF_USE.get(face, [""]))
     }
     script = f'<script type="application/json" id="page:data">{attachments}</script>\n'
+    # The script fills in the names that are in braces.
+    blanks = {name: f"{{{name}}}" for name in ("count", "total", "label", "format")}
+    phrases = json.dumps({key: words(key, **blanks) for key in _SCRIPT_WORDS}).replace(
+        "<", "\\u003c"
+    )
+    script += f'<script type="application/json" id="page:words">{phrases}</script>\n'
+    title = str(settings.title) if "title" in settings.model_fields_set else words("untitled")
+    counts = {
+        "checks": len(document.checks),
+        "failures": sum(not check.passed for check in document.checks),
+    }
     values = {
+        "words": {key: words(key, title=title, **counts) for key in _THEME_WORDS},
         "theme": f"{settings.theme}.html.j2",
-        "title": str(settings.title),
+        "title": title,
         "subtitle": str(settings.subtitle or ""),
         "authors": [str(author) for author in settings.author],
         "date": str(settings.date or ""),
@@ -82,8 +118,7 @@ def page(
         "accent": str(settings.accent or ""),
         "logo": images.embedded(settings.logo) if settings.logo else "",
         "fonts": faces,
-        "checks": len(document.checks),
-        "failures": sum(not check.passed for check in document.checks),
+        **counts,
         "contents": contents if settings.contents and len(contents) > 1 else [],
         "content": content,
         "script": Markup("" if printed else f"{script}<script>{_script()}</script>"),

@@ -8,7 +8,8 @@ from typing import ClassVar, Protocol, TypeVar
 import numpy as np
 
 from reportgen._support.arrays import Floats, Integers, Labels, as_labels, cells
-from reportgen._support.formatting import counted, fixed, significant
+from reportgen._support.formatting import counted, fixed
+from reportgen._support.messages import say
 from reportgen.dataset import Dataset
 from reportgen.errors import ReportError
 from reportgen.numerics.fit import Fit
@@ -76,6 +77,11 @@ class Analysis(Result):
         rows = self.fit.effective_rows
         return min(rows, self.dependence.effective_rows) if self.dependence else rows
 
+    @property
+    def units_in_words(self) -> str:
+        """What a resample draws."""
+        return self.dependence.units_in_words if self.dependence else say("the-rows")
+
     def axes(self, numbers: Sequence[int], option: str = "axes") -> Integers:
         """The positions, from 0, of the axes that a user gave as `numbers`, from 1.
 
@@ -104,8 +110,7 @@ class Analysis(Result):
     def axis_title(self, axis: int) -> str:
         """Such as `PC1 (68.8%)`, for the position 0."""
         percent = self.fit.percent[axis]
-        share = fixed(percent, 1) if percent >= 0.05 else significant(percent, 1)
-        return f"{self.axis_name(axis)} ({share}%)"
+        return say("axis-title", axis=self.axis_name(axis), percent=percent, tiny=percent < 0.05)
 
     def plane_titles(self, axes: Integers) -> tuple[str, str]:
         return self.axis_title(axes[0]), self.axis_title(axes[1])

@@ -9,6 +9,7 @@ import numpy as np
 
 from reportgen._support import dates
 from reportgen._support.arrays import Floats
+from reportgen._support.messages import say
 from reportgen.columns import Annotation, Categories, Dates, Quantities
 from reportgen.dataset import Dataset
 from reportgen.matrix.moments import ratio
@@ -50,17 +51,17 @@ def usual_annotations(data: Dataset) -> dict[str, Annotation]:
 
 
 def obstacle(annotation: Annotation, weights: Floats | None) -> str:
-    """Why an annotation cannot be tested, if it cannot."""
+    """Why an annotation cannot be tested, if it cannot: a reason of the message `obstacle`."""
     counted = ~annotation.gaps if weights is None else ~annotation.gaps & (weights > 0)
     if counted.sum() < 3:
-        return "fewer than three values"
+        return "few"
     if isinstance(annotation, Quantities):
         values = annotation.values[counted]
-        return "a single value" if values.min() == values.max() else ""
+        return "single" if values.min() == values.max() else ""
     sizes = annotation.rows(counted).sizes
     if np.count_nonzero(sizes) < 2:
-        return "a single value"
-    return "a different value in most rows" if 2 * (sizes == 1).sum() > sizes.sum() else ""
+        return "single"
+    return "distinct" if 2 * (sizes == 1).sum() > sizes.sum() else ""
 
 
 @dataclass(frozen=True)
@@ -84,7 +85,7 @@ class Pair:
 def _between(first: Annotation, second: Annotation) -> tuple[str, Link]:
     if isinstance(second, Categories):
         if isinstance(first, Categories):
-            return "Cramér's V", measure.contingency(first.codes, second.codes)
+            return say("cramers-v"), measure.contingency(first.codes, second.codes)
         first, second = second, first
     assert isinstance(second, Quantities)
     present = np.isfinite(second.values)
@@ -163,7 +164,7 @@ class Associations(OfAnalysis):
                     second.append(trend := f"{name} (trend)")
                     tested[trend], times[trend] = each, time
             if reason:
-                untested[name] = reason
+                untested[name] = say("obstacle", reason=reason)
         scores = np.asfortranarray(analysis.fit.scores) if tested else analysis.fit.scores
         columns: dict[str, Annotation] = {**tested, **times}
         links = {name: _link(each, scores, weights) for name, each in columns.items()}

@@ -7,6 +7,7 @@ import numpy as np
 
 from reportgen._support.arrays import Floats, Integers, Labels, as_labels
 from reportgen._support.formatting import brief
+from reportgen._support.messages import say, series
 from reportgen.columns import Categories
 from reportgen.dataset import Dataset
 from reportgen.matrix.block import RowBlock
@@ -139,11 +140,12 @@ class Clusters(OfAnalysis):
                 own, usual = present[clusters[at]], every[levels[at]] / rows
                 share, error = counts[at] / own, usual * (1 - usual) * (1 / own - 1 / rows)
                 if share - usual > max(_MARKS_FROM * np.sqrt(error), 0.1):
-                    group = f"{brief(name)} {brief(annotation.levels[levels[at] - 1])}"
-                    found[clusters[at]].append((-share, f"{group} ({share:.0%})"))
-        return as_labels(
-            [", ".join(text for _, text in sorted(each)[:2]) or None for each in found]
-        )
+                    level = annotation.levels[levels[at] - 1]
+                    group = say(
+                        "clusters-mostly-level", name=name, level=level, percent=100 * share
+                    )
+                    found[clusters[at]].append((-share, group))
+        return as_labels([series(text for _, text in sorted(each)[:2]) or None for each in found])
 
     def _groups(self) -> Table:
         found, clusters = self.partition, range(self.partition.count)

@@ -11,9 +11,8 @@ from typing import Self
 import numpy as np
 
 from reportgen._support.arrays import Floats, Integers, Labels, Mask, positions
-from reportgen._support.formatting import brief, general
+from reportgen._support.messages import listed, say
 from reportgen.dataset import Dataset
-from reportgen.errors import listing
 from reportgen.matrix.block import RowBlock
 from reportgen.matrix.block_matrix import BlockMatrix
 from reportgen.matrix.moments import Moments, ratio
@@ -49,10 +48,14 @@ class Departures:
         values = self.values.cells(rows, np.arange(len(self.variables)))
         moved = _moved(values, self.usual, self.allowances[rows])
         return [
-            listing(
+            listed(
                 (
-                    f"{brief(self.variables[at])} is {general(row[at])} "
-                    f"(always {general(self.usual[at])} in the fit)"
+                    say(
+                        "outlier-constant-change",
+                        name=self.variables[at],
+                        value=row[at],
+                        usual=self.usual[at],
+                    )
                     for at in np.flatnonzero(changed)
                 ),
                 3,

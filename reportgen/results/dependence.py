@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from reportgen._support.arrays import Floats, Integers, Mask
-from reportgen._support.formatting import brief
+from reportgen._support.messages import say, sentences
 from reportgen.dataset import FILE_ORDER
 from reportgen.numerics import associations, dependence, shuffling
 from reportgen.numerics.dependence import FEWEST_SUBJECTS, RowLayout
@@ -95,32 +95,23 @@ class Dependence:
 
     @property
     def subjects_in_words(self) -> str:
-        return f"the {len(self.layout.sizes):,} {'series' if self.time else 'subjects'}"
+        return say("the-subjects", count=len(self.layout.sizes), time=self.time)
 
     @property
     def units_in_words(self) -> str:
-        if self.by_subject:
-            return self.subjects_in_words
-        return f"{self.unit_count:,} runs of consecutive rows"
-
-    @property
-    def statement(self) -> str:
-        """What the rows are."""
-        count, subject = len(self.layout.sizes), brief(self.subject or "")
-        if not self.time:
-            return f"The rows are repeated measurements of {count:,} subjects (column {subject})."
-        order = "the file" if self.time == FILE_ORDER else brief(self.time)
-        if self.subject:
-            return f"The rows form {count:,} time series, by {subject} and in the order of {order}."
-        return f"The rows form a time series, in the order of {order}."
+        return self.subjects_in_words if self.by_subject else say("the-runs", count=self.unit_count)
 
     @property
     def allowance(self) -> str:
         """What follows a verdict on the axes."""
-        if self.time:
-            return "That allows for the rows' order in time: unrelated series often drift together."
-        return f"That allows for the rows being repeated measurements of {self.subjects_in_words}."
+        return say("dependence-allowance", time=self.time, subjects=self.subjects_in_words)
 
     @property
     def note(self) -> str:
-        return f"{self.statement} The tests allow for that, since such rows are not independent."
+        count, subject = len(self.layout.sizes), self.subject
+        if self.time:
+            order = say("the-file") if self.time == FILE_ORDER else self.time
+            rows = say("dependence-series", count=count, subject=subject, order=order)
+        else:
+            rows = say("dependence-subjects", count=count, subject=subject)
+        return sentences(rows, say("dependence-allowed"))

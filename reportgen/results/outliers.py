@@ -8,7 +8,7 @@ from typing import Literal, Self
 import numpy as np
 
 from reportgen._support.arrays import Column, Floats, Integers, Labels, Mask, Values, as_labels
-from reportgen._support.formatting import brief, counted, fixed, significant
+from reportgen._support.messages import listed, say, series
 from reportgen.dataset import Dataset
 from reportgen.matrix.block_matrix import BlockMatrix
 from reportgen.matrix.moments import ratio
@@ -52,7 +52,7 @@ class Distances:
 
     @property
     def name(self) -> str:
-        return "new" if self.departures else "fitted"
+        return say("outlier-set", new=bool(self.departures))
 
     @cached_property
     def moved(self) -> Mask:
@@ -79,7 +79,9 @@ class Distances:
     @property
     def beyond(self) -> Labels:
         codes = (self.t2 > self.t2_limit) + 2 * (self.q > self.q_limit)
-        return as_labels(["neither", "T²", "Q", "both", "constant"])[np.where(self.moved, 4, codes)]
+        limits = ("neither", "t2", "q", "both", "constant")
+        names = [say("outlier-beyond", limit=limit) for limit in limits]
+        return as_labels(names)[np.where(self.moved, 4, codes)]
 
     def table(self) -> Table:
         names = ("t2", "q", "t2_ratio", "q_ratio", "flagged", "beyond")
@@ -148,11 +150,12 @@ class Outliers(OfAnalysis):
         flagged, rows = int(self.sets[0].flagged.sum()), len(self.sets[0].q)
         if not outliers.far_too_many(flagged, rows, self.chance):
             return ""
-        return (
-            f"The limits of T² and Q do not fit these data: {flagged:,} of {rows:,} rows "
-            f"({fixed(100 * flagged / rows, 0)}%) lie beyond one, where about "
-            f"{significant(100 * self.chance, 2)}% should. The data may be skewed or hold several "
-            "groups, so passing a limit does not make a row an outlier."
+        return say(
+            "outliers-misfit",
+            count=flagged,
+            total=rows,
+            percent=100 * flagged / rows,
+            chance=100 * self.chance,
         )
 
     @cached_property
@@ -160,10 +163,24 @@ class Outliers(OfAnalysis):
         """What to say where new rows change a variable that was constant in the fit."""
         if not len(rows := np.flatnonzero(self.joined("moved"))):
             return ""
-        return (
-            f"A variable that was constant in the fit changes in {counted(len(rows), 'new row')}. "
-            "Such a row is flagged whatever its T² and Q. "
-            f"In row {self.labels[rows[0]]}, {self._in_words(rows[:1])[0]}."
+        return say(
+            "outliers-constant-moved",
+            count=len(rows),
+            name=self.labels[rows[0]],
+            changes=self._in_words(rows[:1])[0],
+        )
+
+    @property
+    def tally(self) -> str:
+        """Such as `3 of 40 fitted rows and 1 of 5 new rows`."""
+        return listed(
+            say(
+                "outliers-tally",
+                count=each.flagged.sum(),
+                total=len(each.q),
+                set="new" if each.departures else "fitted",
+            )
+            for each in self.sets
         )
 
     def joined(self, attribute: str) -> Column:
@@ -257,9 +274,10 @@ class Outliers(OfAnalysis):
         names = self.analysis.variables
         words = as_labels(
             [
-                ", ".join(
-                    f"{brief(names[at])} {'high' if departures[at] > 0 else 'low'} "
-                    f"({fixed(shares[at], 0)}%)"
+                series(
+                    say(
+                        "outlier-cause", name=names[at], high=departures[at] > 0, percent=shares[at]
+                    )
                     for at in outliers.leading(shares)
                 )
                 for batch in self._in_batches(rows)

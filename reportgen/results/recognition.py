@@ -12,6 +12,7 @@ import numpy as np
 
 from reportgen._support import column_names, dates
 from reportgen._support.arrays import Floats, Integers, as_labels
+from reportgen._support.messages import say
 from reportgen.columns import Categories, Dates, Quantities
 from reportgen.dataset import FILE_ORDER, Dataset
 from reportgen.errors import ReportError
@@ -110,7 +111,7 @@ class _Search:
         first = data.individuals[:1].tolist()
         dated = _YEAR_OR_DAY.fullmatch(first[0]) or dates.readings(first)
         if dated or column_names.is_moment(data.index_name):
-            found[data.index_name or "the index"] = Positions.of(data.individuals).values
+            found[data.index_name or say("the-index")] = Positions.of(data.individuals).values
         return {name: each for name, each in found.items() if len(np.unique(each)) >= _FEWEST_TIMES}
 
     def _is_time(self, name: str) -> bool:

@@ -6,18 +6,13 @@ from functools import cached_property
 import numpy as np
 
 from reportgen._support.arrays import Floats
+from reportgen._support.messages import say
 from reportgen.numerics import retention, shuffling
 from reportgen.numerics.shuffling import Noise
 from reportgen.results.analysis import Analysis, OfAnalysis
 from reportgen.table import Table, Tables
 
-RULES = {
-    "parallel": "Parallel analysis",
-    "broken_stick": "Broken stick",
-    "mean": "Mean eigenvalue",
-    "elbow": "Elbow",
-    "gavish_donoho": "Gavish–Donoho",
-}
+RULES = ("parallel", "broken_stick", "mean", "elbow", "gavish_donoho")
 _MOST_TESTED = 100
 # With 10% of the values filled, 95% intervals cover about 80%.
 MOST_FILLED = 0.05
@@ -99,7 +94,7 @@ class Retention(OfAnalysis):
         return self.counts[rule] == tested < retention.sides(self.analysis.fit)[0]
 
     def answer(self, rule: str) -> str:
-        return f"{self.counts[rule]:,}" + " or more" * self.at_least(rule)
+        return say("rule-answer", count=self.counts[rule], or_more=self.at_least(rule))
 
     def tables(self) -> Tables:
         return {"rules": self._rules, "thresholds": self._thresholds}

@@ -3,7 +3,7 @@
 import numpy as np
 
 from reportgen._support.arrays import Integers
-from reportgen.errors import listing
+from reportgen._support.messages import listed, say
 from reportgen.numerics.fit import Fit
 from reportgen.results.analysis import Analysis
 
@@ -16,10 +16,5 @@ def tied_with_next(fit: Fit) -> Integers:
 
 
 def in_words(analysis: Analysis, tied: Integers) -> str:
-    pairs = listing(
-        (f"{analysis.axis_name(axis)}/{analysis.axis_name(axis + 1)}" for axis in tied), 5
-    )
-    return (
-        f"The eigenvalues of {pairs} are equal or nearly so. Such axes are not defined one by "
-        "one: read the plane that they span, not each direction in it."
-    )
+    pairs = (f"{analysis.axis_name(axis)}/{analysis.axis_name(axis + 1)}" for axis in tied)
+    return say("tied-axes", pairs=listed(pairs, 5))

@@ -2,8 +2,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from reportgen._support.formatting import fixed
-from reportgen.errors import ReportError, listing, located
+from reportgen._support.messages import listed, say
+from reportgen.errors import ReportError, located
 from reportgen.kinds import Context, Step
 from reportgen.options import Several
 
@@ -14,23 +14,6 @@ if TYPE_CHECKING:
 
 _INSEPARABLE_FROM = 0.9
 _MOST_LEVELS_OF_A_FACTOR = 4
-_AMBIGUOUS = (
-    "The dates of {} cannot be tested for a drift in time, since day and month could be either way "
-    "round. Write them as 2021-03-04."
-)
-_TESTS = {
-    "number": ("numeric ones by Pearson's correlation", "t test"),
-    "date": ("dates by Pearson's correlation with elapsed time", "t test"),
-    "category": ("categorical ones by the between-group share of variance η²", "F test"),
-}
-_DEPENDENT_TESTS = {
-    "between": "For {}, the test was an F test on the subjects' mean scores.",
-    "within": "For {}, the test was a repeated-measures F test of the effect within each subject, "
-    "with Greenhouse and Geisser's degrees of freedom.",
-    "waves": "For {}, the test was by generalised least squares, allowing for the autocorrelation "
-    "of the scores and for differences between any subjects.",
-    "rows": "For {}, the test was the usual F test.",
-}
 
 
 class Associate(Step["Analysis"]):
@@ -76,19 +59,15 @@ class Associate(Step["Analysis"]):
                 result = Associations.of(source, columns)
                 for name, reason in result.untested.items():
                     if name in result.ambiguous:
-                        raise ReportError(_AMBIGUOUS.format(name))
+                        raise ReportError(say("associations-ambiguous-dates", names=name))
                     raise ReportError(f"'{name}' has {reason}, so it cannot be tested. Remove it.")
             if circular := [name for name in self.annotations if name in found_in(holders[name])]:
-                context.warn(
-                    f"The groups of {listing(circular)} were made from the scores, so their "
-                    "p-values against the components would be small even on noise. Remove them "
-                    "from `annotations`."
-                )
+                context.warn(say("associations-circular", names=listed(circular)))
         for reason in dict.fromkeys(result.untested.values()):
-            names = listing(name for name, why in result.untested.items() if why == reason)
-            context.note(f"Not tested against the components, for having {reason}: {names}.")
+            names = listed(name for name, why in result.untested.items() if why == reason)
+            context.note(say("associations-untested", obstacle=reason, names=names))
         if result.ambiguous:
-            context.note(_AMBIGUOUS.format(listing(result.ambiguous)))
+            context.note(say("associations-ambiguous-dates", names=listed(result.ambiguous)))
         _warn_of_confounding(result, context)
         if result.links:
             _describe(result, context)
@@ -96,25 +75,20 @@ class Associate(Step["Analysis"]):
 
 
 def _describe(result: Associations, context: Context) -> None:
-    dependence, tested = result.analysis.dependence, {result.type_of(name) for name in result.links}
-    tests = listing(
-        effect if dependence else f"{effect} ({test})"
-        for kind, (effect, test) in _TESTS.items()
-        if kind in tested
-    )
+    dependence, tested = result.analysis.dependence, set(map(result.type_of, result.links))
+    kinds = [kind for kind in ("number", "date", "category") if kind in tested]
+    tests = listed(say("associations-test", type=kind, usual=not dependence) for kind in kinds)
     together = result.p_values[[name != result.subject for name in result.links]].size
     context.describe(
-        f"Annotations were tested against each component, {tests}, leaving out rows where the "
-        f"annotation was missing; the {together or result.p_values.size:,} p-values were "
-        "adjusted together by the Benjamini–Hochberg method."
+        say("associations-method", tests=tests, count=together or result.p_values.size)
     )
     if dependence:
         context.note(dependence.note)
-        for method, sentence in _DEPENDENT_TESTS.items():
-            if names := [name for name, used in result.methods.items() if used == method]:
-                context.describe(sentence.format(listing(names)))
+        for method in ("between", "within", "waves", "rows"):
+            if names := listed(name for name, used in result.methods.items() if used == method):
+                context.describe(say("associations-dependent-test", names=names, method=method))
         if 0 < together < result.p_values.size:
-            context.describe(f"The p-values of {result.subject} were adjusted apart from the rest.")
+            context.describe(say("associations-adjusted-apart", name=result.subject))
 
 
 def _holder(name: str, analysis: Analysis, context: Context) -> Dataset:
@@ -132,21 +106,11 @@ def _warn_of_confounding(result: Associations, context: Context) -> None:
     ]
     serious = [pair for pair in pairs if _spoils_the_design(pair, result)]
     if serious:
-        context.warn(
-            f"Some groupings are so confounded that their effects cannot be told apart: "
-            f"{_in_words(serious)}. If that is by design, list only one of each pair under "
-            "`annotations`."
-        )
+        context.warn(say("confounded-warning", pairs=_in_words(serious)))
     if others := [pair for pair in pairs if pair not in serious]:
-        context.note(
-            f"Some annotations are confounded: {_in_words(others)}. A component that follows one "
-            "of a pair may owe that to the other."
-        )
+        context.note(say("confounded-note", pairs=_in_words(others)))
     if len(result.links) > MOST_COMPARED:
-        context.note(
-            f"Of {len(result.links):,} annotations, the {MOST_COMPARED} that explain most "
-            "variance were checked for confounding."
-        )
+        context.note(say("confounded-checked", total=len(result.links), count=MOST_COMPARED))
 
 
 def _spoils_the_design(pair: Pair, result: Associations) -> bool:
@@ -177,6 +141,16 @@ def _spoils_the_design(pair: Pair, result: Associations) -> bool:
 
 
 def _in_words(pairs: list[Pair]) -> str:
-    return listing(
-        (f"{p.first} with {p.second} ({p.measure} = {fixed(p.strength, 2)})" for p in pairs), 5
+    return listed(
+        (
+            say(
+                "confounded-pair",
+                first=p.first,
+                second=p.second,
+                measure=p.measure,
+                strength=p.strength,
+            )
+            for p in pairs
+        ),
+        5,
     )

@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Annotated, Self
 
 from pydantic import Field, model_validator
 
-from reportgen._support.formatting import general
-from reportgen.errors import ReportError, listing, located
+from reportgen._support.messages import listed, say
+from reportgen.errors import ReportError, located
 from reportgen.kinds import DATASET_RESULTS, Annotating, Context
 from reportgen.options import Several
 
@@ -57,9 +57,11 @@ class Bin(Annotating["Dataset"]):
         codes = np.where(np.isnan(values), -1, np.digitize(values, self.breaks))
         groups = Categories(codes, self.labels or self._intervals())
         sizes = {"count": groups.sizes, "percent": 100 * groups.sizes / len(values)}
+        breaks = listed(say("number", value=value) for value in self.breaks)
         context.describe(
-            f"The values of {self.column} were cut at {listing(map(general, self.breaks))} into "
-            f"the {len(groups.levels)} groups of {into}, each of which includes its lower end."
+            say(
+                "bin-method", column=self.column, breaks=breaks, count=len(groups.levels), into=into
+            )
         )
         return source.derive(
             annotations={**source.annotations, into: groups},

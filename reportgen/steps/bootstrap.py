@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from pydantic import Field
 
-from reportgen._support.formatting import general
+from reportgen._support.messages import say
 from reportgen.errors import ReportError
 from reportgen.kinds import Context, Step
 from reportgen.options import Count, Integer, Seed
@@ -71,29 +71,24 @@ class Bootstrap(Step["Analysis"]):
             )
         predicted = rests_on_predictions(source)
         fit = without_predictions(source) if predicted else source.fit
-        units, drawn = None, "the rows"
+        units = None
         if dependence := source.dependence:
-            units, drawn = dependence.units, dependence.units_in_words
+            units = dependence.units
             context.note(dependence.note)
         replicates = context.remember(bootstrap.resample, fit, count, resamples, self.seed, units)
         result = Stability.of(source, replicates, self.level)
-        intervals = (
-            f", and {general(100 * self.level)}% percentile intervals were taken for the leading "
-            "stable axes, after matching each refit's order and signs to the original, and "
-            "corrected for bias by dividing them by the squared ratio of the resamples' mean to "
-            "the estimate"
-        )
         context.describe(
-            f"Stability was assessed by refitting the PCA on {resamples:,} bootstrap resamples of "
-            f"{drawn} (seed {self.seed}); an axis was called stable if 95% of refits left it "
-            f"within {STABLE_WITHIN:.0f}° of its direction{intervals * (not all(result.withheld))}."
+            say(
+                "bootstrap-method",
+                resamples=resamples,
+                drawn=source.units_in_words,
+                seed=str(self.seed),
+                angle=STABLE_WITHIN,
+                level=None if all(result.withheld) else 100 * self.level,
+            )
         )
         if has_few_runs(source):
-            context.describe(
-                "With so few runs to resample, an axis also had to stand out from noise."
-            )
+            context.describe(say("bootstrap-few-runs"))
         if predicted:
-            context.describe(
-                "In those refits, imputed values were replaced by their variable's mean."
-            )
+            context.describe(say("bootstrap-imputed"))
         return result

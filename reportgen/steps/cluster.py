@@ -4,14 +4,14 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 from pydantic import Field
 
-from reportgen._support.formatting import counted, fixed
+from reportgen._support.messages import say
 from reportgen.errors import ReportError
 from reportgen.kinds import DATASET_RESULTS, Annotating, Context
 from reportgen.options import Count, Integer
 
 if TYPE_CHECKING:
     from reportgen.results.analysis import Analysis
-    from reportgen.results.clusters import Clustered, Clusters
+    from reportgen.results.clusters import Clustered
 
 _USUAL_WARD_ROWS = 5_000
 _MOST_WARD_ROWS = 30_000
@@ -75,22 +75,14 @@ class Cluster(Annotating["Analysis"]):
         found = context.remember(partition, fit, components, self.clusters, exact)
         clusters = Clusters(source, found, components, exact, self.into)
         if clusters.weak:
-            context.note(
-                f"The {found.count} clusters are weakly separated (mean silhouette "
-                f"{fixed(found.widths.mean(), 2)}): they may be slices of a single cloud."
+            context.note(say("clusters-weak", count=found.count, silhouette=found.widths.mean()))
+        context.describe(
+            say(
+                "clusters-method",
+                ward=exact,
+                components=components,
+                count=found.count,
+                most=max(found.tried) if len(found.tried) > 1 else None,
             )
-        context.describe(self._method(clusters))
+        )
         return Clustered.of(data, clusters)
-
-    def _method(self, clusters: Clusters) -> str:
-        found = clusters.partition
-        method = "Ward's method" if clusters.exact else "k-means, started from Ward's clusters,"
-        choice = (
-            f", a number chosen from 2 to {max(found.tried)} by the mean silhouette and the gaps "
-            "in Ward's tree"
-        )
-        return (
-            f"Individuals were grouped by {method} on Euclidean distances between their scores on "
-            f"{counted(clusters.components, 'component')}, into {found.count} clusters"
-            f"{choice if len(found.tried) > 1 else ''}."
-        )

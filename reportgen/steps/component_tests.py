@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from pydantic import Field
 
-from reportgen._support.formatting import counted, fixed
+from reportgen._support.messages import say
 from reportgen.errors import ReportError
 from reportgen.kinds import Context, Step
 from reportgen.options import Integer, Seed
@@ -49,27 +49,18 @@ class ComponentTests(Step["Analysis"]):
                 f"{shuffling.MOST_SHUFFLED_CELLS:,} for shuffling. Remove `permutations`.",
                 option="permutations",
             )
-        shuffled = f"{counted(shuffles, 'permutation')} of each column, seed {self.seed}"
-        if shuffles >= shuffling.FEWEST_FOR_A_PERCENTILE:
-            basis = f"95th percentile of {shuffled}"
-        else:
-            basis = "99th percentile of the Tracy–Widom law for independent variables"
-            if shuffles > 1:
-                basis += f", raised where needed to allow for {shuffled}"
-            else:
-                basis += ", raised for unusually long rows, in place of permutations"
-        if (gain := gain_from_filling(source)) > 1:
-            basis += f"; multiplied by {fixed(gain, 3)} to allow for the imputed values"
+        basis = "percentile" if shuffles >= shuffling.FEWEST_FOR_A_PERCENTILE else "law"
+        gain = gain_from_filling(source)
         context.describe(
-            f"The number of components was assessed by parallel analysis ({basis}), the broken "
-            "stick, the mean eigenvalue, the elbow of the scree plot, and Gavish and Donoho's "
-            "hard threshold."
+            say(
+                "component-tests-method",
+                basis=basis,
+                shuffles=shuffles if shuffles > 1 else 0,
+                seed=str(self.seed),
+                gain=gain if gain > 1 else None,
+            )
         )
         if source.dependence:
             context.note(source.dependence.note)
-            context.describe(
-                "Since the rows were not independent, the thresholds of parallel analysis were "
-                "raised to the 95th percentile over simulated tables of unrelated variables whose "
-                "rows depended on each other in the same way."
-            )
+            context.describe(say("component-tests-dependent"))
         return Retention.of(source, shuffles, self.seed)

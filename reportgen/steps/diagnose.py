@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated
 
-from reportgen._support.formatting import counted, fixed, significant
-from reportgen.errors import ReportError, listing
+from reportgen._support.messages import listed, say, sentences
+from reportgen.errors import ReportError
 from reportgen.kinds import Context, Step
 from reportgen.options import Count, Refers
 
@@ -82,7 +82,7 @@ class Diagnose(Step["Analysis"]):
             if fit.geometry.scaled or self.counts:
                 context.note(message)
             else:
-                warnings.append(f"{message} If its units are the cause, set `scale: true`.")
+                warnings.append(sentences(message, say("diagnose-units")))
         warnings += _dominant_rows(source, rows * defined)
         for warning in warnings:
             context.warn(warning)
@@ -97,16 +97,12 @@ def _transposed(data: Dataset) -> Iterator[str]:
         _FEATURE_NAME.match(data.index_name.removeprefix("ens"))
         and len(data.individuals) > len(data.variables)
     ):
-        sign = f"its rows are named as things that get measured, such as {first[0]}"
+        example = first[0]
     elif patterns.rows_differ_in_scale(patterns.sample(patterns.some_blocks(data.matrix))):
-        sign = "its rows differ in size by orders of magnitude while its columns are alike"
+        example = None
     else:
         return
-    yield (
-        f"The table may be transposed: {sign}. This analysis compares the rows. To compare the "
-        f"columns ({listing(data.variables, 3)}), read it with the option transpose: true, as in "
-        "the spec from: reportgen init DATA --set transpose=true"
-    )
+    yield say("diagnose-transposed", example=example, columns=listed(data.variables, 3))
 
 
 def _twins(analysis: Analysis) -> Iterator[str]:
@@ -114,14 +110,9 @@ def _twins(analysis: Analysis) -> Iterator[str]:
 
     # Any two columns of two rows, and many of three, lie on a line.
     if len(analysis.dataset.individuals) > 3 and (pairs := patterns.twins(analysis.fit)):
-        named = listing(
-            (f"{analysis.variables[b]} repeats {analysis.variables[a]}" for a, b in pairs), 5
-        )
-        yield (
-            f"{counted(len(pairs), 'variable is a duplicate', 'variables are duplicates')}, up to "
-            f"units and sign: {named}. What is measured twice weighs twice on the axes. Remove "
-            "the copies with `select: {drop: …}`."
-        )
+        names = analysis.variables
+        named = listed((say("diagnose-twin", copy=names[b], name=names[a]) for a, b in pairs), 5)
+        yield say("diagnose-twins", count=len(pairs), pairs=named)
 
 
 def _constant_sum(analysis: Analysis) -> Iterator[tuple[str, bool]]:
@@ -135,13 +126,10 @@ def _constant_sum(analysis: Analysis) -> Iterator[tuple[str, bool]]:
         total = means.sum() if abs(means.sum()) > 1e-3 * spread else np.float64(0)
         if not total and len(analysis.active) >= _MANY_CHANNELS:
             return  # Such rows were centred on purpose, as `snv` does, and it costs little.
-        message = (
-            f"Every row sums to about {significant(total)}. One variable can then rise only if "
-            "others fall, which creates negative correlations and leaves one axis empty."
-        )
+        message = say("diagnose-constant-sum", total=total)
         normalized = any(each.kind == "normalize" for each in analysis.dataset.history)
         if analysis.dataset.moments.minimum.min() >= 0 and not normalized:
-            yield f"{message} For shares of a whole, consider the clr transform.", True
+            yield sentences(message, say("diagnose-shares")), True
         else:
             yield message, False
 
@@ -152,9 +140,12 @@ def _dominant_variables(analysis: Analysis, contributions: Floats) -> Iterator[s
     limit = max(50, 300 / len(contributions))
     for axis, shares in enumerate(contributions.T):
         if shares.max() > limit:
-            yield (
-                f"One variable, {analysis.variables[shares.argmax()]}, makes {fixed(shares.max(), 0)}% "
-                f"of PC{axis + 1}. That axis is little more than this variable."
+            name = analysis.variables[shares.argmax()]
+            yield say(
+                "diagnose-one-variable",
+                name=name,
+                percent=shares.max(),
+                axis=analysis.axis_name(axis),
             )
 
 
@@ -165,10 +156,9 @@ def _dominant_rows(analysis: Analysis, contributions: Floats) -> Iterator[str]:
     limit = max(25, min(75, 1200 / count))
     for axis, shares in enumerate(contributions.T):
         if shares.max() > limit:
-            yield (
-                f"One row, {analysis.dataset.individuals[shares.argmax()]}, makes "
-                f"{fixed(shares.max(), 0)}% of PC{axis + 1}. No other row "
-                "weighs as much on that axis: check it for errors."
+            name = analysis.dataset.individuals[shares.argmax()]
+            yield say(
+                "diagnose-one-row", name=name, percent=shares.max(), axis=analysis.axis_name(axis)
             )
 
 
@@ -196,8 +186,4 @@ def _library_size(analysis: Analysis, correlations: Floats) -> Iterator[str]:
     for axis, r in enumerate(correlations):
         # Three standard errors, so that a handful of samples does not set it off by chance.
         if abs(r) > _FOLLOWS_SIZE and r**2 * (rows - 2) > 9 * (1 - r**2):
-            yield (
-                f"PC{axis + 1} follows library size, the total count of a row (r = {fixed(r, 2)}). "
-                "It may show how deeply each was sequenced rather than how they differ. Leave "
-                "out the shallowest with `select: {min_row_total: …}`."
-            )
+            yield say("diagnose-library-size", axis=analysis.axis_name(axis), r=r)

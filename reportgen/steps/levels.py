@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from decimal import Decimal, InvalidOperation
 from typing import TYPE_CHECKING
 
-from reportgen._support.formatting import counted
+from reportgen._support.messages import say
 from reportgen.errors import ReportError, unknown
 from reportgen.kinds import Context, Step
 from reportgen.steps.read import Read
@@ -40,17 +40,14 @@ class KeepLevel(Step["Dataset"]):
         if self.level not in self.levels:
             raise ReportError(unknown(self.column, self.level, self.levels))
         if (column := _column_for(self.column, source.column_names)) is None:
-            context.note(
-                f"These data have no column '{self.column}', so each report has all of their rows."
-            )
+            context.note(say("level-absent", column=self.column))
             return source
         kept = self._is_at_level(source, column)
-        rows = f"{int(kept.sum()):,} of {counted(len(kept), 'row')} whose {self.column} is {self.level}"
-        context.note(
-            f"This report is on the {rows}." if self.is_first else f"This step keeps the {rows}."
-        )
-        context.describe(f"Only the {rows} were kept.")
-        return source.rows(kept).derive(facts=(*source.facts, ("Kept", f"the {rows}")))
+        rows = {"kept": kept.sum(), "total": len(kept), "column": self.column, "level": self.level}
+        context.note(say("level-note", first=self.is_first, **rows))
+        context.describe(say("level-method", **rows))
+        fact = say("fact", subject="kept"), say("level-fact", **rows)
+        return source.rows(kept).derive(facts=(*source.facts, fact))
 
     def _is_at_level(self, data: Dataset, name: str) -> Mask:
         """Another file may have 1.0 for 01, or OSLO for Oslo."""

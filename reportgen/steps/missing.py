@@ -4,7 +4,8 @@ from typing import TYPE_CHECKING, Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from reportgen._support.formatting import counted, significant
+from reportgen._support.formatting import counted
+from reportgen._support.messages import listed, say
 from reportgen.errors import ReportError, listing
 from reportgen.kinds import Context, Step
 from reportgen.options import Count
@@ -41,34 +42,24 @@ class Missing(Step["Dataset"]):
         _require_values(data := source.held())
         data = without_blank_rows(data, context.note)
         if blank := len(source.individuals) - len(data.individuals):
-            context.describe(f"Rows with no value at all were left out ({blank:,}).")
+            context.describe(say("blank-rows-method", count=blank))
         gaps = int(data.moments.missing.sum())
-        part = gaps / len(data.individuals) / len(data.variables)
-        treatment: Treatment
-        if self.method == "mean":
-            treatment, means = (
-                MeanFilling(data.variables, data.moments.mean, share=part),
-                "with the mean of each variable",
-            )
-        else:
+        share, count = gaps / len(data.individuals) / len(data.variables), 0
+        treatment: Treatment = MeanFilling(data.variables, data.moments.mean, share=share)
+        if self.method == "pca":
             count = self._components(data)
             data.require_variances(data.moments)
             predictor, converged = context.remember(
                 imputation.fit, data.matrix, data.moments, count
             )
-            treatment = PcaFilling(data.variables, predictor, share=part)
-            means = f"by regularised iterative PCA with {counted(count, 'component')}"
+            treatment = PcaFilling(data.variables, predictor, share=share)
             if not converged:
-                context.warn(
-                    "The values that fill the gaps had not settled when the iteration stopped. "
-                    "Fewer `components` would settle sooner."
-                )
+                context.warn(say("missing-unsettled"))
         if gaps:
-            share = significant(100 * treatment.share, 2)
-            filled = f"{counted(gaps, 'missing value')} ({share}% of all)"
-            columns = listing(data.variables[data.moments.missing > 0])
-            context.note(f"Filled {filled} {means}, in {columns}.")
-            context.describe(f"The {filled} {'was' if gaps == 1 else 'were'} imputed {means}.")
+            filled = {"count": gaps, "percent": 100 * share, "components": count}
+            columns = listed(data.variables[data.moments.missing > 0])
+            context.note(say("missing-filled-note", columns=columns, **filled))
+            context.describe(say("missing-filled-method", **filled))
         return data.treat(treatment, context.note)
 
     def _components(self, data: Dataset) -> int:
@@ -106,7 +97,7 @@ def _drop(data: Dataset, context: Context) -> Dataset:
             "`select: {drop: …}`, or fill the gaps with `missing: pca`."
         )
     if gaps.any():
-        share = f"{int(gaps.sum()):,} of {counted(len(gaps), 'row')}"
-        context.note(f"Left out for missing values, {share}: {listing(data.individuals[gaps])}.")
-        context.describe(f"Rows with a missing value were left out ({share}).")
+        count, total, names = gaps.sum(), len(gaps), listed(data.individuals[gaps])
+        context.note(say("missing-dropped-note", count=count, total=total, names=names))
+        context.describe(say("missing-dropped-method", count=count, total=total))
     return data.rows(~gaps)

@@ -2,7 +2,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from reportgen._support.formatting import counted, grouped
+from reportgen._support.messages import say
 from reportgen.kinds import Context, Step
 from reportgen.options import Positive
 
@@ -30,10 +30,7 @@ class Normalize(Step["Dataset"]):
             lambda data: data.treat(Normalization(data.variables, self.total), context.note)
         )
         empty = len(source.individuals) - len(result.individuals)
-        left_out = f", after leaving out {counted(empty, 'row')} with a total of zero"
-        context.describe(
-            f"Each row was scaled to a total of {grouped(self.total)}{left_out * bool(empty)}."
-        )
+        context.describe(say("normalize-method", total=self.total, empty=empty))
         if source.pool:
-            context.describe("The totals include the variables that were not chosen.")
+            context.describe(say("normalize-whole-rows"))
         return result

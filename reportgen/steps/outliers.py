@@ -4,8 +4,9 @@ from typing import TYPE_CHECKING, Annotated
 
 from pydantic import AfterValidator
 
-from reportgen._support.formatting import counted, general
-from reportgen.errors import ReportError, listing
+from reportgen._support.formatting import counted
+from reportgen._support.messages import listed, say, sentences
+from reportgen.errors import ReportError
 from reportgen.kinds import Context, Step
 from reportgen.options import Count, Refers
 
@@ -54,31 +55,22 @@ class FindOutliers(Step["Analysis"]):
 
         result = Outliers.of(source, self._count(source), self.level, self._new(source, context))
         if source.fit.weights is not None:
-            context.note(
-                "The limits of T² and Q assume rows of equal weight. For this weighted PCA they "
-                "are only a guide."
-            )
+            context.note(say("outliers-weighted"))
         # Many tables are skewed. That is a fault only where new rows pass or fail by these limits.
         if result.misfit and len(result.sets) > 1:
-            context.warn(f"{result.misfit} Take logarithms first, or fit a single group.")
+            context.warn(sentences(result.misfit, say("outliers-misfit-remedy")))
         elif result.misfit:
             context.note(result.misfit)
         if result.moved_in_words:
             context.note(result.moved_in_words)
         if result.departures and len(unchecked := result.departures.unchecked):
-            context.note(
-                f"The new rows lack {listing(unchecked)}, which did not vary in the fit, so a "
-                "change there cannot be seen."
-            )
+            context.note(say("outliers-unchecked", names=listed(unchecked)))
         if result.subspace.exact:
-            context.note(
-                f"The model of {counted(result.subspace.count, 'component')} holds all the variance, "
-                "so every fitted row has a Q of zero, and only T² tests them."
-            )
+            context.note(say("outliers-exact", count=result.subspace.count))
         context.describe(self._description(result))
         if len(result.sets) > 1 and source.dependence:
             context.note(source.dependence.note)
-            context.describe(f"Rows were held out as {source.dependence.units_in_words}.")
+            context.describe(say("outliers-held-out", units=source.dependence.units_in_words))
         return result
 
     def _count(self, analysis: Analysis) -> int:
@@ -108,23 +100,13 @@ class FindOutliers(Step["Analysis"]):
         return new
 
     def _description(self, result: Outliers) -> str:
-        counts = listing(
-            f"{int(each.flagged.sum()):,} of {counted(len(each.q), f'{each.name} row')}"
-            for each in result.sets
+        method = say(
+            "outliers-method",
+            count=result.subspace.count,
+            level=100 * self.level,
+            gross=result.gross,
+            new=len(result.sets) > 1,
         )
-        for_new = (
-            "; for new rows, from the F distribution and from that limit of Q, widened by as much "
-            "as Q rose for rows held out of the fit"
-        )
-        gross = (
-            f", leaving out {counted(result.gross, 'row')} whose cube root of Q lay over six "
-            "robust standard deviations above the median"
-        )
-        return (
-            "Hotelling's T² and the squared residual Q were computed on "
-            f"{counted(result.subspace.count, 'component')}, with {general(100 * self.level)}% limits "
-            "from the beta distribution and from a chi-square matched to the mean and variance of "
-            f"Q{gross * bool(result.gross)}{for_new * (len(result.sets) > 1)}. In all, {counts} "
-            "lay beyond a limit; this test "
-            f"removed none{', and its limits did not fit the data' * bool(result.misfit)}."
+        return sentences(
+            method, say("outliers-found", tally=result.tally, misfit=bool(result.misfit))
         )

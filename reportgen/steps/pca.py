@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING, Literal
 
 from pydantic import Field
 
-from reportgen._support.formatting import counted, fixed
-from reportgen.errors import ReportError, listing, located, unknown
+from reportgen._support.formatting import counted
+from reportgen._support.messages import listed, say, sentences
+from reportgen.errors import ReportError, located, unknown
 from reportgen.kinds import Context, Step
 from reportgen.options import Count
 
@@ -85,10 +86,8 @@ class PrincipalComponents(Step["Dataset"]):
         active = np.flatnonzero(~constant)
         self._require_room(len(data.individuals), len(active))
         if constant.any():
-            context.note(
-                f"The PCA leaves out {counted(int(constant.sum()), 'constant variable')}: "
-                f"{listing(data.variables[constant])}."
-            )
+            names = listed(data.variables[constant])
+            context.note(say("pca-constant", count=constant.sum(), names=names))
         after_pareto = [each.kind for each in data.history if not each.fills][-1:] == ["pareto"]
         scale = not after_pareto if self.scale is None else self.scale
         if not scale and not 1 / _MOST_VARIANCE < moments.squares.max() < _MOST_VARIANCE:
@@ -109,36 +108,27 @@ class PrincipalComponents(Step["Dataset"]):
             result = self._oriented(Pca(data, active, fit))
         _warn_of_undefined_axes(result, context)
         if scale and after_pareto:
-            context.warn(
-                "The PCA scales every variable to unit variance, which undoes the Pareto scaling. "
-                "Remove `scale: true` to keep that."
-            )
+            context.warn(say("pca-undoes-pareto"))
         context.describe(self._description(result, scale))
         return result
 
     def _description(self, result: Pca, scaled: bool) -> str:
-        from reportgen.numerics.solvers import NAMES
-
         fit, (rows, columns) = result.fit, result.fit.shape
-        constant = len(result.dataset.variables) - columns
-        signs = {
-            "largest": "its largest loading is positive",
-            "sum": "its loadings have a positive sum",
-        }
-        oriented = listing(f"{name} loads positively on {axis}" for axis, name in self._wanted())
-        return (
-            f"A principal component analysis of {counted(rows, 'individual')} and "
-            f"{counted(columns, 'variable')}"
-            + f" (leaving out {counted(constant, 'constant one')})" * bool(constant)
-            + f", centred {'and scaled to unit variance' if scaled else 'but not scaled'}"
-            + f" and with rows weighted by {self.weights}" * bool(self.weights)
-            + f", was computed by {NAMES[fit.solver]}, with divisor "
-            f"{self.divisor.replace('-', ' − ')} for variances. It kept "
-            f"{counted(fit.count, 'component')}, with {fixed(fit.percent.sum(), 1)}% of the "
-            f"variance. Each axis points so that {signs[self.sign]}"
-            + f", except where needed so that {oriented}" * bool(oriented)
-            + "."
+        method = say(
+            "pca-method",
+            rows=rows,
+            columns=columns,
+            constant=len(result.dataset.variables) - columns,
+            scaled=scaled,
+            weights=self.weights,
+            solver=say("solver", solver=fit.solver),
+            divisor=self.divisor.replace("-", " − "),
         )
+        kept = say("pca-kept", count=fit.count, percent=fit.percent.sum())
+        oriented = listed(
+            say("pca-oriented", name=name, axis=axis) for axis, name in self._wanted()
+        )
+        return sentences(method, kept, say("pca-signs", sign=self.sign, oriented=oriented))
 
     def _wanted(self) -> list[tuple[str, str]]:
         """`orient` as pairs of a component's name and a variable."""
@@ -191,10 +181,6 @@ def _warn_of_undefined_axes(result: Pca, context: Context) -> None:
     from reportgen.results import ties
 
     if (rank := result.fit.rank) < result.fit.count:
-        context.warn(
-            f"The data have rank {rank}: there is no variance left for "
-            f"{listing(result.components[rank:])}, and the loadings there are arbitrary. Lower "
-            f"`components` to {rank}."
-        )
+        context.warn(say("pca-rank", rank=rank, axes=listed(result.components[rank:])))
     if len(tied := ties.tied_with_next(result.fit)):
         (context.warn if tied[0] < ties.ALWAYS_READ else context.note)(ties.in_words(result, tied))

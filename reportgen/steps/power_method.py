@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from pydantic import Field
 
-from reportgen._support.formatting import counted
+from reportgen._support.messages import say
 from reportgen.errors import ReportError
 from reportgen.kinds import Context, Step
 from reportgen.options import Count, Positive, Seed
@@ -56,7 +56,6 @@ class PowerMethod(Step["Analysis"]):
         axes = fit.loadings[:, :count]
         traces = power_method(fit.covariance_times, axes, self.iterations, self.seed)
         context.describe(
-            f"The power method with deflation was run for {counted(count, 'component')}, with "
-            f"{counted(self.iterations, 'iteration')} each from a random start (seed {self.seed})."
+            say("power-method", count=count, iterations=self.iterations, seed=str(self.seed))
         )
         return PowerRun(source, traces, self.tolerance, self.seed)

@@ -2,7 +2,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Annotated
 
-from reportgen._support.formatting import counted
+from reportgen._support.messages import say
 from reportgen.errors import located
 from reportgen.kinds import Context, Step
 from reportgen.options import Refers
@@ -36,14 +36,9 @@ class Project(Step["Analysis"]):
         from reportgen.results.projection import Projection
 
         def note(message: str) -> None:
-            context.note(f"In projecting '{self.rows}': {message[0].lower()}{message[1:]}")
+            context.note(say("project-note", name=self.rows, note=message))
 
         with located(option="rows"):
             result = Projection.of(source.model, context.result(self.rows), note)
-        data = result.dataset
-        context.describe(
-            f"The {counted(len(data.individuals), 'row')} of '{self.rows}' "
-            f"{'was' if len(data.individuals) == 1 else 'were'} projected on the axes, using the "
-            "variables, centres and scales of the fit."
-        )
+        context.describe(say("project-method", count=len(result.scores), name=self.rows))
         return result

@@ -2,7 +2,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from reportgen._support.formatting import counted
+from reportgen._support.messages import say
 from reportgen.kinds import Context, Step
 from reportgen.options import Count
 
@@ -36,5 +36,5 @@ class Reconstruct(Step["Analysis"]):
         source.axes([count], "components")
         # With every component, the reconstruction is the data, and there is nothing to tell.
         if source.fit.spectrum[count] > 0:
-            context.describe(f"The data were reconstructed from {counted(count, 'component')}.")
+            context.describe(say("reconstruct-method", count=count))
         return Reconstruction(source, count)

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from pydantic import Field
 
-from reportgen._support.formatting import counted, fixed
+from reportgen._support.messages import say
 from reportgen.errors import ReportError
 from reportgen.kinds import Context, Step
 from reportgen.options import Count
@@ -51,14 +51,11 @@ class Rotate(Step["Analysis"]):
             )
         matrix, converged = varimax(source.fit.coordinates[:, :count], normalize=self.normalize)
         if not converged:
-            context.warn(
-                "The varimax rotation had not settled when it stopped: many rotations of these "
-                "components are about equally simple. Lower `components`."
-            )
+            context.warn(say("rotate-unsettled"))
         result = Rotation(source, matrix)
         context.describe(
-            f"The first {counted(count, 'component')} ({fixed(result.percent.sum(), 1)}% of the "
-            f"variance) were rotated by varimax, {'with' if self.normalize else 'without'} "
-            "Kaiser's normalisation, and ordered by variance."
+            say(
+                "rotate-method", count=count, percent=result.percent.sum(), normalize=self.normalize
+            )
         )
         return result

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Annotated, Self
 
 from pydantic import BeforeValidator, Field, WrapValidator, model_validator
 
-from reportgen._support.formatting import counted, general, grouped
+from reportgen._support.formatting import general
+from reportgen._support.messages import listed, say
 from reportgen.errors import Problems, ReportError, listing, located, unknown
 from reportgen.kinds import Context, Step
 from reportgen.options import Options, Several
@@ -41,14 +42,13 @@ class Condition(Options):
         return kept
 
     def in_words(self, name: str) -> list[str]:
-        clauses = {
-            "is": self.values and _any_of(self.values),
-            "is not": _any_of(self.exclude),
-            "is at least": None if self.min is None else general(self.min),
-            "is at most": None if self.max is None else general(self.max),
-        }
-        said = [f"{name} {verb} {value}" for verb, value in clauses.items() if value]
-        return said or [f"{name} is known"]
+        said = [
+            self.values and say("select-is", column=name, values=_any_of(self.values)),
+            self.exclude and say("select-is-not", column=name, values=_any_of(self.exclude)),
+            self.min is not None and say("select-at-least", column=name, value=self.min),
+            self.max is not None and say("select-at-most", column=name, value=self.max),
+        ]
+        return [str(each) for each in said if each] or [say("select-known", column=name)]
 
 
 def _among(dataset: Dataset, name: str, values: tuple[str, ...]) -> Mask:
@@ -140,12 +140,14 @@ class Select(Step["Dataset"]):
             dataset = dataset.over_whole_rows(self._by_totals)
         if len(source.variables) and not len(dataset.variables):
             raise ReportError("this leaves no variable. Keep at least one.")
-        sizes = zip(
-            dataset.matrix.shape, source.matrix.shape, ("individual", "variable"), strict=True
-        )
-        if changes := [f"{new:,} of {counted(old, noun)}" for new, old, noun in sizes if new < old]:
-            subject = f"The selection '{self.name}'" if self.name else "The selection"
-            context.note(f"{subject} keeps {listing(changes)}.")
+        sizes = zip(dataset.matrix.shape, source.matrix.shape, ("rows", "columns"), strict=True)
+        changes = [
+            say("select-share", kept=new, total=old, side=side)
+            for new, old, side in sizes
+            if new < old
+        ]
+        if changes:
+            context.note(say("select-note", name=self.name, shares=listed(changes)))
         self._describe(context)
         return dataset
 
@@ -162,18 +164,17 @@ class Select(Step["Dataset"]):
     def _describe(self, context: Context) -> None:
         tests = [clause for name, each in self.where.items() for clause in each.in_words(name)]
         if self.min_row_total is not None:
-            tests.append(f"the total is at least {grouped(self.min_row_total)}")
+            tests.append(say("select-row-total", value=self.min_row_total))
         if tests:
-            context.describe(f"Individuals were kept where {listing(tests)}.")
+            context.describe(say("select-where", conditions=listed(tests)))
         if self.without:
-            context.describe(f"These individuals were left out: {listing(self.without, 30)}.")
+            context.describe(say("select-without", names=listed(self.without, 30)))
         if self.variables:
-            context.describe(f"The variables were limited to {listing(self.variables)}.")
+            context.describe(say("select-variables", names=listed(self.variables)))
         if self.drop:
-            context.describe(f"The data were taken without {listing(self.drop)}.")
+            context.describe(say("select-drop", names=listed(self.drop)))
         if self.min_column_total is not None:
-            least = grouped(self.min_column_total)
-            context.describe(f"Variables were kept where the total is at least {least}.")
+            context.describe(say("select-column-total", value=self.min_column_total))
 
     def _columns(self, source: Dataset) -> Dataset:
         import numpy as np
@@ -199,7 +200,9 @@ class Select(Step["Dataset"]):
 
 
 def _any_of(values: Sequence[str]) -> str:
-    return " or ".join(values) if len(values) < 3 else f"one of {listing(values, 30)}"
+    return say(
+        "select-any-of", count=len(values), first=values[0], last=values[-1], all=listed(values, 30)
+    )
 
 
 def _some_rows(dataset: Dataset, kept: Mask, option: str) -> Dataset:

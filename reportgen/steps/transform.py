@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from reportgen._support.formatting import general
+from reportgen._support.messages import say
 from reportgen.errors import listing
 from reportgen.kinds import Context, Step
 from reportgen.options import Integer
@@ -20,23 +20,6 @@ Method = Literal[
 
 _OPTIONS = {"log2": ("offset",), "clr": ("offset",), "savgol": ("window", "order", "derivative")}
 _ALONG_ROWS = ("clr", "snv", "savgol")
-_SENTENCES = {
-    "log1p": "Each value x was replaced by the natural logarithm of 1 + x.",
-    "log2": "Each value x was replaced by the base-2 logarithm of {x}.",
-    "sqrt": "Each value was replaced by its square root.",
-    "center": "Each variable was centred on its mean.",
-    "standardize": "Each variable was centred and divided by its standard deviation (divisor "
-    "n − 1).",
-    "pareto": "Each variable was centred and divided by the square root of its standard deviation "
-    "(Pareto scaling, divisor n − 1).",
-    "clr": "Each value x was replaced by its centred log-ratio: the natural logarithm of {x}, "
-    "minus the mean of those in its row.",
-    "snv": "Each row was centred and divided by its own standard deviation (standard normal "
-    "variate, divisor p − 1).",
-    "savgol": "Each row was passed through a Savitzky–Golay filter with a window of {window} "
-    "variables and polynomials of order {order}{derived}.",
-    "diff": "Each row was replaced by its difference from the row before, and the first left out.",
-}
 
 
 class Transform(Step["Dataset"]):
@@ -87,18 +70,9 @@ class Transform(Step["Dataset"]):
         options = {name: getattr(self, name) for name in _OPTIONS.get(self.method, ())}
         result = source.treat(METHODS[self.method].fit(source, **options), context.note)
         if self.method == "savgol" and _out_of_order(source.variables):
-            context.warn(
-                "The variables are named by numbers that are not in order, so savgol mixes values "
-                "that are not neighbours. Put the columns in order, in the file or with `select`."
-            )
-        sign = "+" if self.offset > 0 else "−"
-        x = f"x {sign} {general(abs(self.offset))}" if self.offset else "x"
-        derived = f", taking the derivative of order {self.derivative}" * bool(self.derivative)
-        context.describe(
-            _SENTENCES[self.method].format(
-                x=x, window=self.window, order=self.order, derived=derived
-            )
-        )
+            context.warn(say("savgol-out-of-order"))
+        x = say("x-with-offset", sign="+" if self.offset > 0 else "−", offset=abs(self.offset))
+        context.describe(say("transform-method", method=self.method, x=x, **options))
         return result
 
 

@@ -2,7 +2,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Literal
 
-from reportgen._support.formatting import counted, general
+from reportgen._support.formatting import general
+from reportgen._support.messages import say
 from reportgen.errors import ReportError
 from reportgen.kinds import DATASET_RESULTS, Context, Step
 from reportgen.options import Count
@@ -10,17 +11,6 @@ from reportgen.options import Count
 if TYPE_CHECKING:
     from reportgen._support.arrays import Floats
     from reportgen.dataset import Dataset
-
-_CRITERIA = {
-    "dispersion": "dispersion (variance, with divisor n − 1, over mean)",
-    "variance": "variance",
-    "vst": "standardised variance (the vst method: a loess fit of log variance on log mean, with "
-    "degree 2 and span 0.3, and standardised values capped at √n)",
-}
-_SHARED_MEANS = (
-    "Too many variables share a mean for one loess curve, so the vst trend was fitted to the "
-    "commonest means apart from the others."
-)
 
 
 class VariableFeatures(Step["Dataset"]):
@@ -56,10 +46,7 @@ class VariableFeatures(Step["Dataset"]):
         if not len(varying):
             raise ReportError("no variable varies, so none can be chosen. Check the data.")
         if len(varying) < self.top:
-            context.note(
-                f"{self.top:,} variables were asked for, but there are only "
-                f"{counted(len(varying), 'that varies', 'that vary')}."
-            )
+            context.note(say("features-too-few", top=self.top, count=len(varying)))
         scores = self._scores(data, context)
         kept = varying[features.best(scores[varying], self.top)]
         ranking = {
@@ -68,11 +55,10 @@ class VariableFeatures(Step["Dataset"]):
             "variance": moments.variance[kept],
         }
         context.describe(
-            f"Of {counted(len(source.variables), 'variable')}, the analysis kept the "
-            f"{len(kept):,} with the highest {_CRITERIA[self.method]}."
+            say("features-method", total=len(source.variables), count=len(kept), method=self.method)
         )
         if data is not source:
-            context.describe("That score was computed on the values as they were read.")
+            context.describe(say("features-as-read"))
         chosen = source.choose(kept)
         return chosen.derive(extras={"ranking": Table.of_columns(chosen.variables, ranking)})
 
@@ -93,12 +79,9 @@ class VariableFeatures(Step["Dataset"]):
         if self.method == "dispersion":
             return ratio(moments.variance, moments.mean)
         if (moments.total % 1).any() or (moments.maximum % 1).any():
-            context.warn(
-                "The vst method is meant for raw counts, and these values are not whole numbers. "
-                "Read the counts, from a `layer` if the file has one, or use `method: variance`."
-            )
+            context.warn(say("vst-not-counts"))
         scores, usual = features.standardized_variance(data.matrix, moments)
         if not usual:
-            context.note(_SHARED_MEANS)
-            context.describe(_SHARED_MEANS)
+            context.note(remark := say("vst-shared-means"))
+            context.describe(remark)
         return scores

@@ -2,7 +2,6 @@ import numpy as np
 import pandas as pd
 import pytest
 from matplotlib.colors import to_rgb
-from matplotlib.figure import Figure
 
 from reportgen import ReportError
 from reportgen.building.inputs import plan_for
@@ -173,4 +172,4 @@ def test_a_table_takes_new_headings(nodes):
 def test_a_figure_too_narrow_for_its_panels_says_so():
     side = scales.categories(["a", "b"])
     with pytest.raises(ReportError, match="no room for its panels"):
-        page.panel(Figure((0.2, 3), dpi=72), side, side)
+        page.panel(Canvas(14.4, 216), side, side)

@@ -2,7 +2,6 @@ import numpy as np
 import pandas as pd
 import pytest
 from matplotlib import cycler, rc_context
-from matplotlib.figure import Figure as Canvas
 from scipy import sparse
 
 import reportgen
@@ -10,6 +9,7 @@ from reportgen.building.compose import compose
 from reportgen.building.inputs import plan_for
 from reportgen.document import Figure, Prose
 from reportgen.engine.run import Run
+from reportgen.plots.canvas import Canvas
 
 ALL_STEPS = ["associations", "component_tests", "bootstrap", "cluster"]
 ALL_BLOCKS = [
@@ -230,7 +230,7 @@ def test_degenerate_tables_give_a_report_with_no_gap_in_its_words(name):
     steps = [{"pca": min(len(frame) - 1, frame.shape[1] - 1)}, *ALL_STEPS]
     document = compose(Run(plan_for({"steps": steps, "report": ALL_BLOCKS}, frame, None)))
     for figure in (node for node in document.nodes if isinstance(node, Figure)):
-        canvas = Canvas((figure.width / 72, figure.height / 72))
+        canvas = Canvas(figure.width, figure.height)
         with rc_context({"axes.prop_cycle": cycler(color=["#0072b2", "#d55e00"])}):
             figure.draw(canvas)
         assert canvas.axes

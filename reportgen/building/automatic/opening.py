@@ -4,6 +4,7 @@ import os
 from collections.abc import Mapping
 from pathlib import Path
 
+from reportgen._support.messages import say
 from reportgen._support.text import legible
 from reportgen.building.automatic.lines import value
 
@@ -26,10 +27,10 @@ CHECKS = [
 
 
 def heading(path: Path | None) -> list[str]:
+    title = "title: " + value(say("automatic-title"))
     if path is None:
-        return ["title: Principal component analysis"]
-    name = legible(Path(os.path.abspath(path)).name)  # noqa: PTH100
-    return ["title: Principal component analysis", f"subtitle: {value(name)}"]
+        return [title]
+    return [title, f"subtitle: {value(legible(Path(os.path.abspath(path)).name))}"]  # noqa: PTH100
 
 
 def source(options: Mapping[str, object], folder: Path | None = None) -> list[str]:

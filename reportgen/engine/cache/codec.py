@@ -13,6 +13,7 @@ from typing import Any
 
 from markupsafe import Markup
 
+from reportgen._support.messages import Message
 from reportgen.prose.values import ColumnView, Written, written
 
 Pieces = list[bytes | memoryview]
@@ -67,6 +68,8 @@ class Encoder:
             return ["dict", self.each(value), self.each(value.values())]
         if kind is bytes:
             return ["bytes", self.blob(value)]
+        if kind is Message:
+            return ["message", f"{value:s}", value.key, self.encode(value.arguments)]
         if kind is Markup:
             return ["markup", str(value)]
         if isinstance(value, Written) and isinstance(value, int | float):
@@ -134,6 +137,8 @@ def decode(content: memoryview, given: Sequence[object] = (), **tags: Callable[.
                 return dict(zip(each(keys), each(values), strict=True))
             case ["bytes", at]:
                 return bytes(blobs[at])
+            case ["message", english, key, arguments]:
+                return Message.of(english, key, value(arguments))
             case ["markup", text]:
                 return Markup(text)
             case ["written", number, text]:

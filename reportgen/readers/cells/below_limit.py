@@ -8,10 +8,10 @@ from operator import attrgetter
 import numpy as np
 
 from reportgen._support.arrays import Floats, Integers
-from reportgen._support.formatting import counted
+from reportgen._support.messages import listed, say, sentences
 from reportgen.columns import Quantities
 from reportgen.dataset import Dataset
-from reportgen.errors import ReportError, listing
+from reportgen.errors import ReportError
 from reportgen.matrix.block import DenseBlock, RowBlock
 from reportgen.readers.cells.frame import Frame, WordCells
 from reportgen.readers.cells.gaps import groups_with
@@ -19,7 +19,7 @@ from reportgen.readers.cells.numbers import ND
 from reportgen.readers.log import ReadLog, Undeclared
 
 _SHARES = {"half": 0.5, "limit": 1.0, "zero": 0.0, "missing": np.nan}
-_REPLACEMENTS = {"half": "half the limit", "limit": "the limit", "zero": "0", "missing": "gaps"}
+_REPLACEMENTS = {"half": "half the limit", "zero": "0"}
 _CHOICES = "`half`, `limit`, `zero` or `missing`"
 # A line of the file that explains ND, such as `ND = not detected`.
 _EXPLAINS = r"\bN[./]?D\b\.?['\"”’]?[\s=:,–—(-]*(?:(?:means|indicates|denotes) )?"
@@ -99,7 +99,7 @@ def undeclared_readings(
     """The problems of low readings with no `below_limit`."""
     variables, numeric = set(data.variables), _numeric_columns(data)
     if aside := [each for each in readings if each.column in numeric - variables]:
-        log.announce("Gaps", f"In annotations, {_summary(aside)} became gaps.")
+        log.announce("gaps", say("low-readings-in-annotations", cells=_summary(aside)))
     readings = [each for each in readings if each.column in variables]
     if low := [each for each in readings if each.text not in ND]:
         yield Undeclared(
@@ -107,7 +107,7 @@ def undeclared_readings(
             f"{_summary(low)}. Set `below_limit` under `data` to {_CHOICES}.",
             option="below_limit",
             settings={"below_limit": "half"},
-            reason="Readings below a limit of detection were taken to be half of that limit.",
+            reason=say("reason-low-readings"),
         )
     if unclear := [each for each in readings if each.text in ND]:
         marks = list(dict.fromkeys(each.text for each in unclear))
@@ -121,12 +121,12 @@ def undeclared_readings(
             any(map(means.search, frame.remarks)) for means in (_NOT_DETECTED, _NO_DATA)
         )
         if is_low and not is_gap:
-            reason = "The file says that ND means not detected, so it was read as a low value."
+            reason = say("reason-nd-is-low")
             problem = replace(problem, settings={"below_limit": "half"}, reason=reason)
         elif is_gap and not is_low:
             names_group = any(groups_with(data, mark) for mark in marks)
             entries = [{each.column: [each.text]} for each in unclear] if names_group else marks
-            reason = "The file says that ND means no data, so it was read as a gap."
+            reason = say("reason-nd-is-gap")
             problem = replace(problem, settings={"na": entries}, reason=reason)
         yield problem
 
@@ -139,9 +139,12 @@ def _first(readings: Sequence[LowReadings], data: Dataset, frame: Frame, log: Re
 
 
 def _summary(readings: Sequence[LowReadings]) -> str:
-    cells = counted(sum(len(each.rows) for each in readings), "cell")
-    texts = listing(dict.fromkeys(each.text for each in readings), 3)
-    return f"{cells} ({texts}) of {listing(dict.fromkeys(each.column for each in readings), 5)}"
+    return say(
+        "low-readings",
+        count=sum(len(each.rows) for each in readings),
+        texts=listed(dict.fromkeys(each.text for each in readings), 3),
+        columns=listed(dict.fromkeys(each.column for each in readings), 5),
+    )
 
 
 def with_low_readings(
@@ -183,20 +186,12 @@ def _fill(column: Floats, readings: Sequence[LowReadings], method: str) -> None:
 
 
 def _state(readings: Sequence[LowReadings], method: str, log: ReadLog) -> None:
-    values, replacement = sum(len(each.rows) for each in readings), _REPLACEMENTS[method]
-    note = [
-        f"In {log.name}, readings below a limit of detection were replaced with "
-        f"{replacement}: {_summary(readings)}."
-    ]
-    methods = [
-        f"Readings below the limit of detection were replaced with {replacement} "
-        f"({counted(values, 'value')})."
-    ]
-    if method in ("half", "limit") and any(np.isnan(each.limit) for each in readings):
-        for sentences in (note, methods):
-            sentences.append("Where no limit was given, the least measured value stood for it.")
-    log.announce("Detection limits", " ".join(note))
-    log.describe(" ".join(methods))
+    guessed = method in ("half", "limit") and any(np.isnan(each.limit) for each in readings)
+    remark = guessed and say("low-readings-no-limit")
+    note = say("low-readings-note", source=log.name, method=method, cells=_summary(readings))
+    log.announce("detection-limits", sentences(note, remark))
+    count = sum(len(each.rows) for each in readings)
+    log.describe(sentences(say("low-readings-method", method=method, count=count), remark))
 
 
 @dataclass(frozen=True)

@@ -12,6 +12,7 @@ import numpy as np
 from reportgen._support.arrays import Floats, Integers
 from reportgen._support.column_names import is_identifier
 from reportgen._support.formatting import counted
+from reportgen._support.messages import listed, say
 from reportgen.columns import Annotation, Categories, Quantities
 from reportgen.dataset import Dataset
 from reportgen.errors import ReportError, listing, unknown
@@ -78,9 +79,15 @@ class GapMarks:
 
     def state(self, log: ReadLog) -> None:
         for mark, cells in self.emptied.items():
-            values, columns = counted(cells.total(), "value"), listing(cells, 5)
-            log.announce("Gaps", f"In {log.name}, {mark} was read as a gap: {values} of {columns}.")
-            log.describe(f"Values written as {mark} were treated as missing ({values}).")
+            note = say(
+                "gap-mark-note",
+                source=log.name,
+                mark=mark,
+                count=cells.total(),
+                columns=listed(cells, 5),
+            )
+            log.announce("gaps", note)
+            log.describe(say("gap-mark-method", mark=mark, count=cells.total()))
 
 
 def without_marked_text(frame: Frame, marks: GapMarks) -> Frame:
@@ -208,7 +215,7 @@ def unlisted_codes(data: Dataset, marks: GapMarks, log: ReadLog) -> Iterator[Und
 def _undeclared(codes: list[GapCode], names: list[str], data: Dataset, source: str) -> Undeclared:
     columns = list(dict.fromkeys(names[at] for code in codes for at in code.cells))
     cells = counted(sum(sum(code.cells.values()) for code in codes), "cell")
-    values = listing(_number(code.value) for code in codes)
+    values = listed(_number(code.value) for code in codes)
     entries = _entries(codes, names, data)
     example = json.dumps(entries[:_MOST_ENTRIES_SHOWN], ensure_ascii=False)
     if len(entries) > _MOST_ENTRIES_SHOWN:
@@ -222,7 +229,7 @@ def _undeclared(codes: list[GapCode], names: list[str], data: Dataset, source: s
     )
     if not all(code.certain for code in codes):
         return problem
-    reason = f"Gaps were taken to be written as {values}, far from all the other values."
+    reason = say("reason-gap-codes", codes=values)
     return replace(problem, settings={"na": entries}, reason=reason)
 
 

@@ -6,6 +6,7 @@ from collections.abc import Hashable, Iterable, Sequence
 import numpy as np
 
 from reportgen._support.arrays import Floats, Integers, Labels, as_labels
+from reportgen._support.messages import say
 from reportgen.columns import Categories
 from reportgen.readers.log import ReadLog
 
@@ -79,8 +80,8 @@ def as_categories(texts: Categories) -> Categories:
 def unique_labels(labels: list[str], noun: str, log: ReadLog) -> Labels:
     unique, changed = made_unique(labels)
     if changed and (repeat := first_repeat(labels)):
-        example = f"the second '{labels[repeat[1]]}' is '{unique[repeat[1]]}'"
-        log.state(f"Repeated {noun}s", f"{changed:,} given a suffix: {example}")
+        fact = say("read-repeats", count=changed, name=labels[repeat[1]], new=unique[repeat[1]])
+        log.state(f"repeated-{noun}s", fact)
     return unique
 
 

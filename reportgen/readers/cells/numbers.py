@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
 
+from reportgen._support.messages import say
 from reportgen.errors import ReportError
 from reportgen.readers.options import ReadOptions
 
@@ -30,7 +31,6 @@ _DRESSED = re.compile(rf"([-+]?) ?(?:{_UNIT} ?)?([-+]?)(.*?)(?: ?(?:%|{_UNIT}))?
 _INFINITE = re.compile(r"inf|infinity|∞", re.IGNORECASE)
 _SIGN = re.compile("[%$€£¥₹₩₽¢]")
 _DECISIVE_LEAD = 200
-_MARK_NAMES = {".": "point", ",": "comma", " ": "space", "'": "apostrophe"}
 
 
 @cache
@@ -87,7 +87,7 @@ class Notation:
         return limit if limit is not None and math.isfinite(limit) else None
 
     def __str__(self) -> str:
-        return _MARK_NAMES[self.decimal]
+        return say("decimal-mark-name", comma=self.decimal == ",")
 
 
 POINT, COMMA = Notation(".", ", '"), Notation(",", ". '")

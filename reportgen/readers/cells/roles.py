@@ -14,8 +14,9 @@ from reportgen._support.column_names import (
     is_time,
 )
 from reportgen._support.formatting import counted
+from reportgen._support.messages import listed, say
 from reportgen.dataset import Dataset
-from reportgen.errors import Problems, ReportError, listing, unknown
+from reportgen.errors import Problems, ReportError, unknown
 from reportgen.readers.cells.columns import FrameColumns
 from reportgen.readers.cells.frame import Frame
 from reportgen.readers.cells.labels import first_repeat, made_unique, numbered, unique_labels
@@ -30,13 +31,13 @@ _MOST_REPORTED = 10
 def require_known(options: ReadOptions, known: Iterable[str], source: str) -> None:
     """Check the columns that the options name."""
     problems, names = Problems(), dict.fromkeys(known)
-    listed = {
+    given = {
         "index": [options.index] if options.index else [],
         "variables": options.variables or (),
         "annotations": options.annotations,
         "categorical": options.categorical,
     }
-    for option, wanted in listed.items():
+    for option, wanted in given.items():
         for name in [name for name in wanted if name not in names][:_MOST_REPORTED]:
             problems.add(f"in {source}, {unknown('column', name, names)}", option=option)
     others = {options.index or "", *options.annotations, *options.categorical}
@@ -56,28 +57,30 @@ def assign_roles(frame: Frame, options: ReadOptions, log: ReadLog) -> Dataset:
     positions = {names[at]: at for at in present}
     require_known(options, positions, log.name)
 
-    listed = {*(options.variables or ()), *options.annotations, *options.categorical}
+    given = {*(options.variables or ()), *options.annotations, *options.categorical}
     index: int | None
     if options.index:
-        index, why = positions[options.index], "set by an option"
+        index, why = positions[options.index], "option"
     else:
-        index, why = _find_index(
-            columns, [at for at in present if names[at] not in listed], options
-        )
+        index, why = _find_index(columns, [at for at in present if names[at] not in given], options)
     individuals = _labels(columns, index, names, options, log)
     index_name = "" if index is None else frame.names[index]
-    log.state("Index", f"{index_name}, {why}" if index_name else why)
+    log.state("index", say("index-reason", name=index_name, why=why))
 
     others = [at for at in present if at != index]
     options = options.annotating({names[at] for at in others})
-    listed.update(options.annotations)
-    if empty := {
-        at: names[at] for at in others if names[at] not in listed and columns.is_empty(at)
-    }:
-        what = f"{counted(len(empty), 'empty column')}: {listing(empty.values())}"
-        log.leave_out(what)
+    given.update(options.annotations)
+    if empty := {at: names[at] for at in others if names[at] not in given and columns.is_empty(at)}:
+        log.leave_out(
+            say(
+                "left-out-empty-columns",
+                source=log.name,
+                count=len(empty),
+                names=listed(empty.values()),
+            )
+        )
     reasons = {
-        at: _why_annotation(columns, at, names[at], options, listed)
+        at: _why_annotation(columns, at, names[at], options, given)
         for at in others
         if at not in empty
     }
@@ -85,18 +88,14 @@ def assign_roles(frame: Frame, options: ReadOptions, log: ReadLog) -> Dataset:
     numbering = []
     if options.variables is None and not options.transpose:
         numbering = numbering_columns(columns, reasons)
-        reasons |= dict.fromkeys(numbering, "numbers groups of rows")
+        reasons |= dict.fromkeys(numbering, "numbering")
     variables = [at for at, reason in reasons.items() if not reason]
     if options.variables is not None:
         variables = [positions[name] for name in dict.fromkeys(options.variables)]
     _require_numbers(columns, variables, names, individuals, log.name)
     for at in frame.texts:
-        if names[at] not in {*listed, options.index} and (cell := columns.with_unit(at)):
-            log.announce(
-                "Units",
-                f"Column '{names[at]}' is not analysed, since cells such as '{cell}' are text. "
-                "To make it a variable, move the unit to the header.",
-            )
+        if names[at] not in {*given, options.index} and (cell := columns.with_unit(at)):
+            log.announce("units", say("read-units-in-cells", name=names[at], cell=cell))
     categorical = {
         *options.categorical,
         *(names[at] for at in numbering if not is_moment(names[at])),
@@ -106,8 +105,12 @@ def assign_roles(frame: Frame, options: ReadOptions, log: ReadLog) -> Dataset:
         for at, reason in reasons.items()
         if reason
     }
-    described = (f"{names[at]} ({reason})" for at, reason in reasons.items() if reason)
-    log.state("Annotations", listing(described, 20) or "none")
+    described = (
+        say("annotation-reason", name=names[at], why=reason)
+        for at, reason in reasons.items()
+        if reason
+    )
+    log.state("annotations", listed(described, 20) or say("no-annotations"))
     labels = as_labels([names[at] for at in variables])
     return Dataset(columns.matrix(variables), individuals, labels, annotations, index_name)
 
@@ -117,24 +120,24 @@ def _find_index(
 ) -> tuple[int | None, str]:
     frame = columns.frame
     if frame.index is not None:
-        return frame.index, "the table's own index"
+        return frame.index, "own"
     first = candidates[0] if candidates else 0
     if candidates and not any(frame.names[:first]):
         if not frame.names[first] or frame.names[first] == "Unnamed: 0":
-            return first, "the unnamed first column"
+            return first, "unnamed"
         if not frame.headed and columns.is_clean(first) and _rises(columns, first):
-            return first, "a first column of increasing whole numbers"
+            return first, "rising"
         if options.transpose and (
             is_label_name(frame.names[first]) or not columns.is_numeric(first)
         ):
-            return first, "the first column"
+            return first, "first"
     for at in candidates:
         named = is_identifier(frame.names[at]) or is_time(frame.names[at])
         if not (columns.is_clean(at) if named else columns.is_numeric(at)):
             texts = columns.texts(at)
             if not texts.gaps.any() and "" not in texts.levels and texts.sizes.max() == 1:
-                return at, "the first column of text with no repeats"
-    return None, "the row number, from 1 at the first row of data"
+                return at, "text"
+    return None, "number"
 
 
 def _rises(columns: FrameColumns, at: int, by_one: bool = False) -> bool:
@@ -184,25 +187,23 @@ def _labels(
 
 
 def _why_annotation(
-    columns: FrameColumns, at: int, name: str, options: ReadOptions, listed: set[str]
+    columns: FrameColumns, at: int, name: str, options: ReadOptions, given: set[str]
 ) -> str:
-    """Empty for a variable."""
-    if name in listed:
-        return (
-            "set by an option" if name in options.annotations or name in options.categorical else ""
-        )
+    """One of the reasons of the message `annotation-reason`, or nothing for a variable."""
+    if name in given:
+        return "option" if name in options.annotations or name in options.categorical else ""
     if not columns.is_numeric(at):
         return "text"
     if options.variables is not None:
-        return "not among the variables"
+        return "unlisted"
     if not columns.frame.names[at]:
-        return "has no name"
+        return "unnamed"
     if options.transpose:
-        return "describes genes" if describes_gene(name) else ""
-    for is_named, what in ((is_group, "a group"), (is_time, "a date"), (is_identifier, "an id")):
+        return "genes" if describes_gene(name) else ""
+    for is_named, what in ((is_group, "group"), (is_time, "date"), (is_identifier, "id")):
         if is_named(name) and _is_discrete(columns, at):
-            return f"named as {what}"
-    return "counts the rows" if _rises(columns, at, by_one=True) else ""
+            return what
+    return "counter" if _rises(columns, at, by_one=True) else ""
 
 
 def _is_discrete(columns: FrameColumns, at: int) -> bool:

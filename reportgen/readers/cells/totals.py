@@ -6,8 +6,8 @@ from dataclasses import replace
 import numpy as np
 
 from reportgen._support.arrays import Mask
+from reportgen._support.messages import listed, say
 from reportgen.columns import Categories
-from reportgen.errors import listing
 from reportgen.readers.cells.columns import FrameColumns
 from reportgen.readers.cells.frame import Frame
 from reportgen.readers.log import ReadLog
@@ -39,7 +39,7 @@ def without_totals(frame: Frame, log: ReadLog) -> Frame:
     )
     if agreeing <= 0.5:
         return frame
-    log.leave_out(f"what summarises the other rows: {listing(labels)}")
+    log.leave_out(say("left-out-totals", source=log.name, names=listed(labels)))
     return replace(
         frame,
         numbers=frame.numbers.rows(kept),

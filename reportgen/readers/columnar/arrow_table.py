@@ -11,8 +11,8 @@ import numpy as np
 import pyarrow as pa
 
 from reportgen._support.column_names import is_label_name
+from reportgen._support.messages import listed, say
 from reportgen.columns import Annotation, Categories
-from reportgen.errors import listing
 from reportgen.matrix.block import DenseBlock, RowBlock
 from reportgen.matrix.block_matrix import BlockMatrix
 from reportgen.readers.cells.frame import Frame, typed_frame, with_own_index
@@ -46,7 +46,7 @@ class ArrowTable:
 def read_feather(path: Path, options: ReadOptions, log: ReadLog) -> Frame:
     from pyarrow import feather
 
-    log.state("Format", "Arrow or Feather")
+    log.state("format", say("format-arrow"))
     with readable(path.name, pa.ArrowException, ValueError, TypeError), path.open("rb") as file:
         return read_arrow(feather.read_table(file), options, log)
 
@@ -78,7 +78,7 @@ def frame_of(table: ArrowTable, options: ReadOptions, log: ReadLog) -> Frame:
     }
     fields = {each.name: each for each in table.schema if _is_readable(each)}
     if others := [name for name in table.schema.names if name not in fields]:
-        log.leave_out(f"columns of lists or bytes: {listing(others)}")
+        log.leave_out(say("left-out-nested-columns", source=log.name, names=listed(others)))
     stored = [each for each in table.schema if each.name in fields and each.name not in levels]
     numeric: list[str] = []
     texts: dict[int, Categories] = {}
@@ -130,7 +130,7 @@ def _range_index(pieces: Sequence[tuple[Any, int]], log: ReadLog) -> list[tuple[
         return []
     # A table that was filtered or partitioned still describes the range of the whole.
     if list(map(len, ranges)) != [height for _, height in pieces]:
-        log.leave_out("its stored row labels, which no longer match its rows")
+        log.leave_out(say("left-out-stored-labels", source=log.name))
         return []
     labels = np.concatenate([np.arange(each.start, each.stop, each.step) for each in ranges])
     if name is None and np.array_equal(labels, np.arange(len(labels))):

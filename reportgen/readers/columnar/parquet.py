@@ -15,7 +15,7 @@ import numpy as np
 import pyarrow as pa
 from pyarrow import parquet
 
-from reportgen._support.formatting import counted
+from reportgen._support.messages import listed, say
 from reportgen.columns import Categories
 from reportgen.errors import ReportError, listing
 from reportgen.matrix.block import DenseBlock, RowBlock
@@ -70,16 +70,16 @@ def read_parquet(path: Path, options: ReadOptions, log: ReadLog) -> Frame:
     if path.is_dir():
         require_plain_folder(path)
         files = list(map(_described, parts_in(path)))
-        log.state("Format", f"Parquet, in {counted(len(files), 'part')}")
+        log.state("format", say("format-parquet-parts", count=len(files)))
         if others := other_tables_in(path):
-            log.leave_out(f"what is not Parquet: {listing(others)}")
+            log.leave_out(say("left-out-other-files", source=log.name, names=listed(others)))
         # An empty part may have been written before the types of the columns were known.
         files = [file for file in files if file.height] or files[:1]
         _require_one_table(files, path)
         groups = _partitions(files, path)
     else:
         files = [_described(path)]
-        log.state("Format", "Parquet")
+        log.state("format", "Parquet")
     with readable(log.name, pa.ArrowException, ValueError):
         table = ArrowTable(
             _common_schema(files, log.name),

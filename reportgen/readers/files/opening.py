@@ -12,6 +12,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Any
 
+from reportgen._support.messages import say
 from reportgen.errors import ReportError
 
 FREE_BYTES = 100_000_000
@@ -86,5 +87,5 @@ def size_of(path: Path) -> str:
     size = path.stat().st_size
     for unit, scale in (("GB", 10**9), ("MB", 10**6), ("kB", 10**3)):
         if size >= scale:
-            return f"{size / scale:,.1f} {unit}"
-    return f"{size} bytes"
+            return say("file-size", size=size / scale, unit=unit)
+    return say("file-size-in-bytes", size=size)

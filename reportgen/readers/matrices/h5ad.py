@@ -16,7 +16,7 @@ from reportgen.readers.options import ReadOptions
 
 
 def read_anndata(path: Path, root: Any, options: ReadOptions, log: ReadLog) -> Dataset:
-    log.state("Format", "AnnData")
+    log.state("format", "AnnData")
     keys = {name: f"layers/{name}" for name in (sorted(root["layers"]) if "layers" in root else ())}
     raw = [key for key in ("raw/X", "raw.X") if _holds_matrix(root, key)]
     keys = {"raw": raw[0], **keys} if raw else keys

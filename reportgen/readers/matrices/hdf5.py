@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from reportgen._support.messages import say
 from reportgen.dataset import Dataset
 from reportgen.errors import ReportError, listing, unknown
 from reportgen.readers.files.opening import require_modest
@@ -57,8 +58,8 @@ def _read_mudata(path: Path, root: Any, options: ReadOptions, log: ReadLog) -> D
         message = f"in {log.name}, {unknown('modality', name, names)}"
         raise ReportError(message, option="modality")
     dataset = read_anndata(path, root["mod"][name], options, log)
-    log.state("Format", "MuData")
-    log.state("Modality", name)
+    log.state("format", "MuData")
+    log.state("modality", name)
     return with_shared_annotations(dataset, root, name)
 
 
@@ -90,7 +91,7 @@ def _read_tenx(
 ) -> Dataset:
     kept = None
     if "matrix/features" in root:
-        log.state("Format", "10x HDF5, version 3")
+        log.state("format", say("format-10x-hdf5", version=3))
         key, features = "matrix", root["matrix/features"]
         symbols, types = strings(features["name"]), strings(features["feature_type"])
         if options.genome:
@@ -98,7 +99,7 @@ def _read_tenx(
             choose_genome(sorted(set(genomes) - {""}), options, log)
             kept = np.flatnonzero(np.isin(genomes, [options.genome, ""]))
     else:
-        log.state("Format", "10x HDF5, version 2")
+        log.state("format", say("format-10x-hdf5", version=2))
         key = choose_genome(groups, options, log)
         symbols = strings(root[key]["gene_names"])
         types = [GENES] * len(symbols)

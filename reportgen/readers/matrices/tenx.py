@@ -10,7 +10,7 @@ import numpy as np
 
 from reportgen._support import text
 from reportgen._support.arrays import Integers
-from reportgen._support.formatting import counted
+from reportgen._support.messages import listed, say
 from reportgen.dataset import Dataset
 from reportgen.errors import ReportError, listing, unknown
 from reportgen.matrix.block_matrix import BlockMatrix
@@ -39,7 +39,7 @@ def read_folder(path: Path, options: ReadOptions, log: ReadLog) -> Dataset:
     barcodes = _listed(matrix, "barcodes")
     features = _listed(matrix, "features|genes|peaks")
     values = _read_matrix(matrix, len(features), len(barcodes))
-    log.state("Format", "10x folder")
+    log.state("format", say("format-10x-folder"))
     symbols = [row[1] if len(row) > 1 and row[1] else row[0] for row in features]
     types = [row[2] if len(row) > 2 else GENES for row in features]
     cells = [row[0] for row in barcodes]
@@ -63,11 +63,10 @@ def counts_dataset(
         message = f"in {log.name}, {unknown('feature type', wanted, present)}"
         raise ReportError(f"{message} Name it with `feature_type`.", option="feature_type")
     chosen = np.array([at for at in kept.tolist() if types[at] == wanted])
-    log.state("Feature type", wanted)
+    log.state("feature-type", wanted)
     if len(chosen) < len(kept):
-        others = listing(kind for kind in present if kind != wanted)
-        what = f"{counted(len(kept) - len(chosen), 'feature')} of another type: {others}"
-        log.leave_out(what)
+        others, count = listed(kind for kind in present if kind != wanted), len(kept) - len(chosen)
+        log.leave_out(say("left-out-features", source=log.name, count=count, types=others))
     variables = unique_labels([symbols[at] for at in chosen.tolist()], "name", log)
     return Dataset(matrix.columns(chosen), unique_labels(barcodes, "label", log), variables)
 
@@ -79,7 +78,7 @@ def choose_genome(genomes: list[str], options: ReadOptions, log: ReadLog) -> str
         )
     if (genome := options.genome or genomes[0]) not in genomes:
         raise ReportError(f"in {log.name}, {unknown('genome', genome, genomes)}", option="genome")
-    log.state("Genome", genome)
+    log.state("genome", genome)
     return genome
 
 

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from reportgen._support.formatting import counted
+from reportgen._support.messages import listed, say
 from reportgen.errors import ReportError, listing, unknown
 from reportgen.readers.cells.frame import Frame
 from reportgen.readers.cells.labels import written
@@ -75,12 +76,14 @@ def read_workbook(path: Path, options: ReadOptions, log: ReadLog) -> Frame:
             message = f"in {log.name}, {unknown('sheet', options.sheet, answer['names'])}"
             raise ReportError(message, option="sheet")
         raise ReportError(f"{log.name} has no visible sheet with anything in it. Check it.")
-    log.state("Format", "workbook")
+    log.state("format", say("format-workbook"))
     name = answer["name"]
     if (others := [other for other in answer["names"] if other != name]) and not options.sheet:
-        log.announce("Sheet", f"Of {log.name}, sheet '{name}' was read, not {listing(others)}.")
+        log.announce(
+            "sheet", say("read-first-sheet", source=log.name, name=name, others=listed(others))
+        )
     else:
-        log.state("Sheet", f"Sheet '{name}' was read.")
+        log.state("sheet", say("read-sheet", name=name))
     top, left = answer["start"]
     sheet = _Sheet(answer["rows"], top, left, sheet_details(path, answer["position"]))
     if options.variables is None or options.transpose:
@@ -95,9 +98,9 @@ def read_workbook(path: Path, options: ReadOptions, log: ReadLog) -> Frame:
     if sheet.hidden_rows or sheet.hidden_columns:
         what = _listed(sheet.hidden_rows, sheet.hidden_columns)
         if options.hidden == "skip":
-            log.leave_out(f"what is hidden: {what}")
+            log.leave_out(say("left-out-hidden", source=log.name, hidden=what))
         else:
-            log.announce("Hidden", f"In {log.name}, what is hidden was read too: {what}.")
+            log.announce("hidden", say("read-hidden", source=log.name, hidden=what))
     return frame
 
 
@@ -133,11 +136,11 @@ def _has_number(cells: Iterable[object]) -> bool:
 
 def _listed(rows: list[int], columns: list[int]) -> str:
     numbers, letters = [at + 1 for at in rows], list(map(column_letters, columns))
-    return " and ".join(
-        f"{counted(len(names), noun)} ({listing(names, 5)})"
-        for noun, names in (("row", numbers), ("column", letters))
-        if names
-    )
+    parts = [
+        rows and say("hidden-rows", count=len(rows), names=listed(numbers, 5)),
+        columns and say("hidden-columns", count=len(columns), names=listed(letters, 5)),
+    ]
+    return listed(filter(None, parts))
 
 
 def _frame(sheet: _Sheet, options: ReadOptions, log: ReadLog) -> Frame:

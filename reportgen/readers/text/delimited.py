@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import IO
 
 from reportgen._support import text
+from reportgen._support.messages import say
 from reportgen.errors import ReportError
 from reportgen.readers.cells.frame import Frame
 from reportgen.readers.files.opening import opened
@@ -30,15 +31,15 @@ def read_delimited(path: Path, options: ReadOptions, log: ReadLog) -> Frame:
     head, encoding = _decode(start, options, log)
     lines = list(islice(io.StringIO(head, newline=None), 5 * HEAD_ROWS))
     separator = options.separator or choose_separator(lines)
-    log.state("Format", "delimited text")
-    log.state("Encoding", encoding)
-    log.state("Separator", SEPARATORS.get(separator, separator))
+    log.state("format", say("format-text"))
+    log.state("encoding", encoding)
+    log.state("separator", say("separator-name", name=SEPARATORS.get(separator), mark=separator))
 
     @cache
     def recoded() -> bytes:
         with opened(path) as file:
             whole, encoding = _decode(file.read(), options, log)
-        log.state("Encoding", encoding)
+        log.state("encoding", encoding)
         return whole.encode()
 
     def rows() -> Iterator[Row]:

@@ -11,7 +11,8 @@ from typing import IO
 
 from reportgen._support.column_names import is_label_name
 from reportgen._support.formatting import counted
-from reportgen.errors import ReportError, listing
+from reportgen._support.messages import listed, say
+from reportgen.errors import ReportError
 from reportgen.readers.cells.frame import Frame, column_names
 from reportgen.readers.cells.gaps import GapMarks
 from reportgen.readers.cells.numbers import ND, Notation, choose_notation, is_code, is_number
@@ -57,11 +58,14 @@ def _read_sections(
     frame = _read_table(rest, layout, options, log)
     groups = sections.as_groups(titles, _body(rest, layout, SkippedLines(), log))
     name = sections.free_name(frame.names)
-    log.announce(
-        "Sections",
-        f"In {log.name}, {len(titles):,} rows with no values were read as titles of the rows "
-        f"below them, and make the annotation '{name}': {listing(titles.values(), 5)}.",
+    note = say(
+        "read-sections",
+        source=log.name,
+        count=len(titles),
+        name=name,
+        titles=listed(titles.values(), 5),
     )
+    log.announce("sections", note)
     return replace(frame, names=[*frame.names, name], typed={len(frame.names): groups})
 
 
@@ -93,7 +97,7 @@ def _read_table(grid: Grid, layout: TableLayout, options: ReadOptions, log: Read
         later = (_marked(column.levels) for column in texts.values())
         notation = choose_notation(later, options, log.name, grid.separator)
     if grid.separator:
-        log.state("Decimal mark", str(notation))
+        log.state("decimal-mark", str(notation))
 
     def place(position: int) -> str:
         row = next(islice(_body(grid, layout, SkippedLines(), log), position, None))
@@ -124,18 +128,16 @@ def _marked(cells: Iterable[str]) -> Iterable[str]:
 
 
 def _state_layout(layout: TableLayout, unit: str, log: ReadLog) -> None:
-    log.state("Header", "none" if layout.header is None else "the first row of the table")
-    if layout.two_rows:
-        log.state("Header", "the first two rows of the table, joined")
+    rows = 0 if layout.header is None else 2 if layout.two_rows else 1
+    log.state("header", say("read-header", rows=rows))
     if layout.units:
-        log.leave_out(f"a row of units or remarks under the header: {quoted([layout.units])}")
-    if layout.titles:
-        above = f"{counted(len(layout.titles), unit)} above the table: {quoted(layout.titles)}"
-        # A skipped row of numbers might have been data.
-        if any(sum(map(is_number, row.cells)) > 1 for row in layout.titles):
-            log.leave_out(above)
-        else:
-            log.state("Skipped", f"{above}.")
+        log.leave_out(say("left-out-units", source=log.name, text=quoted([layout.units])))
+    count, texts = len(layout.titles), quoted(layout.titles)
+    # A skipped row of numbers might have been data.
+    if any(sum(map(is_number, row.cells)) > 1 for row in layout.titles):
+        log.leave_out(say("left-out-titles", source=log.name, unit=unit, count=count, texts=texts))
+    elif layout.titles:
+        log.state("skipped", say("read-titles", unit=unit, count=count, texts=texts))
 
 
 def _plain_columns(

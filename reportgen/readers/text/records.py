@@ -8,7 +8,7 @@ from itertools import islice
 from reportgen.readers.cells.numbers import is_number
 from reportgen.readers.text.layout import Row, usual_width
 
-SEPARATORS = {"\t": "tab", ";": "semicolon", "|": "vertical bar", ",": "comma", " ": "spaces"}
+SEPARATORS = {"\t": "tab", ";": "semicolon", "|": "bar", ",": "comma", " ": "spaces"}
 _LONG_LINE = 20_000
 _WORD = re.compile(r'"((?:[^"]|"")*)"(?!\S)|([^ \t\r\n]+)')
 _HINT = re.compile(r'"?sep=(.)"?[,;\t]*\s*', re.IGNORECASE)

@@ -4,8 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
-from reportgen._support.formatting import counted
-from reportgen.errors import listing
+from reportgen._support.messages import listed, say
 from reportgen.readers.cells.numbers import is_number
 from reportgen.readers.log import ReadLog
 from reportgen.readers.text.layout import Row
@@ -73,14 +72,22 @@ class SkippedLines:
 
     def state(self, log: ReadLog) -> None:
         if self.blanks:
-            log.state("Empty rows", f"{self.blanks:,} skipped")
+            log.state("empty-rows", say("read-empty-rows", count=self.blanks))
         for kind, skipped in (("comment", self.comments), ("footnote", self.footnotes)):
             if skipped:
-                log.leave_out(f"{counted(len(skipped), kind)}: {quoted(skipped)}")
+                log.leave_out(
+                    say(
+                        "left-out-remarks",
+                        source=log.name,
+                        kind=kind,
+                        count=len(skipped),
+                        texts=quoted(skipped),
+                    )
+                )
 
 
 def quoted(rows: list[Row]) -> str:
-    return listing((f"'{' '.join(filter(None, row.cells))[:60]}'" for row in rows), 3)
+    return listed((f"'{' '.join(filter(None, row.cells))[:60]}'" for row in rows), 3)
 
 
 def _is_marked(row: Row, width: int) -> bool:

@@ -4,11 +4,11 @@ from html import unescape
 import numpy as np
 import pytest
 from matplotlib.colors import to_rgba
-from matplotlib.figure import Figure
 
 import reportgen
 from reportgen.plots import outliers, scree, style
 from reportgen.plots.bars import Ranking
+from reportgen.plots.canvas import Canvas
 
 
 @pytest.fixture
@@ -34,7 +34,7 @@ def test_limits_that_do_not_fit_name_no_outliers(rng, table, spec_of):
 
 
 def test_a_rule_far_above_the_bars_leaves_them_tall():
-    figure = Figure()
+    figure = Canvas(460, 345)
     scree.scree(figure, np.array([50.0, 30, 20]), True, [scree.Rule("far", 0, np.full(3, 250.0))])
     assert 50 < max(axes.get_ylim()[1] for axes in figure.axes) < 90
 
@@ -62,7 +62,7 @@ def test_an_annotation_too_small_to_test_is_named(table, words):
 
 
 def test_high_values_have_the_first_colour_as_in_the_loadings():
-    figure = Figure()
+    figure = Canvas(460, 345)
     outliers.causes(figure, [Ranking("row", ["high", "low"], np.array([2.0, -1]))], "Share", 1)
     drawn = [each.get_facecolor().tolist() for axes in figure.axes for each in axes.collections]
     assert [list(to_rgba(style.colour(at))) for at in (0, 1)] in drawn
