@@ -4,7 +4,7 @@ Wherever a node takes `Words`, a plain string is literal text, and `Prose` is Ma
 """
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING, TypeAlias
@@ -148,6 +148,8 @@ class Group:
 
 
 Node: TypeAlias = Prose | Figure | TableNode | Check | Group
+Shown: TypeAlias = Node | Sequence[Node]
+"""What a block gives."""
 
 
 def walk(nodes: Iterable[Node]) -> Iterator[Node]:

@@ -16,7 +16,7 @@ from reportgen.options import Options
 
 if TYPE_CHECKING:
     from reportgen.dataset import Dataset
-    from reportgen.document import Node
+    from reportgen.document import Node, Shown
     from reportgen.errors import Notice
     from reportgen.table import HasTables, Table
 
@@ -155,8 +155,8 @@ class Block(Kind, Generic[Source]):
     """Show the block's own YAML above it, or `beside` it. By default, as the spec's `echo` says."""
 
     @abstractmethod
-    def show(self, source: Source, context: Context) -> Sequence[Node]:
-        """Give the nodes to put in the report. `source` is the input that `needs` asks for."""
+    def show(self, source: Source, context: Context) -> Shown:
+        """Give the node, or the nodes, to put in the report. `source` is what `needs` asks for."""
 
 
 AnyStep = Step[Any]

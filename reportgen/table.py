@@ -240,6 +240,9 @@ class Result(ABC):
     def tables(self) -> Tables:
         """How to make each table that the step declares in `results`."""
 
+    def table(self, name: str) -> Table:
+        return self.tables()[name]()
+
     def record(self) -> Record:
         """What to keep in the results file. By default, every table."""
         return Record(list(self.tables()))

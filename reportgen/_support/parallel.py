@@ -1,10 +1,13 @@
-"""How many cores to use, and calls that run ahead of whoever takes their results."""
+"""How many cores to use, and where calls run: in threads, or on a cluster that is in use."""
 
 from __future__ import annotations
 
 import os
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Executor
+from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import TYPE_CHECKING, TypeVar
 
 if TYPE_CHECKING:
@@ -13,6 +16,9 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 _MOST_CORES = 8
+_MOST_CELLS_AT_ONCE = 50_000_000
+
+_remote: ContextVar[tuple[Executor, int] | None] = ContextVar("remote", default=None)
 
 
 def cores() -> int:
@@ -37,3 +43,30 @@ def in_threads(calls: Iterable[Callable[[], T]], threads: int) -> Iterator[T]:
 
     with ThreadPoolExecutor(threads) as pool:
         yield from ahead(calls, pool, threads)
+
+
+@contextmanager
+def using(executor: Executor, width: int) -> Iterator[None]:
+    """Send blocks to an executor that can run `width` of them at once."""
+    token = _remote.set((executor, width))
+    try:
+        yield
+    finally:
+        _remote.reset(token)
+
+
+def in_order(calls: Sequence[Callable[[], T]]) -> Iterator[T]:
+    if len(calls) > 1 and (remote := _remote.get()):
+        return ahead(calls, *remote)
+    return here(calls)
+
+
+def here(calls: Sequence[Callable[[], T]], cells_each: int = 1) -> Iterator[T]:
+    """In this process's threads, for calls that share more data than is worth sending.
+
+    Calls that each need room for many cells get fewer threads.
+    """
+    most = min(len(calls), _MOST_CELLS_AT_ONCE // cells_each)
+    if most > 1 and (threads := min(most, cores())) > 1:
+        return in_threads(calls, threads)
+    return (call() for call in calls)

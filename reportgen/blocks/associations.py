@@ -1,6 +1,5 @@
 from __future__ import annotations
 
-from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Annotated
 
@@ -8,7 +7,7 @@ from pydantic import Field
 
 from reportgen._support.messages import listed, say, sentences
 from reportgen.blocks.base import Axes, Captioned, part_shown
-from reportgen.document import Node, Prose
+from reportgen.document import Prose, Shown
 from reportgen.kinds import Context
 from reportgen.options import Count
 
@@ -29,11 +28,11 @@ class AssociationMap(Captioned["Associations"]):
     top: Annotated[Count, Field(le=35)] = 15
     """The most annotations to show: those that explain most variance."""
 
-    def show(self, source: Associations, context: Context) -> Sequence[Node]:
+    def show(self, source: Associations, context: Context) -> Shown:
         import numpy as np
 
         from reportgen.numerics.describe import ranked
-        from reportgen.plots import associations
+        from reportgen.plots import matrices
         from reportgen.results.associations import LEVEL
 
         if source.untested and not source.links:
@@ -41,13 +40,13 @@ class AssociationMap(Captioned["Associations"]):
                 say("has-obstacle", name=name, obstacle=why)
                 for name, why in source.untested.items()
             )
-            return [Prose.of("%s", say("associations-none-testable", reasons=listed(reasons, 5)))]
+            return Prose.of("%s", say("associations-none-testable", reasons=listed(reasons, 5)))
         if not source.links:
-            return [Prose(say("associations-none"))]
+            return Prose(say("associations-none"))
         rank = source.analysis.fit.rank
         axes = source.analysis.axes(self.axes or range(1, min(rank, 10) + 1))
         rows = ranked(source.explained, self.top)
-        table = source.tables()["shares"]().take(rows, axes)
+        table = source.table("shares").take(rows, axes)
         values, significant = table.matrix(), source.p_values[np.ix_(rows, axes)] < LEVEL
         cells = np.argwhere(significant)[ranked(values[significant], 3)]
         strongest = listed(
@@ -55,13 +54,13 @@ class AssociationMap(Captioned["Associations"]):
             for r, c in cells
         )
         draw = partial(
-            associations.shares,
+            matrices.shares,
             values=values,
             significant=significant,
             rows=table.labels.tolist(),
             columns=table.names.tolist(),
         )
-        figure = self.figure(
+        return self.figure(
             draw,
             say("associations-caption"),
             say("associations-alt", links=strongest),
@@ -73,4 +72,3 @@ class AssociationMap(Captioned["Associations"]):
             ),
             data=table,
         )
-        return [figure]

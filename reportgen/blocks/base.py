@@ -107,6 +107,14 @@ def table_node(
     )
 
 
+def heat_map(table: Table, title: str, limits: tuple[float, float], **looks: Any) -> partial[None]:
+    """The drawing of a table of numbers. `looks` are the switches of `plots.matrices.heat_map`."""
+    from reportgen.plots import matrices
+
+    draw = partial(matrices.heat_map, rows=table.labels.tolist(), columns=table.names.tolist())
+    return partial(draw, values=table.matrix(), title=title, limits=limits, **looks)
+
+
 def annotation(data: Dataset, name: str, context: Context) -> Annotation:
     """A column of `data`, or one that a later step added for the same rows."""
     holder = context.holder(name, data)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from reportgen._support.messages import listed, say, sentences
 from reportgen.blocks.base import Axes, Captioned, extremes, part_shown
-from reportgen.document import Node, Prose
+from reportgen.document import Prose, Shown
 from reportgen.errors import ReportError
 from reportgen.kinds import Context
 from reportgen.options import Count
@@ -35,7 +35,7 @@ class AxisStability(Captioned["Stability"]):
     example = "stability"
     needs = "bootstrap"
 
-    def show(self, source: Stability, context: Context) -> Sequence[Node]:
+    def show(self, source: Stability, context: Context) -> Shown:
         from reportgen.plots import intervals
         from reportgen.results.bootstrap import STABLE_WITHIN
 
@@ -50,7 +50,7 @@ class AxisStability(Captioned["Stability"]):
             limit=STABLE_WITHIN,
             stable=source.stable,
         )
-        figure = self.figure(
+        return self.figure(
             draw,
             say(
                 "stability-caption",
@@ -64,9 +64,8 @@ class AxisStability(Captioned["Stability"]):
             ),
             height=55 + 19 * source.count,
             note=sentences(say("stability-note"), _without_intervals(source, range(source.count))),
-            data=source.tables()["axes"](),
+            data=source.table("axes"),
         )
-        return [figure]
 
 
 class LoadingIntervals(Captioned["Stability"]):
@@ -82,7 +81,7 @@ class LoadingIntervals(Captioned["Stability"]):
     top: Count = 15
     """The most variables to show in a panel: those whose loadings are of greatest size."""
 
-    def show(self, source: Stability, context: Context) -> Sequence[Node]:
+    def show(self, source: Stability, context: Context) -> Shown:
         from reportgen.numerics.describe import ranked
         from reportgen.plots import bars, intervals
         from reportgen.table import Table
@@ -98,7 +97,7 @@ class LoadingIntervals(Captioned["Stability"]):
             )
         given = [axis for axis in asked if not source.withheld[axis]]
         if not given:
-            return [Prose.of("%s", _without_intervals(source, asked))]
+            return Prose.of("%s", _without_intervals(source, asked))
         for axis in given:
             values, ends = analysis.fit.loadings[:, axis], source.loadings[..., axis]
             top = ranked(abs(values), self.top)
@@ -112,7 +111,7 @@ class LoadingIntervals(Captioned["Stability"]):
         longest = max(len(name) for panel in panels for name in panel.names)
         across = min(bars.panel_columns(len(panels)), 3 if longest <= 12 else 2)
         first = analysis.fit.loadings[:, given[0]]
-        figure = self.figure(
+        return self.figure(
             partial(intervals.loadings, panels=panels, columns=across),
             say(
                 "loading-intervals-caption",
@@ -133,4 +132,3 @@ class LoadingIntervals(Captioned["Stability"]):
             ),
             data=Table.of_columns(analysis.variables, columns),
         )
-        return [figure]

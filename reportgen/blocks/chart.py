@@ -1,6 +1,6 @@
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING, Annotated, Any, Literal, Self, cast
 
@@ -9,7 +9,7 @@ from pydantic import Field, model_validator
 from reportgen._support.formatting import cell
 from reportgen._support.messages import listed, say, sentences, series
 from reportgen.blocks.base import Captioned, Palette, part_shown
-from reportgen.document import Node
+from reportgen.document import Shown
 from reportgen.errors import ReportError, located
 from reportgen.kinds import Context
 from reportgen.options import Count, Refers, Several
@@ -80,7 +80,7 @@ class Chart(Captioned[None]):
                 raise ValueError(f"a {self.type} chart has no `{option}`. {remedy}")
         return self
 
-    def show(self, source: None, context: Context) -> Sequence[Node]:
+    def show(self, source: None, context: Context) -> Shown:
         table = context.table(self.result)
         numeric = [
             name
@@ -117,7 +117,7 @@ class Chart(Captioned[None]):
         data = table.take(columns=[table.names.tolist().index(name) for name in used[:50]])
         low, high = _ends(table, lead)
         alt = say("chart-alt", type=self.type, name=lead, low=low, high=high)
-        return [self.figure(draw, caption, alt, height=height, width=430, note=note, data=data)]
+        return self.figure(draw, caption, alt, height=height, width=430, note=note, data=data)
 
     def _colouring(self, table: Table, context: Context) -> Colouring:
         """The dataset's own annotation where there is one, so that groups keep their colours."""

@@ -1,6 +1,5 @@
 from __future__ import annotations
 
-from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Literal
 
@@ -14,7 +13,7 @@ from reportgen.blocks.base import (
     part_shown,
     warn_of_ties,
 )
-from reportgen.document import Node
+from reportgen.document import Shown
 from reportgen.errors import ReportError, located
 from reportgen.kinds import Context
 from reportgen.options import Count, Several
@@ -45,7 +44,7 @@ class CorrelationCircle(Captioned["Analysis"]):
     """Numeric annotations to add as dashed arrows. By default, once the spec has an
     `associations` step, the best represented of them; `[]` for none."""
 
-    def show(self, source: Analysis, context: Context) -> Sequence[Node]:
+    def show(self, source: Analysis, context: Context) -> Shown:
         from reportgen.columns import Quantities
         from reportgen.numerics.describe import ranked
         from reportgen.plots import maps
@@ -70,7 +69,7 @@ class CorrelationCircle(Captioned["Analysis"]):
             titles=source.plane_titles(axes),
             annotations=annotations,
         )
-        figure = self.figure(
+        return self.figure(
             draw,
             say("circle-caption", axes=listed(source.components[axes])),
             say("circle-alt", variables=extremes(source.variables, cos2)),
@@ -80,9 +79,8 @@ class CorrelationCircle(Captioned["Analysis"]):
                 part_shown(len(top), len(cos2), "best-variables"),
                 annotations and say("circle-annotations"),
             ),
-            data=source.tables()["correlations"]().take(top, axes),
+            data=source.table("correlations").take(top, axes),
         )
-        return [figure]
 
     def _annotations(self, analysis: Analysis, axes: Integers, context: Context) -> Arrows | None:
         import numpy as np

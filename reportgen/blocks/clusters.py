@@ -3,15 +3,14 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Annotated
 
 from pydantic import Field
 
 from reportgen._support.messages import listed, say, sentences
-from reportgen.blocks.base import Captioned, Palette, extremes, part_shown
-from reportgen.document import Node, Prose
+from reportgen.blocks.base import Captioned, Palette, extremes, heat_map, part_shown
+from reportgen.document import Prose, Shown
 from reportgen.kinds import Block, Context
 from reportgen.options import Count, Integer
 
@@ -32,7 +31,7 @@ class Dendrogram(Captioned["Clustered"]):
     palette: Palette = ()
     """A list of colours, or the name of a colour map."""
 
-    def show(self, source: Clustered, context: Context) -> Sequence[Node]:
+    def show(self, source: Clustered, context: Context) -> Shown:
         import numpy as np
 
         from reportgen.plots import trees
@@ -64,7 +63,7 @@ class Dendrogram(Captioned["Clustered"]):
             keys=keys,
             palette=self.palette,
         )
-        figure = self.figure(
+        return self.figure(
             draw,
             say("dendrogram-caption", ward=clusters.exact, components=clusters.components),
             say("dendrogram-alt", count=found.count, sizes=listed(keys)),
@@ -74,9 +73,8 @@ class Dendrogram(Captioned["Clustered"]):
                 found.count < count and say("dendrogram-cut", count=found.count),
                 count < tree.leaves and say("dendrogram-top", count=count),
             ),
-            data=source.tables()["groups"](),
+            data=source.table("groups"),
         )
-        return [figure]
 
 
 class ClusterList(Block["Clustered"]):
@@ -86,8 +84,8 @@ class ClusterList(Block["Clustered"]):
     example = "clusters"
     needs = "clusters"
 
-    def show(self, source: Clustered, context: Context) -> Sequence[Node]:
-        groups, typical = source.tables()["groups"](), source.clusters.typical()
+    def show(self, source: Clustered, context: Context) -> Shown:
+        groups, typical = source.table("groups"), source.clusters.typical()
         values: list[str] = []
         for at, name in enumerate(groups.labels):
             row = dict(zip(groups.names, (column[at] for column in groups.columns), strict=True))
@@ -106,7 +104,7 @@ class ClusterList(Block["Clustered"]):
             numbered = typical[at].isdigit() and not source.index_name
             member = say("cluster-member", count=count, numbered=numbered, name=typical[at])
             values += [name, size, sentences(*marks, member)]
-        return [Prose.of("\n".join(["- **%s** (%s). %s"] * len(typical)), *values)]
+        return Prose.of("\n".join(["- **%s** (%s). %s"] * len(typical)), *values)
 
 
 class ClusterProfiles(Captioned["Clustered"]):
@@ -120,30 +118,20 @@ class ClusterProfiles(Captioned["Clustered"]):
     top: Annotated[Count, Field(le=60)] = 30
     """The most variables to show. The clusters take turns to choose their highest."""
 
-    def show(self, source: Clustered, context: Context) -> Sequence[Node]:
+    def show(self, source: Clustered, context: Context) -> Shown:
         import numpy as np
-
-        from reportgen.plots import matrices
 
         clusters = source.clusters
         turns = np.argsort(-clusters.v_tests.round(9), axis=1, kind="stable")[:, : self.top]
         chosen = np.array(list(dict.fromkeys(turns.T.ravel().tolist()))[: self.top])
         v_tests = clusters.v_tests[:, chosen]
         chosen = chosen[np.lexsort((-v_tests.max(axis=0), v_tests.argmax(axis=0)))]
-        table = source.tables()["profiles"]().take(chosen)
+        table = source.table("profiles").take(chosen)
         values = table.matrix()
         # One small, extreme cluster would otherwise bleach all the others.
         limit = float(np.clip(abs(values).max(), 0.5, 3))
-        draw = partial(
-            matrices.heat_map,
-            values=values,
-            rows=table.labels.tolist(),
-            columns=table.names.tolist(),
-            title=say("cluster-profiles-key"),
-            limits=(-limit, limit),
-            printed=True,
-        )
-        figure = self.figure(
+        draw = heat_map(table, say("cluster-profiles-key"), (-limit, limit), printed=True)
+        return self.figure(
             draw,
             say("cluster-profiles-caption"),
             say(
@@ -159,4 +147,3 @@ class ClusterProfiles(Captioned["Clustered"]):
             ),
             data=table,
         )
-        return [figure]

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from functools import partial
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
+
+from pydantic import Field
 
 from reportgen._support.messages import listed, say, sentences
-from reportgen.blocks.base import Axes, Captioned, extremes, part_shown, warn_of_ties
-from reportgen.document import Figure, Node
+from reportgen.blocks.base import Axes, Captioned, extremes, heat_map, part_shown, warn_of_ties
+from reportgen.document import Figure, Shown
 from reportgen.kinds import Context
 from reportgen.options import Count
 
@@ -16,6 +17,8 @@ if TYPE_CHECKING:
     from reportgen._support.arrays import Floats, Integers
     from reportgen.results.analysis import Analysis
     from reportgen.table import Table
+
+_LIMIT = 2.5
 
 
 class Ranked(Captioned["Analysis"]):
@@ -28,9 +31,7 @@ class Ranked(Captioned["Analysis"]):
     """The most to show."""
 
     def on_axes(self, analysis: Analysis, quantity: str, axes: Integers) -> Table:
-        return analysis.tables()[f"{self.elements.removesuffix('s')}_{quantity}"]().take(
-            columns=axes
-        )
+        return analysis.table(f"{self.elements.removesuffix('s')}_{quantity}").take(columns=axes)
 
     def bars(
         self, table: Table, values: Floats, title: str, caption: str, reference: float | None = None
@@ -62,13 +63,13 @@ class Contributions(Ranked):
     axes: Axes = (1,)
     """Over several axes, contributions are averaged with the eigenvalues as weights."""
 
-    def show(self, source: Analysis, context: Context) -> Sequence[Node]:
+    def show(self, source: Analysis, context: Context) -> Shown:
         axes = source.axes(self.axes)
         warn_of_ties(source, axes, context, together=True)
         table = self.on_axes(source, "contributions", axes)
         values = source.fit.over_axes(table.matrix(), axes)
         caption = say("contributions-caption", elements=self.elements, axes=listed(table.names))
-        return [self.bars(table, values, say("contribution-percent"), caption, 100 / len(values))]
+        return self.bars(table, values, say("contribution-percent"), caption, 100 / len(values))
 
 
 class Cos2(Ranked):
@@ -82,29 +83,20 @@ class Cos2(Ranked):
     style: Literal["bars", "heatmap"] = "bars"
     """One bar for all the axes together, or a cell for each."""
 
-    def show(self, source: Analysis, context: Context) -> Sequence[Node]:
+    def show(self, source: Analysis, context: Context) -> Shown:
         import numpy as np
 
         from reportgen.numerics.describe import ranked
-        from reportgen.plots import matrices
 
         axes = source.leading_axes(self.axes, 2 if self.style == "bars" else 12)
         table = self.on_axes(source, "cos2", axes)
         totals = table.matrix().sum(axis=1)
         if self.style == "bars":
             caption = say("cos2-caption", elements=self.elements, axes=listed(table.names))
-            return [self.bars(table, totals, "cos²", caption)]
+            return self.bars(table, totals, "cos²", caption)
         shown = table.take(np.sort(ranked(totals, self.top)))
-        draw = partial(
-            matrices.heat_map,
-            values=shown.matrix(),
-            rows=shown.labels.tolist(),
-            columns=shown.names.tolist(),
-            title="cos²",
-            limits=(0, 1),
-            printed=True,
-        )
-        figure = self.figure(
+        draw = heat_map(shown, "cos²", (0, 1), printed=True)
+        return self.figure(
             draw,
             say("cos2-map-caption", elements=self.elements),
             say(
@@ -118,7 +110,6 @@ class Cos2(Ranked):
             note=part_shown(len(shown.labels), len(totals), f"top-{self.elements}"),
             data=shown,
         )
-        return [figure]
 
 
 class Loadings(Captioned["Analysis"]):
@@ -136,13 +127,13 @@ class Loadings(Captioned["Analysis"]):
     style: Literal["bars", "curves"] = "bars"
     """`curves` draws every loading in the variables' order, as suits spectra."""
 
-    def show(self, source: Analysis, context: Context) -> Sequence[Node]:
+    def show(self, source: Analysis, context: Context) -> Shown:
         axes = source.leading_axes(self.axes, 3)
         warn_of_ties(source, axes, context)
-        table = source.tables()["loadings"]().take(columns=axes)
+        table = source.table("loadings").take(columns=axes)
         headings = [source.axis_title(axis) for axis in axes]
         draw, height, note = (self._bars if self.style == "bars" else self._curves)(table, headings)
-        figure = self.figure(
+        return self.figure(
             draw,
             say("loadings-caption", axes=listed(table.names)),
             say(
@@ -155,7 +146,6 @@ class Loadings(Captioned["Analysis"]):
             note=note,
             data=table,
         )
-        return [figure]
 
     def _bars(self, table: Table, headings: list[str]) -> tuple[partial[None], float, str]:
         from reportgen.numerics.describe import strongest
@@ -191,3 +181,62 @@ class Loadings(Captioned["Analysis"]):
             time=x.time,
         )
         return draw, 220, ""
+
+
+class TopVariables(Captioned["Analysis"]):
+    """For each component, a heat map of its leading variables over the individuals in its order."""
+
+    kind = "top_variables"
+    main = "axes"
+    example = "top_variables: {axes: [1, 2]}"
+    needs = "pca"
+
+    axes: Annotated[Axes, Field(max_length=9)] | None = None
+    """A panel for each. By default, the first three."""
+    top: Annotated[Count, Field(le=60)] = 12
+    """How many variables: those whose loadings are of greatest size."""
+    individuals: Annotated[Count, Field(ge=2, le=2000)] = 200
+    """The most individuals to show: half from each end of the component."""
+
+    def show(self, source: Analysis, context: Context) -> Shown:
+        import numpy as np
+
+        from reportgen.numerics.describe import ranked, strongest
+        from reportgen.plots import bars, matrices
+
+        fit, axes = source.fit, source.leading_axes(self.axes, 3)
+        warn_of_ties(source, axes, context)
+        total = len(fit.scores)
+        half = min(self.individuals, total) // 2
+        ends = np.r_[:half, total - min(self.individuals, total) + half : total]
+        rows = np.array([ranked(-fit.scores[:, axis])[ends] for axis in axes])
+        columns = np.array([strongest(fit.loadings[:, axis], self.top) for axis in axes])
+        # One pass over the data serves every panel.
+        values = fit.z.cells(rows.ravel(), columns.ravel())
+        values /= np.sqrt(fit.geometry.variances[columns.ravel()])
+        blocks = values.reshape(*rows.shape, *columns.shape)
+        panels = [
+            matrices.Strip(
+                source.axis_title(axis), source.variables[top].tolist(), blocks[at, :, at].T
+            )
+            for at, (axis, top) in enumerate(zip(axes, columns, strict=True))
+        ]
+        across = bars.panel_columns(len(axes))
+        note = sentences(
+            say("top-variables-order"),
+            len(ends) < total
+            and say("top-variables-ends", low=half, high=len(ends) - half, total=total),
+            say("top-variables-colours", limit=_LIMIT),
+        )
+        return self.figure(
+            partial(matrices.strips, panels=panels, limit=_LIMIT, columns=across),
+            say("top-variables-caption", axes=listed(source.components[axes])),
+            say(
+                "top-variables-alt",
+                axis=source.axis_name(axes[0]),
+                loadings=extremes(source.variables, fit.loadings[:, axes[0]]),
+            ),
+            height=max(-(-len(axes) // across) * (26 + 11 * columns.shape[1]), 125),
+            note=note,
+            data=source.table("loadings").take(np.unique(columns), axes),
+        )

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING, ClassVar, Literal
 
-from reportgen._support.messages import say, sentences
-from reportgen.blocks.base import Captioned, Palette, colouring, extremes, part_shown
-from reportgen.document import Node
+from reportgen._support.messages import listed, say, sentences
+from reportgen.blocks.base import Captioned, Palette, colouring, extremes, heat_map, part_shown
+from reportgen.document import Shown
 from reportgen.errors import ReportError, located
 from reportgen.kinds import Context
 from reportgen.options import Several
@@ -86,7 +85,7 @@ class Boxplot(OfVariables):
     label: str | None = None
     """The title of the axis of values."""
 
-    def show(self, source: Dataset, context: Context) -> Sequence[Node]:
+    def show(self, source: Dataset, context: Context) -> Shown:
         import numpy as np
 
         from reportgen.matrix.moments import ratio
@@ -112,7 +111,7 @@ class Boxplot(OfVariables):
         label = self.label or (say("boxplot-standardized") if self.standardize else say("value"))
         names = data.variables.tolist()
         draw = partial(bars.boxes, names=names, summaries=boxes, cloud=cloud, title=label)
-        figure = self.figure(
+        return self.figure(
             draw,
             say("boxplot-caption", colour=self.color),
             say("boxplot-alt", count=len(names), low=boxes[:, 2].min(), high=boxes[:, 2].max()),
@@ -120,7 +119,6 @@ class Boxplot(OfVariables):
             note=sentences(note, self.points and sampled),
             data=Table.of_matrix(names, list(summaries[0]), boxes),
         )
-        return [figure]
 
 
 class Pairs(OfVariables):
@@ -136,7 +134,7 @@ class Pairs(OfVariables):
     palette: Palette = ()
     """A list of colours, or the name of one such as `Dark2` or `viridis`."""
 
-    def show(self, source: Dataset, context: Context) -> Sequence[Node]:
+    def show(self, source: Dataset, context: Context) -> Shown:
         import numpy as np
 
         from reportgen.columns import Categories
@@ -165,7 +163,7 @@ class Pairs(OfVariables):
             colouring=colours,
         )
         side = min(110 + 62 * count, 400 if self.color else 450)
-        figure = self.figure(
+        return self.figure(
             draw,
             say("pairs-caption", colour=self.color),
             sentences(say("pairs-alt", count=count), _strongest(data.variables, correlations)),
@@ -174,7 +172,6 @@ class Pairs(OfVariables):
             note=sentences(say("pairs-note"), note, sampled),
             data=Table.of_matrix(data.variables, data.variables, correlations),
         )
-        return [figure]
 
 
 class CorrelationMatrix(OfVariables):
@@ -191,9 +188,8 @@ class CorrelationMatrix(OfVariables):
     order: Literal["given", "cluster"] = "given"
     """`cluster` puts similar variables together, by complete linkage on 1 − r."""
 
-    def show(self, source: Dataset, context: Context) -> Sequence[Node]:
+    def show(self, source: Dataset, context: Context) -> Shown:
         from reportgen.numerics import describe
-        from reportgen.plots import matrices
         from reportgen.table import Table
 
         data, note = self.chosen(source, least=2)
@@ -201,25 +197,64 @@ class CorrelationMatrix(OfVariables):
         if self.order == "cluster":
             order = describe.clustered_order(correlations)
             names, correlations = names[order], correlations[order][:, order]
-        draw = partial(
-            matrices.heat_map,
-            values=correlations,
-            rows=names.tolist(),
-            columns=names.tolist(),
-            title="r",
-            limits=(-1, 1),
-            circles=self.style == "circles",
-            square=True,
-            printed=len(names) <= 8,
-        )
+        table, circles = Table.of_matrix(names, names, correlations), self.style == "circles"
+        draw = heat_map(table, "r", (-1, 1), circles=circles, square=True, printed=len(names) <= 8)
         side = min(max(90 + 17 * len(names), 200), 400)
-        figure = self.figure(
+        return self.figure(
             draw,
             say("correlations-caption", ordered=self.order == "cluster"),
             sentences(say("correlations-alt", count=len(names)), _strongest(names, correlations)),
             height=side,
             width=side + 70,
             note=note,
-            data=Table.of_matrix(names, names, correlations),
+            data=table,
         )
-        return [figure]
+
+
+class Profile(Captioned["Dataset"]):
+    """The mean, least and greatest value along the variables, as suits spectra."""
+
+    kind = "profile"
+    example = "profile: {omit: body_mass_g}"
+    needs = "dataset"
+
+    omit: Several[str] = ()
+    """Variables that are no part of the curve."""
+
+    def show(self, source: Dataset, context: Context) -> Shown:
+        import numpy as np
+
+        from reportgen.plots import curves
+        from reportgen.results.positions import Positions
+        from reportgen.table import position
+
+        kept = ~np.isnan(source.moments.mean)
+        with located(option="omit"):
+            kept[[position(source.variables, name, "variable") for name in self.omit]] = False
+        if kept.sum() < 2:
+            raise ReportError("a curve needs two variables that have values. Remove this block.")
+        summary = source.table("summary").take(kept)
+        names, mean = summary.labels, summary.column("mean")
+        x = Positions.of(names)
+        lines = [
+            curves.Curve(say("profile-mean"), x.values, mean),
+            curves.Curve(say("profile-range"), x.values, summary.column("min"), 3, guide=True),
+            curves.Curve("", x.values, summary.column("max"), 3, guide=True),
+        ]
+        panels = [curves.CurvePanel(lines, say("value"))]
+        return self.figure(
+            partial(
+                curves.curves, panels=panels, x_title=say("variable"), names=x.names, time=x.time
+            ),
+            say("profile-caption"),
+            say(
+                "profile-alt",
+                peak=names[mean.argmax()],
+                high=mean.max(),
+                trough=names[mean.argmin()],
+                low=mean.min(),
+            ),
+            height=190,
+            note=say("profile-omitted", names=listed(self.omit)) if self.omit else "",
+            data=summary,
+        )

@@ -1,10 +1,9 @@
 from __future__ import annotations
 
-from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from reportgen.blocks.base import Axes
-from reportgen.document import Node, Prose
+from reportgen.document import Prose, Shown
 from reportgen.kinds import Block, Context
 from reportgen.options import Count
 
@@ -32,7 +31,7 @@ class Interpretation(Block["Analysis"]):
     top: Count = 4
     """How many variables to name at each end of an axis, unless two more would be all."""
 
-    def show(self, source: Analysis, context: Context) -> Sequence[Node]:
+    def show(self, source: Analysis, context: Context) -> Shown:
         from reportgen.results.wording import Wording
 
         evidence = _evidence(source, context)

@@ -1,11 +1,10 @@
 """Blocks that arrange other blocks."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from typing import Literal
 
 from reportgen._support.messages import say
-from reportgen.document import COLUMN_GAP, TEXT_WIDTH, Figure, Group, Node, Prose, has_role
+from reportgen.document import COLUMN_GAP, TEXT_WIDTH, Figure, Group, Node, Prose, Shown, has_role
 from reportgen.errors import ReportError
 from reportgen.kinds import Block, Blocks, Context
 
@@ -28,12 +27,12 @@ class Callout(Block[None]):
     title: Prose | None = None
     """A few words above the content."""
 
-    def show(self, source: None, context: Context) -> Sequence[Node]:
+    def show(self, source: None, context: Context) -> Shown:
         content, title = (
             context.compose(self.content),
             self.title or say("callout-title", type=self.type),
         )
-        return [Group("callout", content, title, details=(("type", self.type),))]
+        return Group("callout", content, title, details=(("type", self.type),))
 
 
 class Panel(Block[None]):
@@ -48,8 +47,8 @@ class Panel(Block[None]):
     title: Prose | None = None
     """A few words above the content, or on the tab."""
 
-    def show(self, source: None, context: Context) -> Sequence[Node]:
-        return [Group("panel", context.compose(self.content), self.title or "")]
+    def show(self, source: None, context: Context) -> Shown:
+        return Group("panel", context.compose(self.content), self.title or "")
 
 
 class Columns(Block[None]):
@@ -62,7 +61,7 @@ class Columns(Block[None]):
     content: Blocks
     """A block for each column. A `panel` puts several in one."""
 
-    def show(self, source: None, context: Context) -> Sequence[Node]:
+    def show(self, source: None, context: Context) -> Shown:
         if not 1 <= (count := len(self.content)) <= MOST_COLUMNS:
             raise ReportError(
                 f"a page has room for 1 to {MOST_COLUMNS} columns, and this has {count}. Put the "
@@ -70,7 +69,7 @@ class Columns(Block[None]):
             )
         room = (TEXT_WIDTH - COLUMN_GAP * (count - 1)) / count
         columns = [Group("column", context.compose(Blocks([each]))) for each in self.content]
-        return [Group("columns", tuple(_narrowed(column, room * _OVERSIZE) for column in columns))]
+        return Group("columns", tuple(_narrowed(column, room * _OVERSIZE) for column in columns))
 
 
 def _narrowed(node: Node, width: float) -> Node:
@@ -94,7 +93,7 @@ class Tabs(Block[None]):
     content: Blocks
     """A `panel` with a `title` for each tab."""
 
-    def show(self, source: None, context: Context) -> Sequence[Node]:
+    def show(self, source: None, context: Context) -> Shown:
         panels = context.compose(self.content)
         for panel in panels:
             if not (isinstance(panel, Group) and has_role(panel, "panel") and panel.title):
@@ -111,5 +110,5 @@ class PageBreak(Block[None]):
     kind = "page_break"
     example = "page_break"
 
-    def show(self, source: None, context: Context) -> Sequence[Node]:
-        return [Group("page-break", ())]
+    def show(self, source: None, context: Context) -> Shown:
+        return Group("page-break", ())

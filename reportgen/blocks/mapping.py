@@ -126,7 +126,7 @@ class MapOfIndividuals(Captioned["Analysis"]):
         import numpy as np
 
         from reportgen.columns import Categories
-        from reportgen.numerics import ellipses
+        from reportgen.numerics import describe
 
         if self.ellipses is None:
             return {}, ""
@@ -142,9 +142,9 @@ class MapOfIndividuals(Captioned["Analysis"]):
         if dependence:
             members = {name: dependence.unit_means(scores, rows) for name, rows in groups.items()}
         outlines = {
-            name: ellipses.outline(rows, self.ellipses, self.level)
+            name: describe.ellipse(rows, self.ellipses, self.level)
             for name, rows in members.items()
-            if len(rows) >= ellipses.LEAST_POINTS
+            if len(rows) >= describe.LEAST_FOR_AN_ELLIPSE
         }
         is_small = any(len(members[name]) < _FEW_FOR_AN_ELLIPSE for name in outlines)
         few = [name for name, rows in members.items() if len(rows) and name not in outlines]
@@ -195,7 +195,7 @@ def _measure(analysis: Analysis, name: str | None, axes: Integers) -> Floats | N
     if name not in _MEASURES or name in analysis.dataset.annotations:
         return None
     if name == "cos2":
-        cos2 = analysis.tables()["individual_cos2"]().take(columns=axes).matrix()
+        cos2 = analysis.table("individual_cos2").take(columns=axes).matrix()
         return cos2[:, 0] + cos2[:, 1]
-    shares = analysis.tables()["individual_contributions"]().take(columns=axes).matrix()
+    shares = analysis.table("individual_contributions").take(columns=axes).matrix()
     return analysis.fit.over_axes(shares, axes)

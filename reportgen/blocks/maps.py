@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import combinations
@@ -13,7 +12,7 @@ from pydantic import Field
 from reportgen._support.messages import listed, say, sentences
 from reportgen.blocks.base import Axes, Plane, part_shown, warn_of_ties
 from reportgen.blocks.mapping import MapOfIndividuals, measure_title
-from reportgen.document import Figure, Node
+from reportgen.document import Figure, Shown
 from reportgen.kinds import Context
 from reportgen.options import Count
 
@@ -54,7 +53,7 @@ class OnePlane(MapOfIndividuals):
             say("map-alt", count=len(names), axis=analysis.axis_name(axes[0]), low=low, high=high),
             height=float(np.clip(45 + 350 * np.ptp(y) / (np.ptp(x) or 1), 220, 290)),
             note=note,
-            data=analysis.tables()["scores"]().take(columns=axes),
+            data=analysis.table("scores").take(columns=axes),
         )
 
 
@@ -64,8 +63,8 @@ class Individuals(OnePlane):
     kind = "individuals"
     example = "individuals: {color: species, size: cos2, ellipses: data}"
 
-    def show(self, source: Analysis, context: Context) -> Sequence[Node]:
-        return [self.map(source, context)]
+    def show(self, source: Analysis, context: Context) -> Shown:
+        return self.map(source, context)
 
 
 class Biplot(OnePlane):
@@ -77,7 +76,7 @@ class Biplot(OnePlane):
     top: Count = 15
     """The most variables to show: those with the longest arrows."""
 
-    def show(self, source: Analysis, context: Context) -> Sequence[Node]:
+    def show(self, source: Analysis, context: Context) -> Shown:
         import numpy as np
 
         from reportgen.matrix.moments import ratio
@@ -90,7 +89,7 @@ class Biplot(OnePlane):
         reach = np.abs(source.fit.scores[:, axes]).max(axis=0)
         factor = 0.85 * np.nan_to_num(np.fmin.reduce(ratio(reach, np.abs(tips).max(axis=0))))
         arrows = Arrows(factor * tips[top], source.variables[top])
-        return [self.map(source, context, arrows)]
+        return self.map(source, context, arrows)
 
 
 class Planes(MapOfIndividuals):
@@ -102,7 +101,7 @@ class Planes(MapOfIndividuals):
     axes: Annotated[Axes, Field(min_length=2, max_length=5)] | None = None
     """Two to five components. By default, the first three."""
 
-    def show(self, source: Analysis, context: Context) -> Sequence[Node]:
+    def show(self, source: Analysis, context: Context) -> Shown:
         from reportgen.plots import maps
 
         axes = source.axes(self.axes or range(1, max(min(source.fit.count, 3), 2) + 1))
@@ -115,7 +114,7 @@ class Planes(MapOfIndividuals):
         columns = 1 if len(drawn) == 1 else 2 if len(drawn) <= 6 else 3
         planes = [plane for plane, _, _ in drawn]
         titles = listed(source.axis_title(axis) for axis in axes)
-        figure = self.figure(
+        return self.figure(
             partial(maps.individuals, maps=planes, size_key=size_key, columns=columns),
             say(
                 "planes-caption",
@@ -125,6 +124,5 @@ class Planes(MapOfIndividuals):
             say("planes-alt", count=len(first.cloud.x), axes=titles),
             height=-(-len(drawn) // columns) * (260, 165, 130)[columns - 1],
             note=note,
-            data=source.tables()["scores"]().take(columns=axes),
+            data=source.table("scores").take(columns=axes),
         )
-        return [figure]

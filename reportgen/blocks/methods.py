@@ -1,9 +1,8 @@
-from collections.abc import Sequence
 from itertools import groupby
 from operator import itemgetter
 
 from reportgen._support.messages import say, sentences
-from reportgen.document import Node, Prose
+from reportgen.document import Prose, Shown
 from reportgen.errors import ReportError
 from reportgen.kinds import Block, Context
 from reportgen.version import __version__
@@ -20,7 +19,7 @@ class Methods(Block[None]):
     software: bool = True
     """Whether to end by naming this program and its version."""
 
-    def show(self, source: None, context: Context) -> Sequence[Node]:
+    def show(self, source: None, context: Context) -> Shown:
         accounts = _of_data(context)
         for name, group in groupby(context.descriptions(), itemgetter(0)):
             said = [sentence for _, sentence in group]

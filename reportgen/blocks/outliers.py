@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Annotated, Literal
@@ -11,7 +10,7 @@ from pydantic import Field
 
 from reportgen._support.messages import listed, say, sentences
 from reportgen.blocks.base import Captioned, Numbered, Palette, colouring, part_shown
-from reportgen.document import Node, Prose
+from reportgen.document import Node, Prose, Shown
 from reportgen.errors import located
 from reportgen.kinds import Context
 from reportgen.options import Count, Integer, Several
@@ -50,7 +49,7 @@ class OutlierMap(Captioned["Outliers"]):
     labels: Annotated[Integer, Field(ge=0, le=100)] = 8
     """The most flagged rows to name in each panel: those furthest beyond a limit."""
 
-    def show(self, source: Outliers, context: Context) -> Sequence[Node]:
+    def show(self, source: Outliers, context: Context) -> Shown:
         import numpy as np
 
         from reportgen.numerics.describe import ranked
@@ -76,7 +75,7 @@ class OutlierMap(Captioned["Outliers"]):
         named = sum(len(panel.labelled) for panel in panels)
         furthest = listed(source.labels[source.flagged[:3]])
         columns = {name: source.joined(name) for name in ("t2", "q", "beyond")}
-        figure = self.figure(
+        return self.figure(
             partial(outliers.distances, panels=panels, titles=titles, colouring=colours),
             say("outliers-caption", count=source.subspace.count, colour=self.color),
             sentences(
@@ -93,7 +92,6 @@ class OutlierMap(Captioned["Outliers"]):
             ),
             data=Table.of_columns(source.labels, columns),
         )
-        return [figure]
 
     def _colouring(self, result: Outliers, context: Context) -> Colouring:
         """One colouring for all the sets in turn. New rows that lack the column are gaps."""
@@ -135,16 +133,16 @@ class OutlierTable(Numbered["Outliers"]):
     top: Annotated[Count, Field(le=1000)] = 15
     """The most rows to list."""
 
-    def show(self, source: Outliers, context: Context) -> Sequence[Node]:
+    def show(self, source: Outliers, context: Context) -> Shown:
         from reportgen._support.arrays import as_labels
 
         if not len(source.flagged):
             return _nothing_flagged(source)
-        flagged = source.tables()["flagged"]()
+        flagged = source.table("flagged")
         headings = as_labels([say("outlier-table-heading", column=name) for name in flagged.names])
         columns = slice(0 if len(source.sets) > 1 else 1, None)
         shown = replace(flagged, names=headings).take(slice(self.top), columns)
-        table = self.table(
+        return self.table(
             shown,
             say("outlier-table-caption", misfit=bool(source.misfit), level=100 * source.level),
             digits=2 if source.sets[0].q_limit >= 1 else None,
@@ -154,7 +152,6 @@ class OutlierTable(Numbered["Outliers"]):
                 say("outlier-high-and-low"),
             ),
         )
-        return [table]
 
 
 class OutlierContributions(Captioned["Outliers"]):
@@ -172,7 +169,7 @@ class OutlierContributions(Captioned["Outliers"]):
     style: Literal["bars", "curves"] = "bars"
     """`curves` shows every variable in order, as suits spectra."""
 
-    def show(self, source: Outliers, context: Context) -> Sequence[Node]:
+    def show(self, source: Outliers, context: Context) -> Shown:
         import numpy as np
 
         from reportgen.numerics.describe import ranked
@@ -229,7 +226,7 @@ class OutlierContributions(Captioned["Outliers"]):
         largest = (
             say("outlier-largest", name=each.names[0], row=each.heading) for each in rankings
         )
-        figure = self.figure(
+        return self.figure(
             draw,
             say("outlier-causes-caption"),
             say("outlier-causes-alt", style=self.style, largest=listed(largest)),
@@ -238,4 +235,3 @@ class OutlierContributions(Captioned["Outliers"]):
             note=sentences(note, say("outlier-high-and-low"), source.moved_in_words),
             data=data,
         )
-        return [figure]

@@ -12,7 +12,7 @@ from pydantic import Field
 from reportgen._support.formatting import counted
 from reportgen._support.messages import listed, say, sentences
 from reportgen.blocks.base import Axes, Captioned, part_shown, table_node
-from reportgen.document import Figure, Node
+from reportgen.document import Figure, Shown
 from reportgen.errors import ReportError
 from reportgen.kinds import Context
 from reportgen.options import Count
@@ -58,7 +58,7 @@ class PowerIterations(OfPowerMethod):
     panels: Annotated[Count, Field(le=30)] = 10
     """The most panels for a component: the first iterations, and the last."""
 
-    def show(self, source: PowerRun, context: Context) -> Sequence[Node]:
+    def show(self, source: PowerRun, context: Context) -> Shown:
         first, *others = [self._component(source, axis) for axis in self.chosen(source)]
         return [first, *(replace(figure, id=None) for figure in others)]
 
@@ -103,7 +103,7 @@ class PowerConvergence(OfPowerMethod):
     tables: bool = True
     """Whether to follow the figure with `power_method.summary` and `power_method.comparison`."""
 
-    def show(self, source: PowerRun, context: Context) -> Sequence[Node]:
+    def show(self, source: PowerRun, context: Context) -> Shown:
         from reportgen.plots import curves
 
         axes = self.chosen(source)
@@ -128,12 +128,12 @@ class PowerConvergence(OfPowerMethod):
                 part_shown(len(drawn), len(axes), "first-components"),
                 _verdict(source, axes),
             ),
-            data=source.tables()["iterations"](),
+            data=source.table("iterations"),
         )
         caption = say("power-summary-caption")
-        summary = table_node(source.tables()["summary"]().take(axes), caption)
+        summary = table_node(source.table("summary").take(axes), caption)
         caption = say("power-comparison-caption", count=products)
-        comparison = table_node(source.tables()["comparison"]().take(axes), caption)
+        comparison = table_node(source.table("comparison").take(axes), caption)
         return [figure, summary, comparison] if self.tables else [figure]
 
     def _angles(self, run: PowerRun, axis: int) -> CurvePanel:

@@ -1,10 +1,9 @@
 from __future__ import annotations
 
-from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from reportgen._support.messages import clauses, listed, say
-from reportgen.document import Node, Prose
+from reportgen.document import Prose, Shown
 from reportgen.kinds import Block, Context
 
 if TYPE_CHECKING:
@@ -25,7 +24,7 @@ class Reading(Block["Dataset"]):
     needs_variables = False
     needs = "dataset"
 
-    def show(self, source: Dataset, context: Context) -> Sequence[Node]:
+    def show(self, source: Dataset, context: Context) -> Shown:
         facts = dict(source.facts)
         format_, *dialect = (say("fact", subject=each) for each in _FORMAT)
         details = [
@@ -39,4 +38,4 @@ class Reading(Block["Dataset"]):
         most = len(source.variables) if few else 3
         facts.setdefault(say("fact", subject="variables"), listed(source.variables, most))
         values = [text for fact in facts.items() for text in fact]
-        return [Prose.of("- **%s:** %s\n" * len(facts), *values)]
+        return Prose.of("- **%s:** %s\n" * len(facts), *values)

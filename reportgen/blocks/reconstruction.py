@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Literal, Self
 
@@ -10,7 +9,7 @@ from pydantic import model_validator
 
 from reportgen._support.messages import say, sentences
 from reportgen.blocks.base import Captioned
-from reportgen.document import Node
+from reportgen.document import Shown
 from reportgen.errors import located
 from reportgen.kinds import Context
 
@@ -40,7 +39,7 @@ class ObservedAgainstReconstructed(Captioned["Reconstruction"]):
             raise ValueError("give either `individual` or `variable`.")
         return self
 
-    def show(self, source: Reconstruction, context: Context) -> Sequence[Node]:
+    def show(self, source: Reconstruction, context: Context) -> Shown:
         import numpy as np
 
         from reportgen.numerics.describe import correlation
@@ -49,11 +48,11 @@ class ObservedAgainstReconstructed(Captioned["Reconstruction"]):
         from reportgen.table import Table, position
 
         analysis = source.analysis
-        raw = analysis.dataset.tables()["values"]().take(columns=analysis.active)
+        raw = analysis.dataset.table("values").take(columns=analysis.active)
         if self.units == "original":
-            tables = [raw, source.tables()["values"]().take(columns=analysis.active)]
+            tables = [raw, source.table("values").take(columns=analysis.active)]
         else:
-            tables = [analysis.tables()["standardized"](), source.tables()["standardized"]()]
+            tables = [analysis.table("standardized"), source.table("standardized")]
         with located(option="variable" if self.individual is None else "individual"):
             if self.individual is None:
                 at, names = position(raw.names, str(self.variable), "variable"), raw.labels
@@ -76,7 +75,7 @@ class ObservedAgainstReconstructed(Captioned["Reconstruction"]):
             ),
             columns=1,
         )
-        figure = self.figure(
+        return self.figure(
             draw,
             say("reconstruction-caption", name=subject, count=source.count),
             sentences(say("reconstruction-alt", name=subject), alike),
@@ -89,7 +88,6 @@ class ObservedAgainstReconstructed(Captioned["Reconstruction"]):
             ),
             data=Table.of_columns(names, {"observed": observed, "reconstructed": rebuilt}),
         )
-        return [figure]
 
 
 class ReconstructionError(Captioned["Reconstruction"]):
@@ -103,17 +101,17 @@ class ReconstructionError(Captioned["Reconstruction"]):
     measure: Literal["percent", "rmse", "squared_error"] = "percent"
     """The column of `reconstruct.errors` to draw."""
 
-    def show(self, source: Reconstruction, context: Context) -> Sequence[Node]:
+    def show(self, source: Reconstruction, context: Context) -> Shown:
         from reportgen.plots import curves
 
-        errors = source.tables()["errors"]()
+        errors = source.table("errors")
         title = say("error-measure", measure=self.measure)
         line = curves.Curve(
             "", errors.labels.astype(float), errors.column(self.measure), marked=True
         )
         panels = [curves.CurvePanel([line], title)]
         left = errors.column("percent")[source.count]
-        figure = self.figure(
+        return self.figure(
             partial(
                 curves.curves, panels=panels, x_title=say("error-components"), whole=True, zero=True
             ),
@@ -123,4 +121,3 @@ class ReconstructionError(Captioned["Reconstruction"]):
             width=380,
             data=errors,
         )
-        return [figure]

@@ -1,14 +1,13 @@
 from __future__ import annotations
 
-from collections.abc import Sequence
-from functools import partial
+from dataclasses import replace
 from typing import TYPE_CHECKING, Annotated
 
 from pydantic import Field
 
 from reportgen._support.messages import say, sentences
-from reportgen.blocks.base import Captioned, extremes, part_shown
-from reportgen.document import Node
+from reportgen.blocks.base import Captioned, extremes, heat_map, part_shown
+from reportgen.document import Shown
 from reportgen.kinds import Context
 from reportgen.options import Count
 
@@ -28,8 +27,8 @@ class RotatedComponents(Captioned["Rotation"]):
     top: Annotated[Count, Field(le=60)] = 30
     """The most variables to show: the strongest of each component, in turn."""
 
-    def show(self, source: Rotation, context: Context) -> Sequence[Node]:
-        from reportgen.plots import matrices
+    def show(self, source: Rotation, context: Context) -> Shown:
+        from reportgen._support.arrays import as_labels
 
         names, values = source.analysis.variables, source.correlations
         shown = _grouped(abs(values), self.top)
@@ -37,16 +36,9 @@ class RotatedComponents(Captioned["Rotation"]):
             say("axis-title", axis=name, percent=percent, tiny=False)
             for name, percent in zip(source.components, source.percent, strict=True)
         ]
-        draw = partial(
-            matrices.heat_map,
-            values=values[shown],
-            rows=names[shown].tolist(),
-            columns=columns,
-            title="r",
-            limits=(-1, 1),
-            printed=True,
-        )
-        figure = self.figure(
+        table = source.table("correlations").take(shown)
+        draw = heat_map(replace(table, names=as_labels(columns)), "r", (-1, 1), printed=True)
+        return self.figure(
             draw,
             say("rotation-caption", count=source.count),
             say(
@@ -59,9 +51,8 @@ class RotatedComponents(Captioned["Rotation"]):
             note=sentences(
                 part_shown(len(shown), len(names), "strongest-variables"), say("rotation-note")
             ),
-            data=source.tables()["correlations"]().take(shown),
+            data=table,
         )
-        return [figure]
 
 
 def _grouped(sizes: Floats, most: int) -> Integers:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
@@ -10,7 +9,7 @@ from typing import TYPE_CHECKING
 from reportgen._support.formatting import fixed
 from reportgen._support.messages import listed, say, sentences
 from reportgen.blocks.base import Captioned, Numbered
-from reportgen.document import Node
+from reportgen.document import Shown
 from reportgen.kinds import Context
 from reportgen.options import Count
 
@@ -38,7 +37,7 @@ class Scree(Captioned["Analysis"]):
     rules: bool = True
     """Whether to draw the rules of a `component_tests` step, if this PCA has one."""
 
-    def show(self, source: Analysis, context: Context) -> Sequence[Node]:
+    def show(self, source: Analysis, context: Context) -> Shown:
         from reportgen.plots import scree
         from reportgen.results.retention import RULES
 
@@ -67,16 +66,15 @@ class Scree(Captioned["Analysis"]):
                 above and say("scree-above", rules=above),
             )
         alt = say("scree-alt", count=len(percent), leading=leading, percent=percent.sum())
-        figure = self.figure(
+        return self.figure(
             partial(scree.scree, percent=percent, labelled=self.labels, rules=rules),
             say("scree-caption"),
             sentences(alt, *(say("scree-alt-rule", answer=rule.name) for rule in rules)),
             height=210 if rules else 190,
             width=max(260, 120 + 32 * len(percent)) + 100 * bool(rules),
             note=note,
-            data=source.tables()["variance"](),
+            data=source.table("variance"),
         )
-        return [figure]
 
 
 class ComponentRules(Numbered["Retention"]):
@@ -86,11 +84,11 @@ class ComponentRules(Numbered["Retention"]):
     example = "component_tests"
     needs = "component_tests"
 
-    def show(self, source: Retention, context: Context) -> Sequence[Node]:
+    def show(self, source: Retention, context: Context) -> Shown:
         from reportgen.results.retention import RULES
 
-        data = source.tables()["rules"]()
-        node = replace(
+        data = source.table("rules")
+        return replace(
             self.table(data, say("rules-caption")),
             header=(
                 say("heading-rule"),
@@ -107,4 +105,3 @@ class ComponentRules(Numbered["Retention"]):
             numeric=(False, True, True, False),
             note=say("rules-note"),
         )
-        return [node]

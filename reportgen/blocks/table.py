@@ -1,7 +1,6 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -11,6 +10,7 @@ from reportgen import document
 from reportgen._support import formatting
 from reportgen._support.messages import sentences
 from reportgen.blocks.base import Numbered, part_shown
+from reportgen.document import Shown
 from reportgen.errors import ReportError, located, unknown
 from reportgen.kinds import Context
 from reportgen.options import Count, Integer, Refers, Several
@@ -50,7 +50,7 @@ class ResultTable(Numbered[None]):
     rename: dict[str, str] | None = None
     """New words for the headings of columns and rows, as `{percent: Share (%), PC1: Size}`."""
 
-    def show(self, source: None, context: Context) -> Sequence[document.Node]:
+    def show(self, source: None, context: Context) -> Shown:
         data = self._sorted(context.table(self.result))
         self._check_renamed(data)
         with located(option="rows"):
@@ -72,7 +72,7 @@ class ResultTable(Numbered[None]):
         shown = data.take(slice(rows), slice(columns))
         node = self.table(shown, caption, digits=self.digits, note=note)
         node = _renamed(node, self.rename or {})
-        return [_transposed(node) if self.transpose else node]
+        return _transposed(node) if self.transpose else node
 
     def _check_renamed(self, data: Table) -> None:
         for name in self.rename or ():

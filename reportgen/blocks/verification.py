@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
 from reportgen._support.formatting import significant
 from reportgen._support.messages import listed, say, sentences
 from reportgen.blocks.base import Axes, Captioned
-from reportgen.document import Check, Group, Node, Prose, slot
+from reportgen.document import Check, Group, Prose, Shown, slot
 from reportgen.kinds import Block, Context
 
 if TYPE_CHECKING:
@@ -35,7 +34,7 @@ class Identities(Block["Analysis"]):
     second_solver: bool | None = None
     """Whether to solve the PCA again by another method. By default, up to ten million values."""
 
-    def show(self, source: Analysis, context: Context) -> Sequence[Node]:
+    def show(self, source: Analysis, context: Context) -> Shown:
         from reportgen.numerics import identities
 
         fit = source.fit
@@ -59,7 +58,7 @@ class Identities(Block["Analysis"]):
             checks.append(
                 Check(Prose(claim, (solver,)), bool(value <= limit), significant(value, 2))
             )
-        return [Group("checks", tuple(checks), sentences(*remarks))]
+        return Group("checks", tuple(checks), sentences(*remarks))
 
 
 class SolverAgreement(Captioned["Analysis"]):
@@ -73,7 +72,7 @@ class SolverAgreement(Captioned["Analysis"]):
     axes: Axes | None = None
     """A panel for each. By default, the first three."""
 
-    def show(self, source: Analysis, context: Context) -> Sequence[Node]:
+    def show(self, source: Analysis, context: Context) -> Shown:
         from reportgen.plots import agreement
         from reportgen.plots.points import Points
 
@@ -93,7 +92,7 @@ class SolverAgreement(Captioned["Analysis"]):
         )
         columns = min(len(axes), 3)
         titles = (say("singular-vector"), say("eigenvector"))
-        figure = self.figure(
+        return self.figure(
             partial(agreement.comparisons, panels=panels, titles=titles, columns=columns),
             say(
                 "solvers-caption", first=say("solver", solver=gram), second=say("solver", solver=by)
@@ -104,4 +103,3 @@ class SolverAgreement(Captioned["Analysis"]):
             note=sentences(say("solvers-signs"), found),
             data=source.by_variable(differences).take(columns=axes),
         )
-        return [figure]

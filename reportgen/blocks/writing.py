@@ -6,7 +6,7 @@ from typing import Annotated
 from pydantic import Field
 
 from reportgen._support.messages import say
-from reportgen.document import Group, Node, Prose, has_role, walk
+from reportgen.document import Group, Node, Prose, Shown, has_role, walk
 from reportgen.errors import Notice, ReportError, located
 from reportgen.kinds import Block, Blocks, Context
 from reportgen.options import FilePath, Identifier, Integer, Several
@@ -24,8 +24,8 @@ class TextBlock(Block[None]):
     markdown: Prose
     """The text."""
 
-    def show(self, source: None, context: Context) -> Sequence[Node]:
-        return [self.markdown]
+    def show(self, source: None, context: Context) -> Shown:
+        return self.markdown
 
 
 class Include(Block[None]):
@@ -38,7 +38,7 @@ class Include(Block[None]):
     path: FilePath
     """The file, relative to the one that names it."""
 
-    def show(self, source: None, context: Context) -> Sequence[Node]:
+    def show(self, source: None, context: Context) -> Shown:
         raise AssertionError("the planner replaces an include with what it names")
 
 
@@ -52,7 +52,7 @@ class Echo(Block[None]):
     steps: Several[str] = ()
     """The names of the steps. By default, all of them."""
 
-    def show(self, source: None, context: Context) -> Sequence[Node]:
+    def show(self, source: None, context: Context) -> Shown:
         raise AssertionError("the planner replaces an echo with the text that it shows")
 
 
@@ -74,7 +74,7 @@ class Image(Block[None]):
     id: Identifier | None = None
     """A name for prose to refer to: `@fig-bill` for `fig-bill`."""
 
-    def show(self, source: None, context: Context) -> Sequence[Node]:
+    def show(self, source: None, context: Context) -> Shown:
         from reportgen._support.images import embedded
 
         with located(option="path"):
@@ -85,7 +85,7 @@ class Image(Block[None]):
             "alt": self.alt or caption or self.path.stem,
             "width": f"{self.width:g}%" if self.width else "auto",
         }
-        return [Group("image", (), self.caption or "", self.id, details=tuple(details.items()))]
+        return Group("image", (), self.caption or "", self.id, details=tuple(details.items()))
 
 
 class Exercise(Block[None]):
@@ -106,7 +106,7 @@ class Exercise(Block[None]):
     lines: Annotated[Integer, Field(ge=0, le=200)] | None = None
     """Ruled lines to write on, in the student's PDF. By default, the spec's `answer_lines`."""
 
-    def show(self, source: None, context: Context) -> Sequence[Node]:
+    def show(self, source: None, context: Context) -> Shown:
         parts: list[Node] = [Group("question", context.compose(self.question))]
         if self.solution:
             parts.append(Group("solution", context.compose(self.solution)))
@@ -114,7 +114,7 @@ class Exercise(Block[None]):
         if inner := next((node for node in walk(parts) if has_role(node, "exercise")), None):
             raise ReportError("an exercise cannot hold another. Move it out.", inner.where)
         details = () if self.lines is None else (("lines", str(self.lines)),)
-        return [Group("exercise", tuple(parts), self.title or "", self.id, details=details)]
+        return Group("exercise", tuple(parts), self.title or "", self.id, details=details)
 
 
 class Notices(Block[None]):
@@ -126,7 +126,7 @@ class Notices(Block[None]):
     kind = "notices"
     example = "notices"
 
-    def show(self, source: None, context: Context) -> Sequence[Node]:
+    def show(self, source: None, context: Context) -> Shown:
         return _listed(context.notices())
 
 

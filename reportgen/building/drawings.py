@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 from reportgen.engine.cache.codec import Unstorable
 from reportgen.engine.cache.keys import RecalledCall, digest
-from reportgen.engine.cache.memo import MISS, Cache
+from reportgen.engine.cache.store import MISS, Cache
 from reportgen.render.files import Runner
 
 T = TypeVar("T")

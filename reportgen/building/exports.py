@@ -9,9 +9,9 @@ from reportgen.building.output import Content
 from reportgen.document import Figure, TableNode, walk
 from reportgen.render import figures
 from reportgen.render.editions import Document
+from reportgen.render.figures import image
 from reportgen.render.files import Runner
 from reportgen.render.outline import Outline
-from reportgen.render.standalone import image
 
 
 def exports(edition: Document, kinds: Sequence[str], runner: Runner) -> dict[str, Content]:

@@ -17,7 +17,7 @@ from reportgen.building.jobs import BuildError, BuildOptions, Job, Outcome
 from reportgen.building.provenance import written
 from reportgen.building.workers import as_finished, usable_cores
 from reportgen.engine.cache.codec import Unstorable
-from reportgen.engine.cache.memo import MISS
+from reportgen.engine.cache.store import MISS
 from reportgen.engine.run import Run
 from reportgen.engine.session import Session
 from reportgen.errors import Problem, Problems, ReportError, listing

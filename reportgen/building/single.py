@@ -17,8 +17,7 @@ from reportgen.building.jobs import BuildError, BuildOptions, Job, Outcome
 from reportgen.building.workers import Workers
 from reportgen.engine.cache.codec import Unstorable
 from reportgen.engine.cache.keys import code_digest
-from reportgen.engine.cache.memo import Cache
-from reportgen.engine.cache.store import Store
+from reportgen.engine.cache.store import Cache, Store
 from reportgen.engine.run import Run
 from reportgen.engine.session import Session
 from reportgen.engine.sources import named_paths

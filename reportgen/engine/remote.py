@@ -28,7 +28,7 @@ def scheduler(address: str | None) -> Iterator[None]:
         raise ReportError(
             "a scheduler needs Dask. Install reportgen with its `dask` extra."
         ) from None
-    from reportgen.matrix import scheduling
+    from reportgen._support import parallel
 
     try:
         client = Client(address, timeout=_PATIENCE_SECONDS, set_as_default=False)
@@ -47,7 +47,7 @@ def scheduler(address: str | None) -> Iterator[None]:
         # Two blocks for each thread: one is worked on while the other's result travels.
         width = 2 * sum(client.nthreads().values())
         try:
-            with scheduling.using(client.get_executor(pure=False), width):
+            with parallel.using(client.get_executor(pure=False), width):
                 yield
         except KilledWorker:
             raise ReportError("workers keep dying on one block. Give them more memory.") from None

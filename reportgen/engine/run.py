@@ -14,7 +14,7 @@ from reportgen.document import Figure, Node, walk
 from reportgen.engine import branches
 from reportgen.engine.cache.codec import Unstorable
 from reportgen.engine.cache.keys import RecalledCall, call_signature
-from reportgen.engine.cache.memo import MISS
+from reportgen.engine.cache.store import MISS
 from reportgen.engine.run_cache import RunCache
 from reportgen.engine.session import Remarks, Session
 from reportgen.engine.sources import named_paths, within
@@ -175,7 +175,8 @@ class Run:
         ):
             return kept  # type: ignore[no-any-return]
         context = ItemContext(self, item, subject)
-        shown = tuple(declared.show(context.source(), context)), context.remarks
+        nodes = declared.show(context.source(), context)
+        shown = (nodes,) if isinstance(nodes, Node) else tuple(nodes), context.remarks
         if context.used_results:
             self.cache.keep(key, shown, places)
         return shown

@@ -15,7 +15,7 @@ from typing import Any, TypeVar
 from reportgen.document import Figure, TableNode
 from reportgen.engine.cache.codec import Encoder, Pieces, Unstorable
 from reportgen.engine.cache.keys import call_digest, digest
-from reportgen.engine.cache.memo import MISS
+from reportgen.engine.cache.store import MISS
 from reportgen.engine.session import Session
 from reportgen.errors import Location, ReportError
 from reportgen.kinds import AnyStep

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from reportgen._support.memoize import memoizing_with
-from reportgen.engine.cache.memo import Cache
+from reportgen.engine.cache.store import Cache
 from reportgen.engine.sources import Sources
 
 if TYPE_CHECKING:

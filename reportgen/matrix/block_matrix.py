@@ -10,9 +10,8 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from reportgen._support import progress
+from reportgen._support import parallel, progress
 from reportgen._support.arrays import Column, Floats, Integers, Mask, is_everything, order_of
-from reportgen.matrix import scheduling
 from reportgen.matrix.block import RowBlock, require_room
 from reportgen.matrix.moments import Moments
 from reportgen.matrix.sparse import SparseBlock, as_block
@@ -73,7 +72,7 @@ class BlockMatrix:
     def map(self, function: Callable[..., T], *per_row: Column) -> Iterator[T]:
         """`function` of each block, in order."""
         calls = self._calls(function, per_row)
-        return progress.track(scheduling.in_order(calls), len(calls), "block")
+        return progress.track(parallel.in_order(calls), len(calls), "block")
 
     def sum(self, function: Callable[..., T], *per_row: Column) -> T:
         """`function` must give a new value each time: the first is added to in place."""
@@ -84,7 +83,7 @@ class BlockMatrix:
         count = min(len(self.parts), 8 * -(-len(self.parts) // (8 * _LONGEST_RUN)))
         cuts = [len(self.parts) * run // count for run in range(count + 1)]
         calls = [partial(_call_on_run, function, self.parts[a:b]) for a, b in pairwise(cuts)]
-        return reduce(operator.iadd, progress.track(scheduling.in_order(calls), count, "part"))
+        return reduce(operator.iadd, progress.track(parallel.in_order(calls), count, "part"))
 
     def stack(self, function: Callable[..., Column], *per_row: Column) -> Column:
         """Join results that have a row for each row of the block, in a new array."""

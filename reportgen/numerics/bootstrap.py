@@ -9,8 +9,7 @@ import numpy as np
 from reportgen._support.arrays import Floats, Integers
 from reportgen.matrix.block_matrix import HELD_FOR_MANY_PASSES, VALUES_PER_BLOCK
 from reportgen.matrix.moments import ratio
-from reportgen.numerics.fit import Fit
-from reportgen.numerics.ordering import canonical_order
+from reportgen.numerics.fit import Fit, canonical_order
 from reportgen.numerics.replicates import replicated
 
 _MOST_DENSE_CELLS = 25_000_000

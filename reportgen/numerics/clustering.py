@@ -5,8 +5,8 @@ from functools import partial
 
 import numpy as np
 
+from reportgen._support import parallel
 from reportgen._support.arrays import Floats, Integers
-from reportgen.matrix import scheduling
 from reportgen.matrix.moments import ratio
 from reportgen.numerics import associations
 
@@ -81,7 +81,7 @@ def _cheapest(centres: Floats, inverse: Floats, asked: Integers) -> Integers:
         return search(asked)
     run = _PIECES_PER_RUN * step
     calls = [partial(search_run, asked[at : at + run]) for at in range(0, len(asked), run)]
-    return np.concatenate(list(scheduling.here(calls)))
+    return np.concatenate(list(parallel.here(calls)))
 
 
 def ward(points: Floats, masses: Floats) -> Tree:

@@ -1,6 +1,7 @@
 """Descriptive statistics for the blocks that show data."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 
@@ -8,6 +9,10 @@ from reportgen._support.arrays import Floats, Integers
 from reportgen.matrix.block_matrix import BlockMatrix
 from reportgen.matrix.gram import gram
 from reportgen.matrix.moments import Moments, ratio
+
+Coverage = Literal["data", "mean"]
+
+LEAST_FOR_AN_ELLIPSE = 3
 
 
 def ranked(scores: Floats, most: int | None = None) -> Integers:
@@ -97,3 +102,20 @@ def densities(values: Floats, groups: Integers, count: int, points: int = 48) ->
             kernel = np.exp(-0.5 * (np.subtract.outer(grid, grid) / bandwidth) ** 2)
             curves[group] = kernel @ counts / bandwidth
     return ratio(curves, curves.max(), 0)
+
+
+def squared_radius(count: int, kind: Coverage, level: float) -> float:
+    """In Mahalanobis units. The usual chi-square would cover far too little in a small group."""
+    # The F distribution with 2 and m − 2 degrees of freedom has a closed form.
+    quantile = (count - 2) / 2 * np.expm1(-2 / (count - 2) * np.log1p(-level))
+    of_mean = 2 * (count - 1) / (count * (count - 2)) * float(quantile)
+    return of_mean * (count + 1) if kind == "data" else of_mean
+
+
+def ellipse(points: Floats, kind: Coverage, level: float) -> Floats:
+    """A closed curve that holds a new point of the group (`data`), or its true `mean`."""
+    variances, directions = np.linalg.eigh(np.cov(points.T))
+    radii = np.sqrt(np.maximum(variances, 0) * squared_radius(len(points), kind, level))
+    turn = np.linspace(0, 2 * np.pi, 73)
+    circle = np.column_stack([np.cos(turn), np.sin(turn)])
+    return np.asarray(points.mean(axis=0) + (circle * radii) @ directions.T)

@@ -235,3 +235,20 @@ def _rounding(geometry: Geometry, side: int, largest: float, solver: solvers.Sol
     relative = 8 * EPSILON * side**0.5
     solving = largest * (relative**2 if solver in ("svd", "bidiagonal") else relative)
     return float(solving + (8 * EPSILON) ** 2 * np.square(geometry.center / geometry.units).sum())
+
+
+def canonical_order(fit: Fit, components: int) -> Integers:
+    """The rows that have a weight, along one irregular direction among the first axes.
+
+    Only rows that coincide can tie along it, and their weights then decide.
+    """
+    scores = fit.scores[:, :components]
+    high, low = scores.max(axis=0), scores.min(axis=0)
+    # Loadings can tie, as two variables' always do, and the order of the columns then decides.
+    pointing = np.sign(high + low)
+    if (even := abs(high + low) <= 1e-8 * high).any():
+        pointing[even] = signs(fit.loadings[:, :components], "largest")[even]
+    places = scores @ (pointing / np.sqrt(np.arange(2.0, len(high) + 2)))
+    places, masses = (places / abs(places).max()).round(11), fit.masses
+    order = np.argsort(places) if fit.weights is None else np.lexsort((masses, places))
+    return order[masses[order] > 0]

@@ -10,8 +10,7 @@ from reportgen.errors import ReportError
 from reportgen.numerics import clustering
 from reportgen.numerics.associations import centres, totals
 from reportgen.numerics.clustering import Tree
-from reportgen.numerics.fit import Fit
-from reportgen.numerics.ordering import canonical_order
+from reportgen.numerics.fit import Fit, canonical_order
 
 MOST_TRIED = 10
 SAMPLED_ROWS = 3000

@@ -6,8 +6,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from reportgen._support import progress
-from reportgen.matrix import scheduling
+from reportgen._support import parallel, progress
 
 T = TypeVar("T")
 
@@ -27,4 +26,4 @@ def replicated(
         return batch(min(size, count - start), np.random.default_rng([seed, start]))
 
     calls = [partial(seeded, start) for start in range(0, count, size)]
-    return progress.track(scheduling.here(calls, cells), len(calls), unit if size == 1 else "batch")
+    return progress.track(parallel.here(calls, cells), len(calls), unit if size == 1 else "batch")

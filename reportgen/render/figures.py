@@ -1,7 +1,9 @@
-"""Draws a figure node as SVG. This is what worker processes run."""
+"""Draws a figure node, for a page or as a file of its own. Worker processes run this."""
 
 import io
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache, partial
 from typing import TYPE_CHECKING, Any
@@ -22,6 +24,8 @@ if TYPE_CHECKING:
 _RASTER_DPI = 200
 # A PDF takes about a second for 3,000 vector markers, however many panels they are spread over.
 _MOST_MARKERS = 800
+_EXPORT_DPI = 300
+_NO_METADATA = {"svg": ("Date", "Creator", "Format", "Type"), "png": ("Software",)}
 
 
 @dataclass(frozen=True)
@@ -69,6 +73,16 @@ def rc_params(look: Look) -> dict[Any, Any]:
     }
 
 
+@contextmanager
+def _styled(settings: dict[Any, Any]) -> Iterator[None]:
+    import matplotlib
+
+    with matplotlib.rc_context(settings), warnings.catch_warnings():
+        # The browser or the PDF sets the text, and finds a font for what these lack.
+        warnings.filterwarnings("ignore", "Glyph .* missing from|Matplotlib currently does not")
+        yield
+
+
 def build(draw: partial[None], width: float, height: float, look: Look = _USUAL) -> "Canvas":
     from reportgen.plots.canvas import Canvas
 
@@ -80,16 +94,12 @@ def build(draw: partial[None], width: float, height: float, look: Look = _USUAL)
 
 def svg(draw: partial[None], width: float, height: float, look: Look = _USUAL) -> bytes:
     """Text stays text, in the page's font. `<metadata>` tells where the named points are."""
-    import matplotlib
-
     file = io.BytesIO()
-    with matplotlib.rc_context(rc_params(look)), warnings.catch_warnings():
-        # The browser or the PDF sets the text, and finds a font for what these lack.
-        warnings.filterwarnings("ignore", "Glyph .* missing from|Matplotlib currently does not")
+    with _styled(rc_params(look)):
         figure = build(draw, width, height, look)
         _rasterize_crowds(figure)
         described = marks.describe(figure.named_points, height)
-        metadata = dict.fromkeys(["Date", "Creator", "Format", "Type"])
+        metadata = dict.fromkeys(_NO_METADATA["svg"])
         figure.savefig(file, format="svg", dpi=_RASTER_DPI, metadata=metadata)
     root = compact(file.getvalue())
     for name, text in described.items():
@@ -115,3 +125,14 @@ def _sample(figure: "Figure") -> None:
 def warm_up() -> None:
     """Load matplotlib and the fonts, before there is anything to draw."""
     svg(partial(_sample), 72, 72)
+
+
+def image(kind: str, draw: partial[None], width: float, height: float, look: Look) -> bytes:
+    """As a file of its own, whose text needs no font from a page."""
+    file = io.BytesIO()
+    with _styled(rc_params(look) | {"svg.fonttype": "path"}):
+        figure = build(draw, width, height, look)
+        figure.set_frameon(True)
+        metadata = dict.fromkeys(_NO_METADATA[kind])
+        figure.savefig(file, format=kind, dpi=_EXPORT_DPI, facecolor="white", metadata=metadata)
+    return file.getvalue()

@@ -178,7 +178,7 @@ class Clusters(OfAnalysis):
         clusters, variables = np.array(cells, int).reshape(-1, 2).T
         columns = {
             "v_test": self.v_tests[clusters, variables],
-            "mean": self.tables()["means"]().matrix()[variables, clusters],
+            "mean": self.table("means").matrix()[variables, clusters],
             "overall": self.analysis.fit.geometry.center[variables],
         }
         return Table.of_columns(

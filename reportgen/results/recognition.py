@@ -18,8 +18,7 @@ from reportgen.dataset import FILE_ORDER, Dataset
 from reportgen.errors import ReportError
 from reportgen.numerics import likeness
 from reportgen.numerics.dependence import FEWEST_SUBJECTS, RowLayout
-from reportgen.numerics.fit import Fit
-from reportgen.numerics.ordering import canonical_order
+from reportgen.numerics.fit import Fit, canonical_order
 from reportgen.results.dependence import Dependence
 from reportgen.results.positions import Positions
 

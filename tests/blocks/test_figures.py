@@ -6,7 +6,7 @@ import pytest
 from matplotlib.collections import LineCollection, PathCollection, PolyCollection
 
 from reportgen.errors import ReportError
-from reportgen.numerics import ellipses
+from reportgen.numerics import describe
 
 
 def artists(axes, kind):
@@ -145,7 +145,7 @@ def test_ellipses_cover_what_they_claim(kind, count):
 
     random, shape = np.random.default_rng(0), np.array([[3, 1], [0, 0.5]])
     covered = [
-        Path(ellipses.outline(random.normal(size=(count, 2)) @ shape, kind, 0.95)).contains_point(
+        Path(describe.ellipse(random.normal(size=(count, 2)) @ shape, kind, 0.95)).contains_point(
             random.normal(size=2) @ shape * (kind == "data")
         )
         for _ in range(2000)

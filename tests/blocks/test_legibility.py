@@ -5,7 +5,7 @@ from matplotlib.colors import to_rgb
 
 from reportgen import ReportError
 from reportgen.building.inputs import plan_for
-from reportgen.plots import associations, matrices, names, page, scales, style
+from reportgen.plots import matrices, names, page, scales, style
 from reportgen.plots.canvas import Canvas
 
 
@@ -28,7 +28,7 @@ def test_every_number_of_a_heat_map_stands_out_from_its_cell(limits):
 def test_every_share_of_an_annotation_stands_out_from_its_cell():
     figure, labels = Canvas(432, 288), list("abcdefghij")
     values = np.linspace(0, 1, 100).reshape(10, 10)
-    associations.shares(figure, values, values > 0.9, labels, labels)
+    matrices.shares(figure, values, values > 0.9, labels, labels)
     (axes,) = figure.axes
     for text, cell in zip(axes.texts, axes.collections[-1].get_facecolors(), strict=True):
         dark, light = sorted(map(luminance, (text.get_color(), cell)))

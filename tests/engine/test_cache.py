@@ -15,8 +15,7 @@ from reportgen._support.resources import shipped
 from reportgen.building.inputs import run_for
 from reportgen.engine import run_cache
 from reportgen.engine.cache import keys
-from reportgen.engine.cache.memo import Cache
-from reportgen.engine.cache.store import Store
+from reportgen.engine.cache.store import Cache, Store
 from reportgen.engine.session import Session
 from reportgen.matrix.block_matrix import BlockMatrix
 from reportgen.numerics import fit

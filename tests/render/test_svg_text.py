@@ -58,11 +58,11 @@ def test_hebrew_reads_from_the_right_in_a_printed_figure(build, folder):
 def test_an_exported_label_reads_from_the_right(kind):
     from functools import partial
 
-    from reportgen.render import figures, standalone
+    from reportgen.render import figures
 
     def drawn(text):
         draw = partial(lambda figure: figure.text(0.1, 0.4, text, family="DejaVu Sans"))
-        content = standalone.image(kind, draw, 72, 36, figures.Look())
+        content = figures.image(kind, draw, 72, 36, figures.Look())
         return content if kind == "png" else re.findall(rb'<use xlink:href="([^"]*)"', content)
 
     forced = "\N{LEFT-TO-RIGHT OVERRIDE}{}\N{POP DIRECTIONAL FORMATTING}"

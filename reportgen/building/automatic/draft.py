@@ -55,11 +55,13 @@ class Draft:
     def _read(self) -> Survey:
         self.run = Run(self._plan(), self._session)
         try:
-            return survey(cast(Dataset, self.run.result(0)))
+            data = cast(Dataset, self.run.result(0))
         except ReportError as error:
             if not self._adopt(error.problems):
                 raise
-        return self._read()
+            return self._read()
+        with _explained(self._path):
+            return survey(data)
 
     def _adopt(self, problems: Sequence[Problem]) -> bool:
         """Set the options that the reader asks for, if the file itself settles all of them."""

@@ -11,7 +11,7 @@ from reportgen.errors import ReportError
 from reportgen.readers.cells.numbers import any_value, is_number
 from reportgen.readers.options import ReadOptions
 from reportgen.readers.text import headings
-from reportgen.readers.text.numeric_header import numbers_are_header
+from reportgen.readers.text.headings import numbers_are_header
 
 _PROBED_COLUMNS = 300
 _PROBED_ROWS = 60
