@@ -50,22 +50,13 @@ class AxisStability(Captioned["Stability"]):
             limit=STABLE_WITHIN,
             stable=source.stable,
         )
-        return self.figure(
-            draw,
-            say(
-                "stability-caption",
-                resamples=source.resamples,
-                drawn=source.analysis.units_in_words,
-            ),
-            say(
-                "stability-alt",
-                stable=listed(names[source.stable]),
-                unstable=listed(names[~source.stable]),
-            ),
-            height=55 + 19 * source.count,
-            note=sentences(say("stability-note"), _without_intervals(source, range(source.count))),
-            data=source.table("axes"),
-        )
+        drawn = source.analysis.units_in_words
+        caption = say("stability-caption", resamples=source.resamples, drawn=drawn)
+        unstable = listed(names[~source.stable])
+        alt = say("stability-alt", stable=listed(names[source.stable]), unstable=unstable)
+        height = 55 + 19 * source.count
+        note = sentences(say("stability-note"), _without_intervals(source, range(source.count)))
+        return self.figure(draw, caption, alt, height=height, note=note, data=source.table("axes"))
 
 
 class LoadingIntervals(Captioned["Stability"]):

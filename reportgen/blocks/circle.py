@@ -63,24 +63,18 @@ class CorrelationCircle(Captioned["Analysis"]):
             colours = Colouring(say("contribution-percent"), Quantities(shares[top]), self.palette)
         with located(option="annotations"):
             annotations = self._annotations(source, axes, context)
-        draw = partial(
-            maps.circle,
-            arrows=maps.Arrows(tips[top], source.variables[top], colours),
-            titles=source.plane_titles(axes),
-            annotations=annotations,
+        arrows = maps.Arrows(tips[top], source.variables[top], colours)
+        titles = source.plane_titles(axes)
+        draw = partial(maps.circle, arrows=arrows, titles=titles, annotations=annotations)
+        caption = say("circle-caption", axes=listed(source.components[axes]))
+        alt = say("circle-alt", variables=extremes(source.variables, cos2))
+        width = 380 + 50 * bool(self.color)
+        note = sentences(
+            part_shown(len(top), len(cos2), "best-variables"),
+            annotations and say("circle-annotations"),
         )
-        return self.figure(
-            draw,
-            say("circle-caption", axes=listed(source.components[axes])),
-            say("circle-alt", variables=extremes(source.variables, cos2)),
-            height=280,
-            width=380 + 50 * bool(self.color),
-            note=sentences(
-                part_shown(len(top), len(cos2), "best-variables"),
-                annotations and say("circle-annotations"),
-            ),
-            data=source.table("correlations").take(top, axes),
-        )
+        data = source.table("correlations").take(top, axes)
+        return self.figure(draw, caption, alt, height=280, width=width, note=note, data=data)
 
     def _annotations(self, analysis: Analysis, axes: Integers, context: Context) -> Arrows | None:
         import numpy as np

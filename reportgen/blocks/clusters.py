@@ -63,18 +63,15 @@ class Dendrogram(Captioned["Clustered"]):
             keys=keys,
             palette=self.palette,
         )
-        return self.figure(
-            draw,
-            say("dendrogram-caption", ward=clusters.exact, components=clusters.components),
-            say("dendrogram-alt", count=found.count, sizes=listed(keys)),
-            height=max(45 + 10 * count, 30 + 12 * min(found.count, 20), 110),
-            width=420,
-            note=sentences(
-                found.count < count and say("dendrogram-cut", count=found.count),
-                count < tree.leaves and say("dendrogram-top", count=count),
-            ),
-            data=source.table("groups"),
+        caption = say("dendrogram-caption", ward=clusters.exact, components=clusters.components)
+        alt = say("dendrogram-alt", count=found.count, sizes=listed(keys))
+        height = max(45 + 10 * count, 30 + 12 * min(found.count, 20), 110)
+        note = sentences(
+            found.count < count and say("dendrogram-cut", count=found.count),
+            count < tree.leaves and say("dendrogram-top", count=count),
         )
+        data = source.table("groups")
+        return self.figure(draw, caption, alt, height=height, width=420, note=note, data=data)
 
 
 class ClusterList(Block["Clustered"]):
@@ -90,12 +87,8 @@ class ClusterList(Block["Clustered"]):
         for at, name in enumerate(groups.labels):
             row = dict(zip(groups.names, (column[at] for column in groups.columns), strict=True))
             count, width = row["count"], row["silhouette"]
-            size = say(
-                "cluster-size",
-                count=count,
-                measured=count > 1 and not math.isnan(width),
-                silhouette=width,
-            )
+            measured = count > 1 and not math.isnan(width)
+            size = say("cluster-size", count=count, measured=measured, silhouette=width)
             marks = [
                 say("cluster-marks", mark=mark, names=row[mark])
                 for mark in ("high", "low", "mostly")
@@ -131,19 +124,13 @@ class ClusterProfiles(Captioned["Clustered"]):
         # One small, extreme cluster would otherwise bleach all the others.
         limit = float(np.clip(abs(values).max(), 0.5, 3))
         draw = heat_map(table, say("cluster-profiles-key"), (-limit, limit), printed=True)
-        return self.figure(
-            draw,
-            say("cluster-profiles-caption"),
-            say(
-                "cluster-profiles-alt",
-                cluster=table.names[0],
-                means=extremes(table.labels, values[:, 0]),
-            ),
-            height=max(24 + (18 if len(chosen) <= 12 else 12) * len(chosen), 125),
-            width=170 + 36 * len(table.names),
-            note=sentences(
-                part_shown(len(chosen), len(clusters.analysis.variables), "top-variables"),
-                abs(values).max() > limit and say("cluster-profiles-limit"),
-            ),
-            data=table,
+        caption = say("cluster-profiles-caption")
+        means = extremes(table.labels, values[:, 0])
+        alt = say("cluster-profiles-alt", cluster=table.names[0], means=means)
+        height = max(24 + (18 if len(chosen) <= 12 else 12) * len(chosen), 125)
+        width = 170 + 36 * len(table.names)
+        note = sentences(
+            part_shown(len(chosen), len(clusters.analysis.variables), "top-variables"),
+            abs(values).max() > limit and say("cluster-profiles-limit"),
         )
+        return self.figure(draw, caption, alt, height=height, width=width, note=note, data=table)

@@ -42,16 +42,13 @@ class Ranked(Captioned["Analysis"]):
 
         top = ranked(values, self.top)
         rankings = [bars.Ranking("", table.labels[top].tolist(), values[top])]
-        note = reference is not None and say("ranking-equal-share")
-        return self.figure(
-            partial(bars.ranked, rankings=rankings, title=title, reference=reference),
-            caption,
-            sentences(caption, say("ranking-highest", values=extremes(table.labels, values))),
-            height=40 + len(top) * (13 if len(top) > 6 else 18),
-            width=380,
-            note=sentences(note, part_shown(len(top), len(values), f"top-{self.elements}")),
-            data=Table.of_columns(table.labels[top], {title: values[top]}),
-        )
+        equal = reference is not None and say("ranking-equal-share")
+        draw = partial(bars.ranked, rankings=rankings, title=title, reference=reference)
+        alt = sentences(caption, say("ranking-highest", values=extremes(table.labels, values)))
+        height = 40 + len(top) * (13 if len(top) > 6 else 18)
+        note = sentences(equal, part_shown(len(top), len(values), f"top-{self.elements}"))
+        data = Table.of_columns(table.labels[top], {title: values[top]})
+        return self.figure(draw, caption, alt, height=height, width=380, note=note, data=data)
 
 
 class Contributions(Ranked):
@@ -133,19 +130,11 @@ class Loadings(Captioned["Analysis"]):
         table = source.table("loadings").take(columns=axes)
         headings = [source.axis_title(axis) for axis in axes]
         draw, height, note = (self._bars if self.style == "bars" else self._curves)(table, headings)
-        return self.figure(
-            draw,
-            say("loadings-caption", axes=listed(table.names)),
-            say(
-                "loadings-alt",
-                axis=table.names[0],
-                loadings=extremes(table.labels, table.columns[0]),
-            ),
-            height=height,
-            width=330 * len(axes) if self.style == "bars" else 468,
-            note=note,
-            data=table,
-        )
+        caption = say("loadings-caption", axes=listed(table.names))
+        loadings = extremes(table.labels, table.columns[0])
+        alt = say("loadings-alt", axis=table.names[0], loadings=loadings)
+        width = 330 * len(axes) if self.style == "bars" else 468
+        return self.figure(draw, caption, alt, height=height, width=width, note=note, data=table)
 
     def _bars(self, table: Table, headings: list[str]) -> tuple[partial[None], float, str]:
         from reportgen.numerics.describe import strongest
@@ -228,15 +217,10 @@ class TopVariables(Captioned["Analysis"]):
             and say("top-variables-ends", low=half, high=len(ends) - half, total=total),
             say("top-variables-colours", limit=_LIMIT),
         )
-        return self.figure(
-            partial(matrices.strips, panels=panels, limit=_LIMIT, columns=across),
-            say("top-variables-caption", axes=listed(source.components[axes])),
-            say(
-                "top-variables-alt",
-                axis=source.axis_name(axes[0]),
-                loadings=extremes(source.variables, fit.loadings[:, axes[0]]),
-            ),
-            height=max(-(-len(axes) // across) * (26 + 11 * columns.shape[1]), 125),
-            note=note,
-            data=source.table("loadings").take(np.unique(columns), axes),
-        )
+        draw = partial(matrices.strips, panels=panels, limit=_LIMIT, columns=across)
+        caption = say("top-variables-caption", axes=listed(source.components[axes]))
+        loadings = extremes(source.variables, fit.loadings[:, axes[0]])
+        alt = say("top-variables-alt", axis=source.axis_name(axes[0]), loadings=loadings)
+        height = max(-(-len(axes) // across) * (26 + 11 * columns.shape[1]), 125)
+        data = source.table("loadings").take(np.unique(columns), axes)
+        return self.figure(draw, caption, alt, height=height, note=note, data=data)

@@ -200,15 +200,9 @@ class CorrelationMatrix(OfVariables):
         table, circles = Table.of_matrix(names, names, correlations), self.style == "circles"
         draw = heat_map(table, "r", (-1, 1), circles=circles, square=True, printed=len(names) <= 8)
         side = min(max(90 + 17 * len(names), 200), 400)
-        return self.figure(
-            draw,
-            say("correlations-caption", ordered=self.order == "cluster"),
-            sentences(say("correlations-alt", count=len(names)), _strongest(names, correlations)),
-            height=side,
-            width=side + 70,
-            note=note,
-            data=table,
-        )
+        caption = say("correlations-caption", ordered=self.order == "cluster")
+        alt = sentences(say("correlations-alt", count=len(names)), _strongest(names, correlations))
+        return self.figure(draw, caption, alt, height=side, width=side + 70, note=note, data=table)
 
 
 class Profile(Captioned["Dataset"]):
@@ -242,19 +236,15 @@ class Profile(Captioned["Dataset"]):
             curves.Curve("", x.values, summary.column("max"), 3, guide=True),
         ]
         panels = [curves.CurvePanel(lines, say("value"))]
-        return self.figure(
-            partial(
-                curves.curves, panels=panels, x_title=say("variable"), names=x.names, time=x.time
-            ),
-            say("profile-caption"),
-            say(
-                "profile-alt",
-                peak=names[mean.argmax()],
-                high=mean.max(),
-                trough=names[mean.argmin()],
-                low=mean.min(),
-            ),
-            height=190,
-            note=say("profile-omitted", names=listed(self.omit)) if self.omit else "",
-            data=summary,
+        draw = partial(
+            curves.curves, panels=panels, x_title=say("variable"), names=x.names, time=x.time
         )
+        alt = say(
+            "profile-alt",
+            peak=names[mean.argmax()],
+            high=mean.max(),
+            trough=names[mean.argmin()],
+            low=mean.min(),
+        )
+        note = say("profile-omitted", names=listed(self.omit)) if self.omit else ""
+        return self.figure(draw, say("profile-caption"), alt, height=190, note=note, data=summary)

@@ -47,14 +47,11 @@ class OnePlane(MapOfIndividuals):
         low, high = (
             say("name-and-value", name=names[at], value=x[at]) for at in (x.argmin(), x.argmax())
         )
-        return self.figure(
-            partial(maps.individuals, maps=[replace(plane, arrows=arrows)], size_key=size_key),
-            caption,
-            say("map-alt", count=len(names), axis=analysis.axis_name(axes[0]), low=low, high=high),
-            height=float(np.clip(45 + 350 * np.ptp(y) / (np.ptp(x) or 1), 220, 290)),
-            note=note,
-            data=analysis.table("scores").take(columns=axes),
-        )
+        draw = partial(maps.individuals, maps=[replace(plane, arrows=arrows)], size_key=size_key)
+        alt = say("map-alt", count=len(names), axis=analysis.axis_name(axes[0]), low=low, high=high)
+        height = float(np.clip(45 + 350 * np.ptp(y) / (np.ptp(x) or 1), 220, 290))
+        data = analysis.table("scores").take(columns=axes)
+        return self.figure(draw, caption, alt, height=height, note=note, data=data)
 
 
 class Individuals(OnePlane):
@@ -114,15 +111,10 @@ class Planes(MapOfIndividuals):
         columns = 1 if len(drawn) == 1 else 2 if len(drawn) <= 6 else 3
         planes = [plane for plane, _, _ in drawn]
         titles = listed(source.axis_title(axis) for axis in axes)
-        return self.figure(
-            partial(maps.individuals, maps=planes, size_key=size_key, columns=columns),
-            say(
-                "planes-caption",
-                axes=listed(source.components[axes]),
-                colour=first.cloud.colouring.title,
-            ),
-            say("planes-alt", count=len(first.cloud.x), axes=titles),
-            height=-(-len(drawn) // columns) * (260, 165, 130)[columns - 1],
-            note=note,
-            data=source.table("scores").take(columns=axes),
-        )
+        draw = partial(maps.individuals, maps=planes, size_key=size_key, columns=columns)
+        colour = first.cloud.colouring.title
+        caption = say("planes-caption", axes=listed(source.components[axes]), colour=colour)
+        alt = say("planes-alt", count=len(first.cloud.x), axes=titles)
+        height = -(-len(drawn) // columns) * (260, 165, 130)[columns - 1]
+        data = source.table("scores").take(columns=axes)
+        return self.figure(draw, caption, alt, height=height, note=note, data=data)

@@ -142,16 +142,14 @@ class OutlierTable(Numbered["Outliers"]):
         headings = as_labels([say("outlier-table-heading", column=name) for name in flagged.names])
         columns = slice(0 if len(source.sets) > 1 else 1, None)
         shown = replace(flagged, names=headings).take(slice(self.top), columns)
-        return self.table(
-            shown,
-            say("outlier-table-caption", misfit=bool(source.misfit), level=100 * source.level),
-            digits=2 if source.sets[0].q_limit >= 1 else None,
-            note=sentences(
-                part_shown(shown.shape[0], flagged.shape[0], "furthest-rows"),
-                say("outlier-table-note"),
-                say("outlier-high-and-low"),
-            ),
+        caption = say("outlier-table-caption", misfit=bool(source.misfit), level=100 * source.level)
+        digits = 2 if source.sets[0].q_limit >= 1 else None
+        note = sentences(
+            part_shown(shown.shape[0], flagged.shape[0], "furthest-rows"),
+            say("outlier-table-note"),
+            say("outlier-high-and-low"),
         )
+        return self.table(shown, caption, digits=digits, note=note)
 
 
 class OutlierContributions(Captioned["Outliers"]):

@@ -111,24 +111,23 @@ class PowerConvergence(OfPowerMethod):
         panels = [self._angles(source, axis) for axis in drawn]
         panels += [self._residuals(source, axis) for axis in drawn]
         products = source.iterations * len(source.traces)
+        draw = partial(
+            curves.curves,
+            panels=panels,
+            x_title=say("iteration"),
+            columns=len(drawn),
+            log=True,
+            whole=True,
+        )
+        alt = sentences(say("convergence-alt"), _verdict(source, axes))
+        note = sentences(
+            say("convergence-note", count=products),
+            part_shown(len(drawn), len(axes), "first-components"),
+            _verdict(source, axes),
+        )
+        data = source.table("iterations")
         figure = self.figure(
-            partial(
-                curves.curves,
-                panels=panels,
-                x_title=say("iteration"),
-                columns=len(drawn),
-                log=True,
-                whole=True,
-            ),
-            say("convergence-caption"),
-            sentences(say("convergence-alt"), _verdict(source, axes)),
-            height=290,
-            note=sentences(
-                say("convergence-note", count=products),
-                part_shown(len(drawn), len(axes), "first-components"),
-                _verdict(source, axes),
-            ),
-            data=source.table("iterations"),
+            draw, say("convergence-caption"), alt, height=290, note=note, data=data
         )
         caption = say("power-summary-caption")
         summary = table_node(source.table("summary").take(axes), caption)

@@ -66,28 +66,19 @@ class ObservedAgainstReconstructed(Captioned["Reconstruction"]):
         cloud = Points(observed - spread * jittered, rebuilt, names)
         subject, standardized = self.individual or self.variable, self.units != "original"
         alike = say("reconstruction-correlation", r=correlation(observed, rebuilt))
-        draw = partial(
-            agreement.comparisons,
-            panels=[agreement.Comparison("", cloud)],
-            titles=(
-                say("observed", standardized=standardized),
-                say("reconstructed", standardized=standardized),
-            ),
-            columns=1,
+        panels = [agreement.Comparison("", cloud)]
+        titles = (
+            say("observed", standardized=standardized),
+            say("reconstructed", standardized=standardized),
         )
-        return self.figure(
-            draw,
-            say("reconstruction-caption", name=subject, count=source.count),
-            sentences(say("reconstruction-alt", name=subject), alike),
-            height=225,
-            width=330,
-            note=sentences(
-                alike,
-                say("reconstruction-diagonal"),
-                jittered.any() and say("reconstruction-jitter"),
-            ),
-            data=Table.of_columns(names, {"observed": observed, "reconstructed": rebuilt}),
+        draw = partial(agreement.comparisons, panels=panels, titles=titles, columns=1)
+        caption = say("reconstruction-caption", name=subject, count=source.count)
+        alt = sentences(say("reconstruction-alt", name=subject), alike)
+        note = sentences(
+            alike, say("reconstruction-diagonal"), jittered.any() and say("reconstruction-jitter")
         )
+        data = Table.of_columns(names, {"observed": observed, "reconstructed": rebuilt})
+        return self.figure(draw, caption, alt, height=225, width=330, note=note, data=data)
 
 
 class ReconstructionError(Captioned["Reconstruction"]):
@@ -111,13 +102,8 @@ class ReconstructionError(Captioned["Reconstruction"]):
         )
         panels = [curves.CurvePanel([line], title)]
         left = errors.column("percent")[source.count]
-        return self.figure(
-            partial(
-                curves.curves, panels=panels, x_title=say("error-components"), whole=True, zero=True
-            ),
-            say("error-caption"),
-            say("error-alt", percent=left, count=source.count),
-            height=190,
-            width=380,
-            data=errors,
+        draw = partial(
+            curves.curves, panels=panels, x_title=say("error-components"), whole=True, zero=True
         )
+        alt = say("error-alt", percent=left, count=source.count)
+        return self.figure(draw, say("error-caption"), alt, height=190, width=380, data=errors)

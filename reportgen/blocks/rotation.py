@@ -38,21 +38,15 @@ class RotatedComponents(Captioned["Rotation"]):
         ]
         table = source.table("correlations").take(shown)
         draw = heat_map(replace(table, names=as_labels(columns)), "r", (-1, 1), printed=True)
-        return self.figure(
-            draw,
-            say("rotation-caption", count=source.count),
-            say(
-                "rotation-alt",
-                first=extremes(names, values[:, 0]),
-                second=extremes(names, values[:, 1]),
-            ),
-            height=max(130, 30 + 13 * len(shown) + 35 * (source.count > 5)),
-            width=190 + 58 * source.count,
-            note=sentences(
-                part_shown(len(shown), len(names), "strongest-variables"), say("rotation-note")
-            ),
-            data=table,
+        caption = say("rotation-caption", count=source.count)
+        first = extremes(names, values[:, 0])
+        alt = say("rotation-alt", first=first, second=extremes(names, values[:, 1]))
+        height = max(130, 30 + 13 * len(shown) + 35 * (source.count > 5))
+        width = 190 + 58 * source.count
+        note = sentences(
+            part_shown(len(shown), len(names), "strongest-variables"), say("rotation-note")
         )
+        return self.figure(draw, caption, alt, height=height, width=width, note=note, data=table)
 
 
 def _grouped(sizes: Floats, most: int) -> Integers:

@@ -44,9 +44,8 @@ def transposed(dataset: Dataset, log: ReadLog) -> Dataset:
     log.state("transposed", say("read-transposed"))
     log.facts.pop("annotations", None)
     if dataset.annotations:
-        log.leave_out(
-            say("left-out-descriptions", source=log.name, names=listed(dataset.annotations))
-        )
+        names = listed(dataset.annotations)
+        log.leave_out(say("left-out-descriptions", source=log.name, names=names))
     return dataset.transposed()
 
 

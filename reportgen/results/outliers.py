@@ -163,11 +163,9 @@ class Outliers(OfAnalysis):
         """What to say where new rows change a variable that was constant in the fit."""
         if not len(rows := np.flatnonzero(self.joined("moved"))):
             return ""
+        changes = self._in_words(rows[:1])[0]
         return say(
-            "outliers-constant-moved",
-            count=len(rows),
-            name=self.labels[rows[0]],
-            changes=self._in_words(rows[:1])[0],
+            "outliers-constant-moved", count=len(rows), name=self.labels[rows[0]], changes=changes
         )
 
     @property

@@ -141,13 +141,11 @@ class Wording:
         # Unscaled variables are chosen by loading, which need not be the order of their r.
         named = named[ranked(abs(correlations[named]).round(10))]
         first, last = correlations[named[[0, -1]]]
+        total = len(chosen) if len(named) < len(chosen) else None
+        names = listed(map(brief, analysis.variables[named]), len(named))
+        differ = signed(first) != signed(last)
         return say(
-            "axis-variables",
-            total=len(chosen) if len(named) < len(chosen) else None,
-            names=listed(map(brief, analysis.variables[named]), len(named)),
-            first=first,
-            last=last,
-            differ=signed(first) != signed(last),
+            "axis-variables", total=total, names=names, first=first, last=last, differ=differ
         )
 
     def _rows(self, rows: Integers) -> str:
@@ -271,11 +269,6 @@ def _resampled(stability: Stability, axis: int) -> str:
         together = len(span) > 1 and _span(stability.analysis, span)
         return say("direction-unstable", angle=angle, axes=together)
     low, high = stability.percent[:, axis]
-    return say(
-        "direction-stable",
-        firmly=stability.angles[axis] < 30,
-        angle=angle,
-        level=None if stability.withheld[axis] else 100 * stability.level,
-        low=low,
-        high=high,
-    )
+    firmly = stability.angles[axis] < 30
+    level = None if stability.withheld[axis] else 100 * stability.level
+    return say("direction-stable", firmly=firmly, angle=angle, level=level, low=low, high=high)

@@ -79,9 +79,8 @@ def _describe(result: Associations, context: Context) -> None:
     kinds = [kind for kind in ("number", "date", "category") if kind in tested]
     tests = listed(say("associations-test", type=kind, usual=not dependence) for kind in kinds)
     together = result.p_values[[name != result.subject for name in result.links]].size
-    context.describe(
-        say("associations-method", tests=tests, count=together or result.p_values.size)
-    )
+    count = together or result.p_values.size
+    context.describe(say("associations-method", tests=tests, count=count))
     if dependence:
         context.note(dependence.note)
         for method in ("between", "within", "waves", "rows"):

@@ -63,10 +63,8 @@ class Bin(Annotating["Dataset"]):
                 "bin-method", column=self.column, breaks=breaks, count=len(groups.levels), into=into
             )
         )
-        return source.derive(
-            annotations={**source.annotations, into: groups},
-            extras={"groups": Table.of_columns(groups.levels, sizes, into)},
-        )
+        extras = {"groups": Table.of_columns(groups.levels, sizes, into)}
+        return source.derive(annotations={**source.annotations, into: groups}, extras=extras)
 
     def _intervals(self) -> tuple[str, ...]:
         ends = [f"{value:.15g}" for value in self.breaks]

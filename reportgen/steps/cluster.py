@@ -76,13 +76,8 @@ class Cluster(Annotating["Analysis"]):
         clusters = Clusters(source, found, components, exact, self.into)
         if clusters.weak:
             context.note(say("clusters-weak", count=found.count, silhouette=found.widths.mean()))
+        most = max(found.tried) if len(found.tried) > 1 else None
         context.describe(
-            say(
-                "clusters-method",
-                ward=exact,
-                components=components,
-                count=found.count,
-                most=max(found.tried) if len(found.tried) > 1 else None,
-            )
+            say("clusters-method", ward=exact, components=components, count=found.count, most=most)
         )
         return Clustered.of(data, clusters)

@@ -75,12 +75,10 @@ def _map(found: Survey, choices: Choices, up: int) -> str:
         colour = choices.leader(up)
     if colour is None:
         colour = next(iter(found.strays), None)
+    axes = None if up == 2 else [1, up]
+    ellipses = "data" if choices.has_ellipses(colour, up) else None
     return entry(
-        "individuals",
-        axes=None if up == 2 else [1, up],
-        color=colour,
-        ellipses="data" if choices.has_ellipses(colour, up) else None,
-        labels=choices.label_count(),
+        "individuals", axes=axes, color=colour, ellipses=ellipses, labels=choices.label_count()
     )
 
 

@@ -139,12 +139,10 @@ def _first(readings: Sequence[LowReadings], data: Dataset, frame: Frame, log: Re
 
 
 def _summary(readings: Sequence[LowReadings]) -> str:
-    return say(
-        "low-readings",
-        count=sum(len(each.rows) for each in readings),
-        texts=listed(dict.fromkeys(each.text for each in readings), 3),
-        columns=listed(dict.fromkeys(each.column for each in readings), 5),
-    )
+    count = sum(len(each.rows) for each in readings)
+    texts = listed(dict.fromkeys(each.text for each in readings), 3)
+    columns = listed(dict.fromkeys(each.column for each in readings), 5)
+    return say("low-readings", count=count, texts=texts, columns=columns)
 
 
 def with_low_readings(

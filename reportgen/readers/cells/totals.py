@@ -40,15 +40,12 @@ def without_totals(frame: Frame, log: ReadLog) -> Frame:
     if agreeing <= 0.5:
         return frame
     log.leave_out(say("left-out-totals", source=log.name, names=listed(labels)))
-    return replace(
-        frame,
-        numbers=frame.numbers.rows(kept),
-        texts={at: _shortened(column, kept) for at, column in frame.texts.items()},
-        typed={
-            at: _shortened(column, kept) if isinstance(column, Categories) else column.rows(kept)
-            for at, column in frame.typed.items()
-        },
-    )
+    texts = {at: _shortened(column, kept) for at, column in frame.texts.items()}
+    typed = {
+        at: _shortened(column, kept) if isinstance(column, Categories) else column.rows(kept)
+        for at, column in frame.typed.items()
+    }
+    return replace(frame, numbers=frame.numbers.rows(kept), texts=texts, typed=typed)
 
 
 def _summary_labels(columns: FrameColumns) -> list[str]:
