@@ -130,8 +130,7 @@ class Dataset(Result):
     @classmethod
     def of_table(cls, table: Table) -> "Dataset":
         """Any table as a dataset of the same rows: its numbers become the variables."""
-        first = table.take(slice(1)).columns
-        numeric = np.array([column.dtype.kind in "fiu" for column in first], bool)
+        numeric = table.numeric()
         numbers, others = table.take(columns=numeric), table.take(columns=~numeric)
         annotations = {
             name: with_dates(Categories.of(map(_level, column.tolist())))

@@ -17,6 +17,7 @@ from reportgen._support.arrays import (
     Floats,
     Integers,
     Labels,
+    Mask,
     Selection,
     Values,
     as_labels,
@@ -121,6 +122,10 @@ class Table:
         """The values of the column `name`. Raises `ReportError` if there is none."""
         wanted = np.array([position(self.names, name, "column")])
         return np.asarray(self.fetch(np.arange(len(self.labels)), wanted)[0])
+
+    def numeric(self) -> Mask:
+        """Which columns hold numbers."""
+        return np.array([each.dtype.kind in "fiu" for each in self.take(slice(1)).columns], bool)
 
     def label_numbers(self) -> Floats | None:
         """The labels as numbers, if they are years, wavelengths or the like."""

@@ -85,6 +85,12 @@ def translated(value: T, language: str) -> T:
     return value if words is catalogue.of("en") else _translated(value, words)
 
 
+def section(prefix: str, language: str, **arguments: object) -> dict[str, str]:
+    """Every message whose key starts with `prefix`, for a template or script that has no `say`."""
+    keys = (key for key in catalogue.of("en").entries if key.startswith(f"{prefix}-"))
+    return translated({key[len(prefix) + 1 :]: say(key, **arguments) for key in keys}, language)
+
+
 def _translated(value: Any, words: Catalogue) -> Any:
     if isinstance(value, Message):
         return words.words(value.key, _translated(value.arguments, words))

@@ -1,21 +1,17 @@
-from __future__ import annotations
-
 from functools import partial
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from pydantic import Field
 
 from reportgen._support.messages import listed, say, sentences
 from reportgen.blocks.base import Axes, Captioned, part_shown
 from reportgen.document import Prose, Shown
+from reportgen.hints import Associations
 from reportgen.kinds import Context
 from reportgen.options import Count
 
-if TYPE_CHECKING:
-    from reportgen.results.associations import Associations
 
-
-class AssociationMap(Captioned["Associations"]):
+class AssociationMap(Captioned[Associations]):
     """A heat map of how much of each component each annotation explains."""
 
     kind = "associations"
@@ -53,22 +49,10 @@ class AssociationMap(Captioned["Associations"]):
             say("associations-link", name=table.labels[r], axis=table.names[c], share=values[r, c])
             for r, c in cells
         )
-        draw = partial(
-            matrices.shares,
-            values=values,
-            significant=significant,
-            rows=table.labels.tolist(),
-            columns=table.names.tolist(),
-        )
-        return self.figure(
-            draw,
-            say("associations-caption"),
-            say("associations-alt", links=strongest),
-            height=20 + 20 * len(rows),
-            width=100 + 44 * len(axes),
-            note=sentences(
-                say("associations-stars", level=LEVEL),
-                part_shown(len(rows), len(source.links), "top-annotations"),
-            ),
-            data=table,
-        )
+        draw = partial(matrices.shares, rows=table.labels.tolist(), columns=table.names.tolist())
+        draw = partial(draw, values=values, significant=significant)
+        caption, alt = say("associations-caption"), say("associations-alt", links=strongest)
+        cut = part_shown(len(rows), len(source.links), "top-annotations")
+        note = sentences(say("associations-stars", level=LEVEL), cut)
+        height, width = 20 + 20 * len(rows), 100 + 44 * len(axes)
+        return self.figure(draw, caption, alt, height=height, width=width, note=note, data=table)

@@ -1,10 +1,8 @@
 """What blocks that show a figure or a table have in common."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from functools import partial
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
@@ -12,16 +10,20 @@ from reportgen import document
 from reportgen._support.messages import listed, say, sentences
 from reportgen.document import TEXT_WIDTH, Figure, Prose, Words
 from reportgen.errors import ReportError, listing, located
+from reportgen.hints import (
+    Analysis,
+    Annotation,
+    Colouring,
+    CurvePanel,
+    Dataset,
+    Floats,
+    Integers,
+    Labels,
+    Positions,
+    Table,
+)
 from reportgen.kinds import Block, Context, Source
 from reportgen.options import Count, Identifier, Several, colour
-
-if TYPE_CHECKING:
-    from reportgen._support.arrays import Floats, Integers, Labels
-    from reportgen.columns import Annotation
-    from reportgen.dataset import Dataset
-    from reportgen.plots.points import Colouring
-    from reportgen.results.analysis import Analysis
-    from reportgen.table import Table
 
 _TALLEST = 580
 # Any lower, and rows of names would no longer all have room.
@@ -96,15 +98,10 @@ class Captioned(Numbered[Source]):
 def table_node(
     data: Table, caption: Words, *, digits: int | None = None, note: str = "", id: str | None = None
 ) -> document.TableNode:
-    return document.TableNode(
-        (data.label_name, *data.names),
-        (tuple(data.labels), *map(tuple, data.texts(digits))),
-        (False, *(values.dtype.kind in "fiu" for values in data.columns)),
-        caption,
-        note,
-        data,
-        id,
-    )
+    columns = (tuple(data.labels), *map(tuple, data.texts(digits)))
+    numeric = (False, *(values.dtype.kind in "fiu" for values in data.columns))
+    header = (data.label_name, *data.names)
+    return document.TableNode(header, columns, numeric, caption, note, data, id)
 
 
 def heat_map(table: Table, title: str, limits: tuple[float, float], **looks: Any) -> partial[None]:
@@ -113,6 +110,14 @@ def heat_map(table: Table, title: str, limits: tuple[float, float], **looks: Any
 
     draw = partial(matrices.heat_map, rows=table.labels.tolist(), columns=table.names.tolist())
     return partial(draw, values=table.matrix(), title=title, limits=limits, **looks)
+
+
+def along_variables(panels: list[CurvePanel], x: Positions, **options: Any) -> partial[None]:
+    """The drawing of curves over the variables, which lie at `x`."""
+    from reportgen.plots.curves import curves
+
+    side: dict[str, Any] = {"x_title": say("variable"), "names": x.names, "time": x.time}
+    return partial(curves, panels=panels, **side, **options)
 
 
 def annotation(data: Dataset, name: str, context: Context) -> Annotation:

@@ -1,21 +1,15 @@
 """What resampling says of the axes and their loadings."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from functools import partial
-from typing import TYPE_CHECKING
 
 from reportgen._support.messages import listed, say, sentences
 from reportgen.blocks.base import Axes, Captioned, extremes, part_shown
 from reportgen.document import Prose, Shown
 from reportgen.errors import ReportError
+from reportgen.hints import Floats, Stability
 from reportgen.kinds import Context
 from reportgen.options import Count
-
-if TYPE_CHECKING:
-    from reportgen._support.arrays import Floats
-    from reportgen.results.bootstrap import Stability
 
 _REASONS = ("unstable", "like noise", "too few units", "too few rows", "filled gaps", "not leading")
 
@@ -28,7 +22,7 @@ def _without_intervals(source: Stability, axes: Sequence[int]) -> str:
     return sentences(*said)
 
 
-class AxisStability(Captioned["Stability"]):
+class AxisStability(Captioned[Stability]):
     """Intervals on the components' shares of variance, and how far each axis turns."""
 
     kind = "stability"
@@ -59,7 +53,7 @@ class AxisStability(Captioned["Stability"]):
         return self.figure(draw, caption, alt, height=height, note=note, data=source.table("axes"))
 
 
-class LoadingIntervals(Captioned["Stability"]):
+class LoadingIntervals(Captioned[Stability]):
     """The largest loadings of the stable axes, with their bootstrap intervals."""
 
     kind = "loading_intervals"

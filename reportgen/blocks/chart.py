@@ -1,8 +1,6 @@
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING, Annotated, Any, Literal, Self, cast
+from typing import Annotated, Any, Literal, Self, cast
 
 from pydantic import Field, model_validator
 
@@ -11,15 +9,9 @@ from reportgen._support.messages import listed, say, sentences, series
 from reportgen.blocks.base import Captioned, Palette, part_shown
 from reportgen.document import Shown
 from reportgen.errors import ReportError, located
+from reportgen.hints import Colouring, Dataset, Floats, Integers, Mask, Positions, Table
 from reportgen.kinds import Context
 from reportgen.options import Count, Refers, Several
-
-if TYPE_CHECKING:
-    from reportgen._support.arrays import Floats, Integers, Mask
-    from reportgen.dataset import Dataset
-    from reportgen.plots.points import Colouring
-    from reportgen.results.positions import Positions
-    from reportgen.table import Table
 
 _MOST_SERIES = 12
 _MOST_BARS = 40
@@ -82,11 +74,7 @@ class Chart(Captioned[None]):
 
     def show(self, source: None, context: Context) -> Shown:
         table = context.table(self.result)
-        numeric = [
-            name
-            for name, first in zip(table.names, table.take(slice(1)).columns, strict=True)
-            if first.dtype.kind in "fiu"
-        ]
+        numeric = table.names[table.numeric()].tolist()
         if not numeric or not len(table.labels):
             raise ReportError(f"{self.result} has no numbers to draw.", option="result")
         x = self.x or (numeric[0] if self.type in ("scatter", "histogram") else None)
@@ -105,13 +93,9 @@ class Chart(Captioned[None]):
         }
         draw, height, note = methods[self.type](table, x, y, self._colouring(table, context))
         lead = str(x) if self.type == "histogram" else y[0]
+        across, up = None if self.type in ("bar", "heatmap") else x, listed(y)
         caption = say(
-            "chart-caption",
-            result=self.result,
-            type=self.type,
-            x=None if self.type in ("bar", "heatmap") else x,
-            y=listed(y),
-            colour=self.color,
+            "chart-caption", result=self.result, type=self.type, x=across, y=up, colour=self.color
         )
         used = [name for name in dict.fromkeys([x, lead, *y, self.color]) if name in table.names]
         data = table.take(columns=[table.names.tolist().index(name) for name in used[:50]])
@@ -195,16 +179,11 @@ class Chart(Captioned[None]):
                 rows = rows[kept[rows]]
                 name = series([len(y) > 1 and column, group])
                 look = look * len(y) + place
-                lines.append(
-                    curves.Curve(
-                        name, across.values[rows], values[rows], look, marked=len(rows) < 40
-                    )
-                )
+                line = across.values[rows], values[rows]
+                lines.append(curves.Curve(name, *line, look, marked=len(rows) < 40))
         draw = partial(
             curves.curves,
-            panels=[
-                curves.CurvePanel(lines, self.y_label or (y[0] if len(y) == 1 else say("value")))
-            ],
+            panels=[curves.CurvePanel(lines, self._value_title(y))],
             x_title=self.x_label or x or table.label_name,
             log=self.log,
             whole=bool((across.values[kept] % 1 == 0).all()),
@@ -221,10 +200,9 @@ class Chart(Captioned[None]):
         rankings = [
             bars.Ranking(name * (len(y) > 1), names, _numbers(head, name, "y")) for name in y
         ]
-        title = self.y_label or (y[0] if len(y) == 1 else say("value"))
         height = -(-len(y) // bars.panel_columns(len(y))) * (55 + 13 * len(names))
         note = part_shown(len(names), len(table.labels), "first-rows")
-        return partial(bars.ranked, rankings=rankings, title=title), height, note
+        return partial(bars.ranked, rankings=rankings, title=self._value_title(y)), height, note
 
     def _histogram(self, table: Table, x: str | None, y: list[str], colours: Colouring) -> Drawn:
         import numpy as np
@@ -273,6 +251,9 @@ class Chart(Captioned[None]):
             part_shown(len(shown), len(y), "first-columns"),
         )
         return draw, float(np.clip(70 + 15 * len(values), 130, 400)), note
+
+    def _value_title(self, y: list[str]) -> str:
+        return self.y_label or (y[0] if len(y) == 1 else say("value"))
 
     def _row_names(self, table: Table) -> list[str]:
         with located(option="x"):

@@ -1,7 +1,5 @@
-from __future__ import annotations
-
 from functools import partial
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 from reportgen._support.messages import listed, say, sentences
 from reportgen.blocks.base import (
@@ -15,16 +13,12 @@ from reportgen.blocks.base import (
 )
 from reportgen.document import Shown
 from reportgen.errors import ReportError, located
+from reportgen.hints import Analysis, Arrows, Integers
 from reportgen.kinds import Context
 from reportgen.options import Count, Several
 
-if TYPE_CHECKING:
-    from reportgen._support.arrays import Integers
-    from reportgen.plots.maps import Arrows
-    from reportgen.results.analysis import Analysis
 
-
-class CorrelationCircle(Captioned["Analysis"]):
+class CorrelationCircle(Captioned[Analysis]):
     """Each variable as an arrow to its correlations with two components, in the unit circle."""
 
     kind = "correlation_circle"

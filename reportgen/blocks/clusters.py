@@ -1,24 +1,20 @@
 """How the clusters came about, and what marks each."""
 
-from __future__ import annotations
-
 import math
 from functools import partial
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from pydantic import Field
 
 from reportgen._support.messages import listed, say, sentences
 from reportgen.blocks.base import Captioned, Palette, extremes, heat_map, part_shown
 from reportgen.document import Prose, Shown
+from reportgen.hints import Clustered
 from reportgen.kinds import Block, Context
 from reportgen.options import Count, Integer
 
-if TYPE_CHECKING:
-    from reportgen.results.clusters import Clustered
 
-
-class Dendrogram(Captioned["Clustered"]):
+class Dendrogram(Captioned[Clustered]):
     """The tree of Ward's merges, coloured by cluster. After k-means, the tree of its clusters."""
 
     kind = "dendrogram"
@@ -44,11 +40,9 @@ class Dendrogram(Captioned["Clustered"]):
         nodes = np.append(tops, np.arange(2 * tree.leaves - count, 2 * tree.leaves - 1))
         sizes = np.bincount(branch, found.sizes).astype(int)
         named = len(found.labels) <= 200
+        firsts = zip(source.individuals[found.members[leaves]], sizes.tolist(), strict=True)
         names = [
-            source.individuals[found.members[leaf]]
-            if size == 1 and named
-            else say("rows", count=size)
-            for leaf, size in zip(leaves, sizes.tolist(), strict=True)
+            label if size == 1 and named else say("rows", count=size) for label, size in firsts
         ]
         keys = [
             say("name-and-count", name=n, count=s)
@@ -74,7 +68,7 @@ class Dendrogram(Captioned["Clustered"]):
         return self.figure(draw, caption, alt, height=height, width=420, note=note, data=data)
 
 
-class ClusterList(Block["Clustered"]):
+class ClusterList(Block[Clustered]):
     """A line for each cluster: its size, the variables that mark it, and a typical member."""
 
     kind = "clusters"
@@ -89,18 +83,15 @@ class ClusterList(Block["Clustered"]):
             count, width = row["count"], row["silhouette"]
             measured = count > 1 and not math.isnan(width)
             size = say("cluster-size", count=count, measured=measured, silhouette=width)
-            marks = [
-                say("cluster-marks", mark=mark, names=row[mark])
-                for mark in ("high", "low", "mostly")
-                if row[mark]
-            ]
+            present = [mark for mark in ("high", "low", "mostly") if row[mark]]
+            marks = [say("cluster-marks", mark=mark, names=row[mark]) for mark in present]
             numbered = typical[at].isdigit() and not source.index_name
             member = say("cluster-member", count=count, numbered=numbered, name=typical[at])
             values += [name, size, sentences(*marks, member)]
         return Prose.of("\n".join(["- **%s** (%s). %s"] * len(typical)), *values)
 
 
-class ClusterProfiles(Captioned["Clustered"]):
+class ClusterProfiles(Captioned[Clustered]):
     """A heat map of the clusters' means on the variables that mark them."""
 
     kind = "cluster_profiles"

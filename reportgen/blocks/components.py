@@ -1,27 +1,29 @@
 """What each component is made of."""
 
-from __future__ import annotations
-
 from functools import partial
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import Annotated, Literal
 
 from pydantic import Field
 
 from reportgen._support.messages import listed, say, sentences
-from reportgen.blocks.base import Axes, Captioned, extremes, heat_map, part_shown, warn_of_ties
+from reportgen.blocks.base import (
+    Axes,
+    Captioned,
+    along_variables,
+    extremes,
+    heat_map,
+    part_shown,
+    warn_of_ties,
+)
 from reportgen.document import Figure, Shown
+from reportgen.hints import Analysis, Floats, Integers, Table
 from reportgen.kinds import Context
 from reportgen.options import Count
-
-if TYPE_CHECKING:
-    from reportgen._support.arrays import Floats, Integers
-    from reportgen.results.analysis import Analysis
-    from reportgen.table import Table
 
 _LIMIT = 2.5
 
 
-class Ranked(Captioned["Analysis"]):
+class Ranked(Captioned[Analysis]):
     needs = "pca"
     main = "axes"
 
@@ -109,7 +111,7 @@ class Cos2(Ranked):
         )
 
 
-class Loadings(Captioned["Analysis"]):
+class Loadings(Captioned[Analysis]):
     """The weight of each variable in each component."""
 
     kind = "loadings"
@@ -161,18 +163,11 @@ class Loadings(Captioned["Analysis"]):
             for look, (heading, values) in enumerate(zip(headings, table.columns, strict=True))
         ]
         panels = [curves.CurvePanel(lines, say("loading"))]
-        draw = partial(
-            curves.curves,
-            panels=panels,
-            x_title=say("variable"),
-            zero=True,
-            names=x.names,
-            time=x.time,
-        )
+        draw = along_variables(panels, x, zero=True)
         return draw, 220, ""
 
 
-class TopVariables(Captioned["Analysis"]):
+class TopVariables(Captioned[Analysis]):
     """For each component, a heat map of its leading variables over the individuals in its order."""
 
     kind = "top_variables"
@@ -204,11 +199,9 @@ class TopVariables(Captioned["Analysis"]):
         values = fit.z.cells(rows.ravel(), columns.ravel())
         values /= np.sqrt(fit.geometry.variances[columns.ravel()])
         blocks = values.reshape(*rows.shape, *columns.shape)
+        titles, names = map(source.axis_title, axes), source.variables[columns].tolist()
         panels = [
-            matrices.Strip(
-                source.axis_title(axis), source.variables[top].tolist(), blocks[at, :, at].T
-            )
-            for at, (axis, top) in enumerate(zip(axes, columns, strict=True))
+            matrices.Strip(each, names[at], blocks[at, :, at].T) for at, each in enumerate(titles)
         ]
         across = bars.panel_columns(len(axes))
         note = sentences(

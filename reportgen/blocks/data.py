@@ -1,25 +1,28 @@
 """Figures of a dataset's variables."""
 
-from __future__ import annotations
-
 from functools import partial
-from typing import TYPE_CHECKING, ClassVar, Literal
+from typing import ClassVar, Literal
 
 from reportgen._support.messages import listed, say, sentences
-from reportgen.blocks.base import Captioned, Palette, colouring, extremes, heat_map, part_shown
+from reportgen.blocks.base import (
+    Captioned,
+    Palette,
+    along_variables,
+    colouring,
+    extremes,
+    heat_map,
+    part_shown,
+)
 from reportgen.document import Shown
 from reportgen.errors import ReportError, located
+from reportgen.hints import Dataset, Floats, Integers, Labels
 from reportgen.kinds import Context
 from reportgen.options import Several
-
-if TYPE_CHECKING:
-    from reportgen._support.arrays import Floats, Integers, Labels
-    from reportgen.dataset import Dataset
 
 _MOST_POINTS = 20_000
 
 
-class OfVariables(Captioned["Dataset"]):
+class OfVariables(Captioned[Dataset]):
     needs = "dataset"
     most: ClassVar[int]
 
@@ -111,14 +114,14 @@ class Boxplot(OfVariables):
         label = self.label or (say("boxplot-standardized") if self.standardize else say("value"))
         names = data.variables.tolist()
         draw = partial(bars.boxes, names=names, summaries=boxes, cloud=cloud, title=label)
-        return self.figure(
-            draw,
+        caption, note = (
             say("boxplot-caption", colour=self.color),
-            say("boxplot-alt", count=len(names), low=boxes[:, 2].min(), high=boxes[:, 2].max()),
-            height=max(40 + len(names) * (36 if len(names) < 7 else 20), 100),
-            note=sentences(note, self.points and sampled),
-            data=Table.of_matrix(names, list(summaries[0]), boxes),
+            sentences(note, self.points and sampled),
         )
+        alt = say("boxplot-alt", count=len(names), low=boxes[:, 2].min(), high=boxes[:, 2].max())
+        height = max(40 + len(names) * (36 if len(names) < 7 else 20), 100)
+        table = Table.of_matrix(names, list(summaries[0]), boxes)
+        return self.figure(draw, caption, alt, height=height, note=note, data=table)
 
 
 class Pairs(OfVariables):
@@ -163,15 +166,14 @@ class Pairs(OfVariables):
             colouring=colours,
         )
         side = min(110 + 62 * count, 400 if self.color else 450)
-        return self.figure(
-            draw,
+        caption, note = (
             say("pairs-caption", colour=self.color),
-            sentences(say("pairs-alt", count=count), _strongest(data.variables, correlations)),
-            height=side - 20,
-            width=side + (80 if self.color else 0),
-            note=sentences(say("pairs-note"), note, sampled),
-            data=Table.of_matrix(data.variables, data.variables, correlations),
+            sentences(say("pairs-note"), note, sampled),
         )
+        alt = sentences(say("pairs-alt", count=count), _strongest(data.variables, correlations))
+        table = Table.of_matrix(data.variables, data.variables, correlations)
+        width = side + (80 if self.color else 0)
+        return self.figure(draw, caption, alt, height=side - 20, width=width, note=note, data=table)
 
 
 class CorrelationMatrix(OfVariables):
@@ -205,7 +207,7 @@ class CorrelationMatrix(OfVariables):
         return self.figure(draw, caption, alt, height=side, width=side + 70, note=note, data=table)
 
 
-class Profile(Captioned["Dataset"]):
+class Profile(Captioned[Dataset]):
     """The mean, least and greatest value along the variables, as suits spectra."""
 
     kind = "profile"
@@ -236,15 +238,8 @@ class Profile(Captioned["Dataset"]):
             curves.Curve("", x.values, summary.column("max"), 3, guide=True),
         ]
         panels = [curves.CurvePanel(lines, say("value"))]
-        draw = partial(
-            curves.curves, panels=panels, x_title=say("variable"), names=x.names, time=x.time
-        )
-        alt = say(
-            "profile-alt",
-            peak=names[mean.argmax()],
-            high=mean.max(),
-            trough=names[mean.argmin()],
-            low=mean.min(),
-        )
+        draw = along_variables(panels, x)
+        peak, trough = names[mean.argmax()], names[mean.argmin()]
+        alt = say("profile-alt", peak=peak, high=mean.max(), trough=trough, low=mean.min())
         note = say("profile-omitted", names=listed(self.omit)) if self.omit else ""
         return self.figure(draw, say("profile-caption"), alt, height=190, note=note, data=summary)

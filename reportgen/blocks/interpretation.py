@@ -1,18 +1,11 @@
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from reportgen.blocks.base import Axes
 from reportgen.document import Prose, Shown
+from reportgen.hints import Analysis, Evidence
 from reportgen.kinds import Block, Context
 from reportgen.options import Count
 
-if TYPE_CHECKING:
-    from reportgen.results.analysis import Analysis
-    from reportgen.results.axes import Evidence
 
-
-class Interpretation(Block["Analysis"]):
+class Interpretation(Block[Analysis]):
     """Says what each axis contrasts, who lies at its ends, and how far to trust it.
 
     It draws on the `component_tests`, `associations`, `bootstrap` and `cluster` steps of the same

@@ -1,8 +1,6 @@
 """What any map of individuals can show: colours, sizes, names, groups and projected rows."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field
 
@@ -10,15 +8,9 @@ from reportgen._support.formatting import significant
 from reportgen._support.messages import listed, say, sentences
 from reportgen.blocks.base import Captioned, Palette, annotation, colouring
 from reportgen.errors import ReportError, located
+from reportgen.hints import Analysis, Colouring, Floats, Integers, Map, Points, Samples
 from reportgen.kinds import Context
 from reportgen.options import Integer, Refers
-
-if TYPE_CHECKING:
-    from reportgen._support.arrays import Floats, Integers
-    from reportgen.plots.legend import Samples
-    from reportgen.plots.maps import Map
-    from reportgen.plots.points import Colouring, Points
-    from reportgen.results.analysis import Analysis
 
 MOST_LABELS = 200
 _MEASURES = ("cos2", "contribution")
@@ -34,7 +26,7 @@ def _label_count(value: Any) -> Any:
 LabelCount = Annotated[Integer, Field(ge=0, le=MOST_LABELS), BeforeValidator(_label_count)]
 
 
-class MapOfIndividuals(Captioned["Analysis"]):
+class MapOfIndividuals(Captioned[Analysis]):
     needs = "pca"
     main = "axes"
 

@@ -1,11 +1,9 @@
 """Maps of the individuals on planes of two components."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 from functools import partial
 from itertools import combinations
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from pydantic import Field
 
@@ -13,12 +11,9 @@ from reportgen._support.messages import listed, say, sentences
 from reportgen.blocks.base import Axes, Plane, part_shown, warn_of_ties
 from reportgen.blocks.mapping import MapOfIndividuals, measure_title
 from reportgen.document import Figure, Shown
+from reportgen.hints import Analysis, Arrows
 from reportgen.kinds import Context
 from reportgen.options import Count
-
-if TYPE_CHECKING:
-    from reportgen.plots.maps import Arrows
-    from reportgen.results.analysis import Analysis
 
 
 class OnePlane(MapOfIndividuals):
@@ -37,13 +32,9 @@ class OnePlane(MapOfIndividuals):
         if arrows is not None:
             shown = part_shown(len(arrows.names), len(analysis.variables), "longest-arrows")
             note = sentences(note, say("biplot-scaled"), shown)
-        caption = say(
-            "map-caption",
-            biplot=bool(arrows),
-            axes=listed(analysis.components[axes]),
-            colour=plane.cloud.colouring.title,
-            size=self.size and measure_title(self.size),
-        )
+        colour, size = plane.cloud.colouring.title, self.size and measure_title(self.size)
+        pair = listed(analysis.components[axes])
+        caption = say("map-caption", biplot=bool(arrows), axes=pair, colour=colour, size=size)
         low, high = (
             say("name-and-value", name=names[at], value=x[at]) for at in (x.argmin(), x.argmax())
         )

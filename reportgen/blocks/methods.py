@@ -2,10 +2,10 @@ from itertools import groupby
 from operator import itemgetter
 
 from reportgen._support.messages import say, sentences
+from reportgen._support.version import __version__
 from reportgen.document import Prose, Shown
 from reportgen.errors import ReportError
 from reportgen.kinds import Block, Context
-from reportgen.version import __version__
 
 _FULL_PARAGRAPH = 300
 
@@ -23,11 +23,9 @@ class Methods(Block[None]):
         accounts = _of_data(context)
         for name, group in groupby(context.descriptions(), itemgetter(0)):
             said = [sentence for _, sentence in group]
-            accounts += (
-                said
-                if name is None
-                else [say("methods-of-branch", name=name, text=sentences(*said))]
-            )
+            if name:
+                said = [say("methods-of-branch", name=name, text=sentences(*said))]
+            accounts += said
         paragraphs: list[list[str]] = [[]]
         for account in accounts:
             if sum(map(len, paragraphs[-1])) >= _FULL_PARAGRAPH:

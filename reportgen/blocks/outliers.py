@@ -1,40 +1,38 @@
 """The rows that an `outliers` step flags, and why."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import Annotated, Literal
 
 from pydantic import Field
 
 from reportgen._support.messages import listed, say, sentences
-from reportgen.blocks.base import Captioned, Numbered, Palette, colouring, part_shown
+from reportgen.blocks.base import (
+    Captioned,
+    Numbered,
+    Palette,
+    along_variables,
+    colouring,
+    part_shown,
+)
 from reportgen.document import Node, Prose, Shown
 from reportgen.errors import located
+from reportgen.hints import Colouring, Outliers
 from reportgen.kinds import Context
 from reportgen.options import Count, Integer, Several
-
-if TYPE_CHECKING:
-    from reportgen.plots.points import Colouring
-    from reportgen.results.outliers import Outliers
 
 
 def _tally(result: Outliers) -> str:
     """A flag means little to a reader who does not know how many chance gives."""
-    return say(
-        "outliers-chance",
-        tally=result.tally,
-        chance=100 * result.chance,
-        misfit=bool(result.misfit),
-    )
+    misfit = bool(result.misfit)
+    return say("outliers-chance", tally=result.tally, chance=100 * result.chance, misfit=misfit)
 
 
 def _nothing_flagged(result: Outliers) -> list[Node]:
     return [Prose(say("outliers-none", level=100 * result.level))]
 
 
-class OutlierMap(Captioned["Outliers"]):
+class OutlierMap(Captioned[Outliers]):
     """Each row's T² against its Q, with the limits. Projected rows have a panel of their own."""
 
     kind = "outliers"
@@ -61,15 +59,11 @@ class OutlierMap(Captioned["Outliers"]):
         for each in source.sets:
             own = colours.rows(slice(start, start := start + len(each.q)))
             flagged = np.flatnonzero(each.flagged)
+            heading = say("outliers-panel", new=bool(each.departures)) if source.sets[1:] else ""
+            cloud = Points(each.t2, each.q, each.dataset.individuals, own)
+            labelled = flagged[ranked(each.severity[flagged], self.labels)]
             panels.append(
-                outliers.LimitPanel(
-                    say("outliers-panel", new=bool(each.departures))
-                    if len(source.sets) > 1
-                    else "",
-                    Points(each.t2, each.q, each.dataset.individuals, own),
-                    (each.t2_limit, each.q_limit),
-                    flagged[ranked(each.severity[flagged], self.labels)],
-                )
+                outliers.LimitPanel(heading, cloud, (each.t2_limit, each.q_limit), labelled)
             )
         titles = ("T²", "Q")
         named = sum(len(panel.labelled) for panel in panels)
@@ -122,7 +116,7 @@ class OutlierMap(Captioned["Outliers"]):
         return colours
 
 
-class OutlierTable(Numbered["Outliers"]):
+class OutlierTable(Numbered[Outliers]):
     """The flagged rows, furthest first, each with the variables that put it there."""
 
     kind = "outlier_table"
@@ -144,15 +138,12 @@ class OutlierTable(Numbered["Outliers"]):
         shown = replace(flagged, names=headings).take(slice(self.top), columns)
         caption = say("outlier-table-caption", misfit=bool(source.misfit), level=100 * source.level)
         digits = 2 if source.sets[0].q_limit >= 1 else None
-        note = sentences(
-            part_shown(shown.shape[0], flagged.shape[0], "furthest-rows"),
-            say("outlier-table-note"),
-            say("outlier-high-and-low"),
-        )
+        cut = part_shown(shown.shape[0], flagged.shape[0], "furthest-rows")
+        note = sentences(cut, say("outlier-table-note"), say("outlier-high-and-low"))
         return self.table(shown, caption, digits=digits, note=note)
 
 
-class OutlierContributions(Captioned["Outliers"]):
+class OutlierContributions(Captioned[Outliers]):
     """For a few rows, each variable's share of T² or of Q, whichever is higher for its limit."""
 
     kind = "outlier_contributions"
@@ -201,35 +192,21 @@ class OutlierContributions(Captioned["Outliers"]):
             note = part_shown(bars, len(names), "leading-variables")
         else:
             x = Positions.of(names)
+            lines, title = (
+                [curves.Curve("", x.values, line) for line in signed],
+                say("share-percent"),
+            )
             panels = [
-                curves.CurvePanel(
-                    [curves.Curve("", x.values, line)], say("share-percent"), each.heading
-                )
-                for each, line in zip(rankings, signed, strict=True)
+                curves.CurvePanel([line], title, each.heading)
+                for each, line in zip(rankings, lines, strict=True)
             ]
-            draw = partial(
-                curves.curves,
-                panels=panels,
-                x_title=say("variable"),
-                columns=columns,
-                zero=True,
-                names=x.names,
-                time=x.time,
-            )
-            height, width, note = (
-                140,
-                490,
-                say("outlier-curves"),
-            )
+            draw = along_variables(panels, x, columns=columns, zero=True)
+            height, width, note = 140, 490, say("outlier-curves")
         largest = (
             say("outlier-largest", name=each.names[0], row=each.heading) for each in rankings
         )
-        return self.figure(
-            draw,
-            say("outlier-causes-caption"),
-            say("outlier-causes-alt", style=self.style, largest=listed(largest)),
-            height=-(-len(rows) // columns) * height,
-            width=width,
-            note=sentences(note, say("outlier-high-and-low"), source.moved_in_words),
-            data=data,
-        )
+        caption = say("outlier-causes-caption")
+        alt = say("outlier-causes-alt", style=self.style, largest=listed(largest))
+        note = sentences(note, say("outlier-high-and-low"), source.moved_in_words)
+        height *= -(-len(rows) // columns)
+        return self.figure(draw, caption, alt, height=height, width=width, note=note, data=data)

@@ -1,11 +1,9 @@
 """How the power method converges."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from pydantic import Field
 
@@ -14,17 +12,14 @@ from reportgen._support.messages import listed, say, sentences
 from reportgen.blocks.base import Axes, Captioned, part_shown, table_node
 from reportgen.document import Figure, Shown
 from reportgen.errors import ReportError
+from reportgen.hints import CurvePanel, PowerRun
 from reportgen.kinds import Context
 from reportgen.options import Count
-
-if TYPE_CHECKING:
-    from reportgen.plots.curves import CurvePanel
-    from reportgen.results.power import PowerRun
 
 _ROUNDING = 1e-16
 
 
-class OfPowerMethod(Captioned["PowerRun"]):
+class OfPowerMethod(Captioned[PowerRun]):
     needs = "power_method"
     main = "axes"
 
@@ -75,12 +70,9 @@ class PowerIterations(OfPowerMethod):
         sign = np.sign(trace.iterates[run.iterations] @ true) or 1
         vectors = {f"iteration {step}": sign * trace.iterates[step] for step in shown}
         angles = np.degrees(trace.angles[shown])
-        panels = [
-            agreement.Comparison(
-                say("power-panel", iteration=step, angle=angle), Points(true, vector)
-            )
-            for step, angle, vector in zip(shown, angles, vectors.values(), strict=True)
-        ]
+        headings = [say("power-panel", iteration=n, angle=angles[at]) for at, n in enumerate(shown)]
+        clouds = [Points(true, vector) for vector in vectors.values()]
+        panels = list(map(agreement.Comparison, headings, clouds))
         columns = min(5, len(panels))
         titles = (say("power-loading", axis=name), say("power-name"))
         return self.figure(
@@ -111,20 +103,11 @@ class PowerConvergence(OfPowerMethod):
         panels = [self._angles(source, axis) for axis in drawn]
         panels += [self._residuals(source, axis) for axis in drawn]
         products = source.iterations * len(source.traces)
-        draw = partial(
-            curves.curves,
-            panels=panels,
-            x_title=say("iteration"),
-            columns=len(drawn),
-            log=True,
-            whole=True,
-        )
+        draw = partial(curves.curves, panels=panels, x_title=say("iteration"), columns=len(drawn))
+        draw = partial(draw, log=True, whole=True)
         alt = sentences(say("convergence-alt"), _verdict(source, axes))
-        note = sentences(
-            say("convergence-note", count=products),
-            part_shown(len(drawn), len(axes), "first-components"),
-            _verdict(source, axes),
-        )
+        cut = part_shown(len(drawn), len(axes), "first-components")
+        note = sentences(say("convergence-note", count=products), cut, _verdict(source, axes))
         data = source.table("iterations")
         figure = self.figure(
             draw, say("convergence-caption"), alt, height=290, note=note, data=data

@@ -1,19 +1,13 @@
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from reportgen._support.messages import clauses, listed, say
 from reportgen.document import Prose, Shown
+from reportgen.hints import Dataset
 from reportgen.kinds import Block, Context
-
-if TYPE_CHECKING:
-    from reportgen.dataset import Dataset
 
 _FORMAT = ("format", "encoding", "separator", "decimal-mark")
 _MOST_LETTERS = 300
 
 
-class Reading(Block["Dataset"]):
+class Reading(Block[Dataset]):
     """What was read and decided: the size, the format, the role of each column, what was skipped.
 
     Give it `of: data` to describe the data before any step has changed them.
@@ -27,11 +21,8 @@ class Reading(Block["Dataset"]):
     def show(self, source: Dataset, context: Context) -> Shown:
         facts = dict(source.facts)
         format_, *dialect = (say("fact", subject=each) for each in _FORMAT)
-        details = [
-            say("fact-detail", subject=name, value=facts.pop(name))
-            for name in dialect
-            if name in facts
-        ]
+        given = [name for name in dialect if name in facts]
+        details = [say("fact-detail", subject=name, value=facts.pop(name)) for name in given]
         if details:
             facts[format_] = clauses([facts.get(format_), *details])
         few = sum(map(len, source.variables[:_MOST_LETTERS])) <= _MOST_LETTERS

@@ -1,9 +1,7 @@
 """How near a reconstruction comes to the data."""
 
-from __future__ import annotations
-
 from functools import partial
-from typing import TYPE_CHECKING, Literal, Self
+from typing import Literal, Self
 
 from pydantic import model_validator
 
@@ -11,13 +9,11 @@ from reportgen._support.messages import say, sentences
 from reportgen.blocks.base import Captioned
 from reportgen.document import Shown
 from reportgen.errors import located
+from reportgen.hints import Reconstruction
 from reportgen.kinds import Context
 
-if TYPE_CHECKING:
-    from reportgen.results.reconstruction import Reconstruction
 
-
-class ObservedAgainstReconstructed(Captioned["Reconstruction"]):
+class ObservedAgainstReconstructed(Captioned[Reconstruction]):
     """Observed against reconstructed values, for one individual or one variable."""
 
     kind = "reconstruction"
@@ -81,7 +77,7 @@ class ObservedAgainstReconstructed(Captioned["Reconstruction"]):
         return self.figure(draw, caption, alt, height=225, width=330, note=note, data=data)
 
 
-class ReconstructionError(Captioned["Reconstruction"]):
+class ReconstructionError(Captioned[Reconstruction]):
     """The error of the reconstruction against the number of components used."""
 
     kind = "reconstruction_error"

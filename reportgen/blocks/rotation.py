@@ -1,22 +1,17 @@
-from __future__ import annotations
-
 from dataclasses import replace
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from pydantic import Field
 
 from reportgen._support.messages import say, sentences
 from reportgen.blocks.base import Captioned, extremes, heat_map, part_shown
 from reportgen.document import Shown
+from reportgen.hints import Floats, Integers, Rotation
 from reportgen.kinds import Context
 from reportgen.options import Count
 
-if TYPE_CHECKING:
-    from reportgen._support.arrays import Floats, Integers
-    from reportgen.results.rotation import Rotation
 
-
-class RotatedComponents(Captioned["Rotation"]):
+class RotatedComponents(Captioned[Rotation]):
     """The variables' correlations with the rotated components, grouped by the one they lean on."""
 
     kind = "rotation"

@@ -1,28 +1,22 @@
 """How much each component carries, and how many to keep."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING
 
 from reportgen._support.formatting import fixed
 from reportgen._support.messages import listed, say, sentences
 from reportgen.blocks.base import Captioned, Numbered
 from reportgen.document import Shown
+from reportgen.hints import Analysis, Retention
 from reportgen.kinds import Context
 from reportgen.options import Count
-
-if TYPE_CHECKING:
-    from reportgen.results.analysis import Analysis
-    from reportgen.results.retention import Retention
 
 
 def _name(rule: str) -> str:
     return say("rule-name", rule=rule)
 
 
-class Scree(Captioned["Analysis"]):
+class Scree(Captioned[Analysis]):
     """The share of the variance that each component carries."""
 
     kind = "scree"
@@ -50,14 +44,8 @@ class Scree(Captioned["Analysis"]):
         if tests is not None:
             unit = 100 / source.fit.total_variance
             levels = {rule: unit * at[: len(percent)] for rule, at in tests.levels.items()}
-            rules = [
-                scree.Rule(
-                    say("rule-and-answer", rule=_name(rule), answer=tests.answer(rule)),
-                    tests.counts[rule],
-                    levels.get(rule),
-                )
-                for rule in RULES
-            ]
+            keys = {r: say("rule-and-answer", rule=_name(r), answer=tests.answer(r)) for r in RULES}
+            rules = [scree.Rule(keys[rule], tests.counts[rule], levels.get(rule)) for rule in RULES]
             top = scree.ceiling(percent, rules) * (1 + 1e-9)
             above = listed(_name(rule) for rule, at in levels.items() if at.min() > top)
             note = sentences(
@@ -65,19 +53,19 @@ class Scree(Captioned["Analysis"]):
                 rules[0].count < len(percent) and say("scree-pale-bars"),
                 above and say("scree-above", rules=above),
             )
-        alt = say("scree-alt", count=len(percent), leading=leading, percent=percent.sum())
-        return self.figure(
-            partial(scree.scree, percent=percent, labelled=self.labels, rules=rules),
+        bars = say("scree-alt", count=len(percent), leading=leading, percent=percent.sum())
+        draw = partial(scree.scree, percent=percent, labelled=self.labels, rules=rules)
+        alt_of_rules = (say("scree-alt-rule", answer=rule.name) for rule in rules)
+        caption, alt, data = (
             say("scree-caption"),
-            sentences(alt, *(say("scree-alt-rule", answer=rule.name) for rule in rules)),
-            height=210 if rules else 190,
-            width=max(260, 120 + 32 * len(percent)) + 100 * bool(rules),
-            note=note,
-            data=source.table("variance"),
+            sentences(bars, *alt_of_rules),
+            source.table("variance"),
         )
+        height, width = 210 if rules else 190, max(260, 120 + 32 * len(percent)) + 100 * bool(rules)
+        return self.figure(draw, caption, alt, height=height, width=width, note=note, data=data)
 
 
-class ComponentRules(Numbered["Retention"]):
+class ComponentRules(Numbered[Retention]):
     """A table of how many components each rule keeps."""
 
     kind = "component_tests"

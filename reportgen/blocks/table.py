@@ -1,8 +1,6 @@
-from __future__ import annotations
-
 import re
 from dataclasses import replace
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 from pydantic import Field
 
@@ -12,12 +10,9 @@ from reportgen._support.messages import sentences
 from reportgen.blocks.base import Numbered, part_shown
 from reportgen.document import Shown
 from reportgen.errors import ReportError, located, unknown
+from reportgen.hints import Labels, Table
 from reportgen.kinds import Context
 from reportgen.options import Count, Integer, Refers, Several
-
-if TYPE_CHECKING:
-    from reportgen._support.arrays import Labels
-    from reportgen.table import Table
 
 MOST_CELLS = 100_000
 # A table up to the first size is shown whole; a larger one is cut to the second.

@@ -1,18 +1,13 @@
 """Evidence that a PCA is right."""
 
-from __future__ import annotations
-
 from functools import partial
-from typing import TYPE_CHECKING
 
 from reportgen._support.formatting import significant
 from reportgen._support.messages import listed, say, sentences
 from reportgen.blocks.base import Axes, Captioned
 from reportgen.document import Check, Group, Prose, Shown, slot
+from reportgen.hints import Analysis
 from reportgen.kinds import Block, Context
-
-if TYPE_CHECKING:
-    from reportgen.results.analysis import Analysis
 
 _FORMULAS = {
     "orthonormal": (r"$V^\top V = I$", ""),
@@ -24,7 +19,7 @@ _FORMULAS = {
 _MOST_CELLS_SOLVED_TWICE = 10_000_000
 
 
-class Identities(Block["Analysis"]):
+class Identities(Block[Analysis]):
     """Verifies what must hold of any PCA, and gives each residual. A failure fails the build."""
 
     kind = "identities"
@@ -61,7 +56,7 @@ class Identities(Block["Analysis"]):
         return Group("checks", tuple(checks), sentences(*remarks))
 
 
-class SolverAgreement(Captioned["Analysis"]):
+class SolverAgreement(Captioned[Analysis]):
     """Eigenvectors of the Gram matrix against singular vectors from an independent solver."""
 
     kind = "solver_agreement"

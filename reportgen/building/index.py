@@ -38,11 +38,8 @@ def write(folder: Path, outcomes: Sequence[Outcome]) -> None:
     if not any(outcome.files for outcome in outcomes) and not _ours(folder):
         return
     entries = [(outcome, _verdict(outcome), _links(folder, outcome)) for outcome in outcomes]
-    page = (
-        shipped_templates()
-        .get_template("index.html.j2")
-        .render(title=say("index-title"), entries=entries)
-    )
+    template = shipped_templates().get_template("index.html.j2")
+    page = template.render(title=say("index-title"), entries=entries)
     output.write({folder / NAME: page.encode()}, [p for each in outcomes for p in each.inputs])
 
 

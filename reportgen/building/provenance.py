@@ -15,6 +15,7 @@ from urllib.parse import urlsplit
 from reportgen._support import checksums
 from reportgen._support.messages import say, series
 from reportgen._support.text import legible
+from reportgen._support.version import __version__
 from reportgen.document import Group, Node, Prose
 from reportgen.engine.cache.codec import Unstorable
 from reportgen.engine.cache.keys import digest, libraries
@@ -22,7 +23,6 @@ from reportgen.engine.run import Run
 from reportgen.engine.sources import named_paths
 from reportgen.kinds import Kind
 from reportgen.options import Options
-from reportgen.version import __version__
 
 _LIBRARIES = ("numpy", "scipy", "pyarrow", "matplotlib", "weasyprint")
 _MOST_FILES_OF_A_FOLDER = 6
@@ -64,11 +64,8 @@ def provenance(run: Run, origin: Origin) -> Group:
     versions = [f"reportgen {__version__}", f"Python {platform.python_version()}"]
     versions += [f"{name} {libraries()[name]}" for name in _LIBRARIES if name in libraries()]
     made = Prose.of("%s", say("provenance-versions", versions=series(versions)))
-    nodes = (
-        made,
-        *_table(say("provenance-data"), "SHA-256", read),
-        Group("verification", tuple(private)),
-    )
+    public = _table(say("provenance-data"), "SHA-256", read)
+    nodes = (made, *public, Group("verification", tuple(private)))
     return Group("provenance", nodes, say("provenance-heading"))
 
 

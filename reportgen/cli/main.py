@@ -9,8 +9,8 @@ from typing import Annotated
 
 import typer
 
+from reportgen._support.version import __version__
 from reportgen.cli import build, diff, init, reference, serve, show, validate
-from reportgen.version import __version__
 
 app = typer.Typer(
     add_completion=True,

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from reportgen._support.version import __version__
 from reportgen.errors import ReportError
-from reportgen.version import __version__
 
 _PATIENCE_SECONDS = 10
 

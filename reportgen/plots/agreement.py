@@ -1,18 +1,13 @@
 """One set of values against another that it should equal."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from reportgen.plots import legend, page, points, scales, style
 from reportgen.plots.bars import DASHED
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
+from reportgen.plots.hints import Figure
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,20 +1,15 @@
 """Bars and boxes."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 from reportgen._support.arrays import Floats
 from reportgen.plots import legend, page, points, scales, style
+from reportgen.plots.hints import Axes, Figure
 from reportgen.plots.page import Box
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
-    from matplotlib.figure import Figure
 
 DASHED = (0, (4, 2.5))
 

@@ -1,19 +1,14 @@
 """Scatter plots and histograms of any columns."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from reportgen._support.arrays import Floats, Integers
 from reportgen.plots import labels, legend, page, points, scales, style
 from reportgen.plots.bars import rectangles
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
+from reportgen.plots.hints import Figure
 
 
 def scatter(

@@ -1,17 +1,13 @@
 """Paints very many points straight into an image, in time that follows their number."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 from reportgen._support.arrays import Floats
 from reportgen.plots import page
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
+from reportgen.plots.hints import Axes
 
 _PIXELS_PER_POINT = 2.2
 _OPACITY = np.array([0, 170, 225, 245, 255], np.uint8)

@@ -1,18 +1,14 @@
 """Lines, in one panel or several."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 from reportgen._support.arrays import Floats
 from reportgen.plots import legend, page, scales, style
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
+from reportgen.plots.hints import Figure
 
 _DASHES: tuple[Any, ...] = ("-", (0, (5, 1.5)), (0, (4, 1.2, 1, 1.2)), (0, (1, 1.2)))
 

@@ -1,10 +1,7 @@
 """Estimates with their intervals."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -12,11 +9,8 @@ from reportgen._support.arrays import Floats, Mask
 from reportgen._support.messages import say
 from reportgen.plots import page, scales, style
 from reportgen.plots.bars import DASHED, rectangles
+from reportgen.plots.hints import Axes, Figure
 from reportgen.plots.page import Box
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
-    from matplotlib.figure import Figure
 
 
 @dataclass(frozen=True, eq=False)

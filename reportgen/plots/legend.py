@@ -1,20 +1,16 @@
 """Keys to colours, shapes, sizes and lines, in a column at the right of a figure."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 from reportgen._support.messages import say
 from reportgen.plots import names, page, style
+from reportgen.plots.hints import Figure
 from reportgen.plots.page import Box
 from reportgen.plots.scales import Scale
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
 
 _ROW = 12.0
 _WIDEST_LABEL = 100.0

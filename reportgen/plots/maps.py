@@ -1,10 +1,8 @@
 """Individuals and variables on a plane of two components."""
 
-from __future__ import annotations
-
 from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -13,12 +11,9 @@ from reportgen._support.messages import say
 from reportgen.columns import Categories
 from reportgen.plots import labels, legend, page, points, scales, style
 from reportgen.plots.bars import DASHED
+from reportgen.plots.hints import Axes, Figure
 from reportgen.plots.labels import Label
 from reportgen.plots.points import Colouring, Points
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
-    from matplotlib.figure import Figure
 
 _MOST_LABELLED_NEW_ROWS = 20
 # How far beyond the points a map stretches to hold an ellipse, as a share of their range.

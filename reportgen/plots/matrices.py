@@ -1,10 +1,7 @@
 """Grids of values: heat maps, correlation circles and pairs of variables."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -13,10 +10,7 @@ from reportgen._support.formatting import fixed
 from reportgen._support.messages import say
 from reportgen.plots import legend, page, points, scales, style
 from reportgen.plots.bars import rectangles
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
-    from matplotlib.figure import Figure
+from reportgen.plots.hints import Axes, Figure
 
 _MOST_VECTOR_CELLS = 900
 _MOST_PRINTED_CELLS = 170

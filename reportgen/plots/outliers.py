@@ -1,10 +1,7 @@
 """Rows against two limits, and the variables behind those beyond them."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -12,9 +9,7 @@ from reportgen._support.arrays import Floats, Integers
 from reportgen._support.messages import say
 from reportgen.plots import labels, legend, page, points, scales, style
 from reportgen.plots.bars import DASHED, Ranking, rectangles
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
+from reportgen.plots.hints import Figure
 
 _WITHIN = "#f1f5f8"
 # A row this many times beyond a limit would crush all the others into a corner.

@@ -1,9 +1,7 @@
 """Draws individuals as points, whatever their number."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -11,9 +9,7 @@ from reportgen._support.arrays import Floats, Labels
 from reportgen._support.messages import say
 from reportgen.columns import Annotation, Categories, Quantities
 from reportgen.plots import crowds, legend, marks, scales, style
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
+from reportgen.plots.hints import Axes
 
 # Beyond this many, points are drawn as an image: a PDF takes a second for 2,500 vector ones.
 MOST_VECTOR_POINTS = 400
@@ -30,10 +26,10 @@ class Colouring:
     palette: tuple[str, ...] = ()
     limits: tuple[float, float] | None = None
 
-    def rows(self, kept: Any) -> Colouring:
+    def rows(self, kept: Any) -> "Colouring":
         return replace(self, by=self.by and self.by.rows(kept))
 
-    def applied_to(self, other: Annotation | None) -> Colouring:
+    def applied_to(self, other: Annotation | None) -> "Colouring":
         """The same colours for the same groups or values, on other rows."""
         if isinstance(self.by, Categories) and isinstance(other, Categories):
             levels = tuple(dict.fromkeys([*self.by.levels, *other.levels]))

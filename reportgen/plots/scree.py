@@ -1,10 +1,8 @@
 """The scree plot."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -13,9 +11,7 @@ from reportgen._support.formatting import fixed
 from reportgen._support.messages import say
 from reportgen.plots import legend, page, scales, style
 from reportgen.plots.bars import rectangles
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
+from reportgen.plots.hints import Figure
 
 _MOST_STRETCH = 1.5
 _DASHES: tuple[Any, ...] = ("-", (0, (4, 1.5)), (0, (1, 1.2)), "-", (0, (4, 1.2, 1, 1.2)))

@@ -1,10 +1,7 @@
 """Dendrograms."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -12,9 +9,7 @@ from reportgen._support.arrays import Floats, Integers
 from reportgen._support.messages import say
 from reportgen.plots import legend, page, scales, style
 from reportgen.plots.bars import DASHED, rectangles
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
+from reportgen.plots.hints import Figure
 
 
 def dendrogram(

@@ -58,11 +58,8 @@ def cited(entries: Mapping[str, BibEntry], keys: Iterable[str]) -> dict[str, Wor
         label = work.cited_as, work.year
         letter = chr(ord("a") + seen[label] % 26) * (1 + seen[label] // 26)
         seen[label] += 1
-        works[key] = (
-            replace(work, year=say("year-and-letter", year=work.year, letter=letter))
-            if alike[label] > 1
-            else work
-        )
+        year = say("year-and-letter", year=work.year, letter=letter)
+        works[key] = replace(work, year=year) if alike[label] > 1 else work
     return works
 
 
@@ -120,11 +117,8 @@ def _edition(given: str) -> str:
     if (number := given.removesuffix(".")).isdecimal():
         endings = {} if number[-2:-1] == "1" else {"1": "st", "2": "nd", "3": "rd"}
         given = number + endings.get(number[-1], "th")
-    return (
-        say("edition", ordinal=given)
-        if re.fullmatch(r"\d+(st|nd|rd|th)|[A-Za-z-]+", given)
-        else given
-    )
+    needs_noun = re.fullmatch(r"\d+(st|nd|rd|th)|[A-Za-z-]+", given)
+    return say("edition", ordinal=given) if needs_noun else given
 
 
 def _authors(typed: str) -> tuple[str, str]:

@@ -45,7 +45,7 @@ def transposed(dataset: Dataset, log: ReadLog) -> Dataset:
     log.facts.pop("annotations", None)
     if dataset.annotations:
         names = listed(dataset.annotations)
-        log.leave_out(say("left-out-descriptions", source=log.name, names=names))
+        log.leave_out("left-out-descriptions", names=names)
     return dataset.transposed()
 
 
@@ -78,9 +78,7 @@ def without_empty_variables(dataset: Dataset, log: ReadLog) -> Dataset:
         raise ReportError(f"every value of {log.name} is a gap. Check `na` and `below_limit`.")
     if empty.any():
         names = dataset.variables[empty]
-        log.leave_out(
-            say("left-out-empty-columns", source=log.name, count=len(names), names=listed(names))
-        )
+        log.leave_out("left-out-empty-columns", count=len(names), names=listed(names))
     return dataset.columns(np.flatnonzero(~empty))
 
 

@@ -50,8 +50,9 @@ class ReadLog:
         self.facts[subject] = sentences(self.facts.get(subject), sentence)
         self.note(sentence)
 
-    def leave_out(self, sentence: str) -> None:
-        self.announce("skipped", sentence)
+    def leave_out(self, key: str, /, **arguments: object) -> None:
+        """Announce what was skipped, by a message that also takes the `source`."""
+        self.announce("skipped", say(key, source=self.name, **arguments))
 
     def in_order(self) -> tuple[tuple[str, str], ...]:
         leading = {name: self.facts[name] for name in _LEADING_FACTS if name in self.facts}

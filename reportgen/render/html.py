@@ -93,7 +93,7 @@ def page(document: Document, medium: Medium) -> Callable[[Callable[[Figure], byt
             with problems.gather(), located(node.where):
                 printable.require_printable(node.detail("src"))
     problems.raise_any()
-    text = themes.page(document, printed, abstract, contents, Markup(content), _ATTACHMENTS, words)
+    text = themes.page(document, printed, abstract, contents, Markup(content), _ATTACHMENTS)
 
     def finish(drawn: Callable[[Figure], bytes]) -> str:
         def put(found: re.Match[str]) -> str:

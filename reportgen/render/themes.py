@@ -7,7 +7,6 @@ import hashlib
 import json
 import traceback
 from base64 import b64encode
-from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -17,6 +16,7 @@ from jinja2.sandbox import ImmutableSandboxedEnvironment
 from markupsafe import Markup
 
 from reportgen._support import images
+from reportgen._support.messages import say, section, translated
 from reportgen._support.resources import shipped
 from reportgen.errors import Location, Problems, ReportError, located
 from reportgen.render import fonts, printable
@@ -31,27 +31,6 @@ _OPENING = Markup(
     '<meta http-equiv="Content-Security-Policy" content="default-src \'none\'; img-src data:; '
     "font-src data:; style-src 'unsafe-inline'; form-action 'none'; base-uri 'none'; "
     "script-src 'sha256-{}'\">\n"
-)
-_THEME_WORDS = (
-    "contents",
-    "logo",
-    "solutions",
-    "title-of-solutions",
-    "checks-failed",
-    "student-name",
-    "student-date",
-)
-_SCRIPT_WORDS = (
-    "download",
-    "download-unlabelled",
-    "find",
-    "find-label",
-    "found",
-    "found-none",
-    "found-among",
-    "found-none-among",
-    "hide-solutions",
-    "show-solutions",
 )
 _SIGNS_OF_USE = {"italic": ("<em>", "<i>"), "code": ("<code",)}
 
@@ -82,9 +61,8 @@ def page(
     contents: list[dict[str, Any]],
     content: Markup,
     attachments: str,
-    words: Callable[..., str],
 ) -> str:
-    """`attachments` stands for the JSON that the script reads. `words` gives a message."""
+    """`attachments` stands for the JSON that the script reads."""
     settings, written = document.settings, str(abstract) + str(content)
     faces = {
         face: fonts.address(font, printed)
@@ -94,17 +72,19 @@ def page(
     script = f'<script type="application/json" id="page:data">{attachments}</script>\n'
     # The script fills in the names that are in braces.
     blanks = {name: f"{{{name}}}" for name in ("count", "total", "label", "format")}
-    phrases = json.dumps({key: words(key, **blanks) for key in _SCRIPT_WORDS}).replace(
-        "<", "\\u003c"
-    )
+    phrases = json.dumps(section("script", settings.lang, **blanks)).replace("<", "\\u003c")
     script += f'<script type="application/json" id="page:words">{phrases}</script>\n'
-    title = str(settings.title) if "title" in settings.model_fields_set else words("untitled")
+    title = (
+        str(settings.title)
+        if "title" in settings.model_fields_set
+        else translated(say("untitled"), settings.lang)
+    )
     counts = {
         "checks": len(document.checks),
         "failures": sum(not check.passed for check in document.checks),
     }
     values = {
-        "words": {key: words(key, title=title, **counts) for key in _THEME_WORDS},
+        "words": section("theme", settings.lang, title=title, **counts),
         "theme": f"{settings.theme}.html.j2",
         "title": title,
         "subtitle": str(settings.subtitle or ""),

@@ -197,11 +197,8 @@ class Clustered(Dataset):
     def of(cls, data: Dataset, clusters: Clusters) -> "Clustered":
         found = (*found_in(data), clusters.into)
         data = data.derive(annotations={**data.annotations, clusters.into: clusters.annotation})
-        return cls(
-            **{f.name: getattr(data, f.name) for f in fields(Dataset)},
-            clusters=clusters,
-            found=found,
-        )
+        parts = {each.name: getattr(data, each.name) for each in fields(Dataset)}
+        return cls(**parts, clusters=clusters, found=found)
 
     def tables(self) -> Tables:
         return {**self.clusters.tables(), **super().tables()}

@@ -48,20 +48,13 @@ class Departures:
         values = self.values.cells(rows, np.arange(len(self.variables)))
         moved = _moved(values, self.usual, self.allowances[rows])
         return [
-            listed(
-                (
-                    say(
-                        "outlier-constant-change",
-                        name=self.variables[at],
-                        value=row[at],
-                        usual=self.usual[at],
-                    )
-                    for at in np.flatnonzero(changed)
-                ),
-                3,
-            )
+            listed(map(partial(self._change, row), np.flatnonzero(changed)), 3)
             for row, changed in zip(values, moved, strict=True)
         ]
+
+    def _change(self, row: Floats, at: int) -> str:
+        name, usual = self.variables[at], self.usual[at]
+        return say("outlier-constant-change", name=name, value=row[at], usual=usual)
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,13 +92,8 @@ class Constants:
             totals = new.matrix.columns(places[shared]).stack(methodcaller("row_sums"))
             allowances *= np.fmax(ratio(totals, self.means[shared].sum()), 1)
         values, unchecked = new.matrix.columns(places[watched]), self.constant & (places < 0)
-        return Departures(
-            self.variables[watched],
-            self.means[watched],
-            values,
-            allowances,
-            self.variables[unchecked],
-        )
+        variables, means = self.variables[watched], self.means[watched]
+        return Departures(variables, means, values, allowances, self.variables[unchecked])
 
 
 def _as_read(data: Dataset) -> Dataset:

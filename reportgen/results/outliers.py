@@ -150,13 +150,8 @@ class Outliers(OfAnalysis):
         flagged, rows = int(self.sets[0].flagged.sum()), len(self.sets[0].q)
         if not outliers.far_too_many(flagged, rows, self.chance):
             return ""
-        return say(
-            "outliers-misfit",
-            count=flagged,
-            total=rows,
-            percent=100 * flagged / rows,
-            chance=100 * self.chance,
-        )
+        percent, chance = 100 * flagged / rows, 100 * self.chance
+        return say("outliers-misfit", count=flagged, total=rows, percent=percent, chance=chance)
 
     @cached_property
     def moved_in_words(self) -> str:
@@ -171,14 +166,10 @@ class Outliers(OfAnalysis):
     @property
     def tally(self) -> str:
         """Such as `3 of 40 fitted rows and 1 of 5 new rows`."""
+        sets = zip(self.sets, ("fitted", "new"), strict=False)
         return listed(
-            say(
-                "outliers-tally",
-                count=each.flagged.sum(),
-                total=len(each.q),
-                set="new" if each.departures else "fitted",
-            )
-            for each in self.sets
+            say("outliers-tally", count=each.flagged.sum(), total=len(each.q), set=name)
+            for each, name in sets
         )
 
     def joined(self, attribute: str) -> Column:
@@ -270,18 +261,16 @@ class Outliers(OfAnalysis):
 
     def _in_words(self, rows: Integers) -> Labels:
         names = self.analysis.variables
-        words = as_labels(
-            [
-                series(
-                    say(
-                        "outlier-cause", name=names[at], high=departures[at] > 0, percent=shares[at]
-                    )
-                    for at in outliers.leading(shares)
-                )
-                for batch in self._in_batches(rows)
-                for shares, departures in zip(*self.causes(batch), strict=True)
-            ]
-        )
+
+        def causes(shares: Floats, departures: Floats) -> str:
+            top, high = outliers.leading(shares), departures > 0
+            return series(
+                say("outlier-cause", name=names[at], high=high[at], percent=shares[at])
+                for at in top
+            )
+
+        batches = self._in_batches(rows)
+        words = as_labels([text for batch in batches for text in map(causes, *self.causes(batch))])
         if self.departures and (moved := self.joined("moved")[rows]).any():
             words[moved] = self.departures.in_words(rows[moved] - len(self.sets[0].q))
         return words

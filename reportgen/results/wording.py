@@ -125,13 +125,9 @@ class Wording:
         rises, names = loadings[chosen[0]] > 0, as_text(self._variables(chosen, axis))
         if trend and len(chosen) >= max(0.75 * len(loadings), 3):
             return say("axis-level", axis=subject, rises=rises, names=names)
+        count = len(chosen)
         return say(
-            "axis-follows",
-            summary=summary,
-            axis=subject,
-            rises=rises,
-            count=len(chosen),
-            names=names,
+            "axis-follows", summary=summary, axis=subject, rises=rises, count=count, names=names
         )
 
     def _variables(self, chosen: Integers, axis: int) -> str:

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from reportgen._support import checksums
+from reportgen._support.version import __version__
 from reportgen.columns import Categories
 from reportgen.dataset import Dataset
 from reportgen.engine.run import Run
@@ -22,7 +23,6 @@ from reportgen.results_file.excerpt import (
     plain,
 )
 from reportgen.table import Result, Table, described
-from reportgen.version import __version__
 
 # These are as large as the data and hold the data, which a results file must not give away.
 _COPIES_OF_DATA = ("table", "values", "annotations", "types", "standardized")

@@ -259,13 +259,8 @@ class _Planner:
             assert isinstance(block, writing.Echo)
             if self.broken:
                 return ()
-            return (
-                _made(
-                    writing.TextBlock,
-                    item,
-                    echo.of_steps([*self.plan.shown_steps.values()], block.steps),
-                ),
-            )
+            listing_of_steps = echo.of_steps([*self.plan.shown_steps.values()], block.steps)
+            return (_made(writing.TextBlock, item, listing_of_steps),)
 
     def _included(self, path: Path, within: tuple[Path, ...]) -> tuple[Item[AnyBlock], ...]:
         if path.suffix.lower() in (".yaml", ".yml"):

@@ -1,22 +1,14 @@
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from reportgen._support.messages import listed, say
 from reportgen.errors import ReportError, located
+from reportgen.hints import Analysis, Associations, Dataset, Pair
 from reportgen.kinds import Context, Step
 from reportgen.options import Several
-
-if TYPE_CHECKING:
-    from reportgen.dataset import Dataset
-    from reportgen.results.analysis import Analysis
-    from reportgen.results.associations import Associations, Pair
 
 _INSEPARABLE_FROM = 0.9
 _MOST_LEVELS_OF_A_FACTOR = 4
 
 
-class Associate(Step["Analysis"]):
+class Associate(Step[Analysis]):
     """Tests every annotation against every component, and warns of confounded annotations."""
 
     kind = "associations"
@@ -140,16 +132,4 @@ def _spoils_the_design(pair: Pair, result: Associations) -> bool:
 
 
 def _in_words(pairs: list[Pair]) -> str:
-    return listed(
-        (
-            say(
-                "confounded-pair",
-                first=p.first,
-                second=p.second,
-                measure=p.measure,
-                strength=p.strength,
-            )
-            for p in pairs
-        ),
-        5,
-    )
+    return listed((say("confounded-pair", **vars(pair)) for pair in pairs), 5)

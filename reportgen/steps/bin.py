@@ -1,20 +1,16 @@
-from __future__ import annotations
-
 from itertools import pairwise
-from typing import TYPE_CHECKING, Annotated, Self
+from typing import Annotated, Self
 
 from pydantic import Field, model_validator
 
 from reportgen._support.messages import listed, say
 from reportgen.errors import ReportError, located
+from reportgen.hints import Dataset
 from reportgen.kinds import DATASET_RESULTS, Annotating, Context
 from reportgen.options import Several
 
-if TYPE_CHECKING:
-    from reportgen.dataset import Dataset
 
-
-class Bin(Annotating["Dataset"]):
+class Bin(Annotating[Dataset]):
     """Cuts a numeric column into groups, which become a new annotation."""
 
     kind = "bin"
@@ -58,10 +54,9 @@ class Bin(Annotating["Dataset"]):
         groups = Categories(codes, self.labels or self._intervals())
         sizes = {"count": groups.sizes, "percent": 100 * groups.sizes / len(values)}
         breaks = listed(say("number", value=value) for value in self.breaks)
+        count = len(groups.levels)
         context.describe(
-            say(
-                "bin-method", column=self.column, breaks=breaks, count=len(groups.levels), into=into
-            )
+            say("bin-method", column=self.column, breaks=breaks, count=count, into=into)
         )
         extras = {"groups": Table.of_columns(groups.levels, sizes, into)}
         return source.derive(annotations={**source.annotations, into: groups}, extras=extras)

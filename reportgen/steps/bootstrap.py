@@ -1,22 +1,17 @@
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from pydantic import Field
 
 from reportgen._support.messages import say
 from reportgen.errors import ReportError
+from reportgen.hints import Analysis, Stability
 from reportgen.kinds import Context, Step
 from reportgen.options import Count, Integer, Seed
-
-if TYPE_CHECKING:
-    from reportgen.results.analysis import Analysis
-    from reportgen.results.bootstrap import Stability
 
 _MOST_KEPT_LOADINGS = 100_000_000
 
 
-class Bootstrap(Step["Analysis"]):
+class Bootstrap(Step[Analysis]):
     """Refits the PCA on resampled rows, to see which axes are stable and give them intervals."""
 
     kind = "bootstrap"
@@ -77,16 +72,9 @@ class Bootstrap(Step["Analysis"]):
             context.note(dependence.note)
         replicates = context.remember(bootstrap.resample, fit, count, resamples, self.seed, units)
         result = Stability.of(source, replicates, self.level)
-        context.describe(
-            say(
-                "bootstrap-method",
-                resamples=resamples,
-                drawn=source.units_in_words,
-                seed=str(self.seed),
-                angle=STABLE_WITHIN,
-                level=None if all(result.withheld) else 100 * self.level,
-            )
-        )
+        draws = {"resamples": resamples, "drawn": source.units_in_words, "seed": str(self.seed)}
+        level = None if all(result.withheld) else 100 * self.level
+        context.describe(say("bootstrap-method", angle=STABLE_WITHIN, level=level, **draws))
         if has_few_runs(source):
             context.describe(say("bootstrap-few-runs"))
         if predicted:

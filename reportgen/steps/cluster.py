@@ -1,23 +1,18 @@
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import Annotated, Literal
 
 from pydantic import Field
 
 from reportgen._support.messages import say
 from reportgen.errors import ReportError
+from reportgen.hints import Analysis, Clustered
 from reportgen.kinds import DATASET_RESULTS, Annotating, Context
 from reportgen.options import Count, Integer
-
-if TYPE_CHECKING:
-    from reportgen.results.analysis import Analysis
-    from reportgen.results.clusters import Clustered
 
 _USUAL_WARD_ROWS = 5_000
 _MOST_WARD_ROWS = 30_000
 
 
-class Cluster(Annotating["Analysis"]):
+class Cluster(Annotating[Analysis]):
     """Groups the individuals by their scores. The groups, C1 the largest, become an annotation."""
 
     kind = "cluster"

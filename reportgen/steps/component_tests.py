@@ -1,20 +1,15 @@
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from pydantic import Field
 
 from reportgen._support.messages import say
 from reportgen.errors import ReportError
+from reportgen.hints import Analysis, Retention
 from reportgen.kinds import Context, Step
 from reportgen.options import Integer, Seed
 
-if TYPE_CHECKING:
-    from reportgen.results.analysis import Analysis
-    from reportgen.results.retention import Retention
 
-
-class ComponentTests(Step["Analysis"]):
+class ComponentTests(Step[Analysis]):
     """How many components to keep, by five rules. A `scree` block then draws their thresholds."""
 
     kind = "component_tests"
@@ -51,15 +46,8 @@ class ComponentTests(Step["Analysis"]):
             )
         basis = "percentile" if shuffles >= shuffling.FEWEST_FOR_A_PERCENTILE else "law"
         gain = gain_from_filling(source)
-        context.describe(
-            say(
-                "component-tests-method",
-                basis=basis,
-                shuffles=shuffles if shuffles > 1 else 0,
-                seed=str(self.seed),
-                gain=gain if gain > 1 else None,
-            )
-        )
+        used = {"shuffles": shuffles if shuffles > 1 else 0, "gain": gain if gain > 1 else None}
+        context.describe(say("component-tests-method", basis=basis, seed=str(self.seed), **used))
         if source.dependence:
             context.note(source.dependence.note)
             context.describe(say("component-tests-dependent"))

@@ -1,20 +1,13 @@
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from reportgen._support.messages import listed, say, sentences
 from reportgen.errors import ReportError
+from reportgen.hints import Analysis, Dataset, Floats, Integers, Table
 from reportgen.kinds import Context, Step
 from reportgen.options import Count, Refers
-
-if TYPE_CHECKING:
-    from reportgen._support.arrays import Floats, Integers
-    from reportgen.dataset import Dataset
-    from reportgen.results.analysis import Analysis
-    from reportgen.table import Table
 
 _GENE_ID = re.compile(r"ENS[A-Z]*[GT]\d{6,}|FBgn\d+|WBGene\d+|AT[1-5CM]G\d{5}|(ASV|OTU)_?\d+")
 _FEATURE_NAME = re.compile(r"gene|transcript|probe|\botu|\basv|wavelength|wavenumber", re.I)
@@ -31,7 +24,7 @@ class Diagnosis:
         return {"axes": self.axes.take}
 
 
-class Diagnose(Step["Analysis"]):
+class Diagnose(Step[Analysis]):
     """Warns of what makes a PCA mislead, and changes nothing.
 
     It looks for a table that seems transposed, duplicated variables, rows with a constant sum,
@@ -141,12 +134,8 @@ def _dominant_variables(analysis: Analysis, contributions: Floats) -> Iterator[s
     for axis, shares in enumerate(contributions.T):
         if shares.max() > limit:
             name = analysis.variables[shares.argmax()]
-            yield say(
-                "diagnose-one-variable",
-                name=name,
-                percent=shares.max(),
-                axis=analysis.axis_name(axis),
-            )
+            title = analysis.axis_name(axis)
+            yield say("diagnose-one-variable", name=name, percent=shares.max(), axis=title)
 
 
 def _dominant_rows(analysis: Analysis, contributions: Floats) -> Iterator[str]:

@@ -3,20 +3,14 @@
 Neither step has a `kind` of its own, so no spec can name them.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from decimal import Decimal, InvalidOperation
-from typing import TYPE_CHECKING
 
 from reportgen._support.messages import say
 from reportgen.errors import ReportError, unknown
+from reportgen.hints import Dataset, Mask
 from reportgen.kinds import Context, Step
 from reportgen.steps.read import Read
-
-if TYPE_CHECKING:
-    from reportgen._support.arrays import Mask
-    from reportgen.dataset import Dataset
 
 
 class ReadForLevels(Read):
@@ -26,7 +20,7 @@ class ReadForLevels(Read):
         return _column_for(self.split_by, names)
 
 
-class KeepLevel(Step["Dataset"]):
+class KeepLevel(Step[Dataset]):
     """Keeps the rows whose `column` is `level`. `levels` are all those of the spec's first data."""
 
     needs_variables = False

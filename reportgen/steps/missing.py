@@ -1,20 +1,16 @@
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, Annotated, Literal, Self
+from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
 from reportgen._support.formatting import counted
 from reportgen._support.messages import listed, say
 from reportgen.errors import ReportError, listing
+from reportgen.hints import Dataset, Treatment
 from reportgen.kinds import Context, Step
 from reportgen.options import Count
 
-if TYPE_CHECKING:
-    from reportgen.dataset import Dataset, Treatment
 
-
-class Missing(Step["Dataset"]):
+class Missing(Step[Dataset]):
     """Deals with gaps in the variables. Gaps in annotations are left as they are."""
 
     kind = "missing"

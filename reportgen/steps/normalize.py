@@ -1,16 +1,10 @@
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from reportgen._support.messages import say
+from reportgen.hints import Dataset
 from reportgen.kinds import Context, Step
 from reportgen.options import Positive
 
-if TYPE_CHECKING:
-    from reportgen.dataset import Dataset
 
-
-class Normalize(Step["Dataset"]):
+class Normalize(Step[Dataset]):
     """Scales each row to the same total. Rows that sum to zero are left out and named.
 
     A row's total includes the variables that `variable_features` did not choose.

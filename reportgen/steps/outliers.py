@@ -1,19 +1,13 @@
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from pydantic import AfterValidator
 
 from reportgen._support.formatting import counted
 from reportgen._support.messages import listed, say, sentences
 from reportgen.errors import ReportError
+from reportgen.hints import Analysis, Outliers, Projection
 from reportgen.kinds import Context, Step
 from reportgen.options import Count, Refers
-
-if TYPE_CHECKING:
-    from reportgen.results.analysis import Analysis
-    from reportgen.results.outliers import Outliers
-    from reportgen.results.projection import Projection
 
 
 def _probability(value: float) -> float:
@@ -22,7 +16,7 @@ def _probability(value: float) -> float:
     return value
 
 
-class FindOutliers(Step["Analysis"]):
+class FindOutliers(Step[Analysis]):
     """Flags rows that are extreme on a PCA's first axes (T²) or far from them (Q). Removes none."""
 
     kind = "outliers"
@@ -100,13 +94,8 @@ class FindOutliers(Step["Analysis"]):
         return new
 
     def _description(self, result: Outliers) -> str:
-        method = say(
-            "outliers-method",
-            count=result.subspace.count,
-            level=100 * self.level,
-            gross=result.gross,
-            new=len(result.sets) > 1,
-        )
+        count, level, new = result.subspace.count, 100 * self.level, len(result.sets) > 1
+        method = say("outliers-method", count=count, level=level, gross=result.gross, new=new)
         return sentences(
             method, say("outliers-found", tally=result.tally, misfit=bool(result.misfit))
         )

@@ -1,26 +1,20 @@
-from __future__ import annotations
-
 from functools import cache, partial
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 from pydantic import Field
 
 from reportgen._support.formatting import counted
 from reportgen._support.messages import listed, say, sentences
 from reportgen.errors import ReportError, located, unknown
+from reportgen.hints import Dataset, Floats, Pca
 from reportgen.kinds import Context, Step
 from reportgen.options import Count
-
-if TYPE_CHECKING:
-    from reportgen._support.arrays import Floats
-    from reportgen.dataset import Dataset
-    from reportgen.results.analysis import Pca
 
 # Limits and tests take variances to the third power.
 _MOST_VARIANCE = 1e80
 
 
-class PrincipalComponents(Step["Dataset"]):
+class PrincipalComponents(Step[Dataset]):
     """Principal component analysis. The defaults equal R's `prcomp(scale. = TRUE)` up to sign."""
 
     kind = "pca"
@@ -114,16 +108,16 @@ class PrincipalComponents(Step["Dataset"]):
 
     def _description(self, result: Pca, scaled: bool) -> str:
         fit, (rows, columns) = result.fit, result.fit.shape
-        method = say(
-            "pca-method",
-            rows=rows,
-            columns=columns,
-            constant=len(result.dataset.variables) - columns,
-            scaled=scaled,
-            weights=self.weights,
-            solver=say("solver", solver=fit.solver),
-            divisor=self.divisor.replace("-", " − "),
-        )
+        size = {
+            "rows": rows,
+            "columns": columns,
+            "constant": len(result.dataset.variables) - columns,
+        }
+        how = {
+            "solver": say("solver", solver=fit.solver),
+            "divisor": self.divisor.replace("-", " − "),
+        }
+        method = say("pca-method", scaled=scaled, weights=self.weights, **size, **how)
         kept = say("pca-kept", count=fit.count, percent=fit.percent.sum())
         oriented = listed(
             say("pca-oriented", name=name, axis=axis) for axis, name in self._wanted()

@@ -1,20 +1,15 @@
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from pydantic import Field
 
 from reportgen._support.messages import say
 from reportgen.errors import ReportError
+from reportgen.hints import Analysis, PowerRun
 from reportgen.kinds import Context, Step
 from reportgen.options import Count, Positive, Seed
 
-if TYPE_CHECKING:
-    from reportgen.results.analysis import Analysis
-    from reportgen.results.power import PowerRun
 
-
-class PowerMethod(Step["Analysis"]):
+class PowerMethod(Step[Analysis]):
     """Finds a PCA's first axes again by the power method with deflation, recording each step."""
 
     kind = "power_method"

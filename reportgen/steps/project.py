@@ -1,18 +1,13 @@
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from reportgen._support.messages import say
 from reportgen.errors import located
+from reportgen.hints import Analysis, Projection
 from reportgen.kinds import Context, Step
 from reportgen.options import Refers
 
-if TYPE_CHECKING:
-    from reportgen.results.analysis import Analysis
-    from reportgen.results.projection import Projection
 
-
-class Project(Step["Analysis"]):
+class Project(Step[Analysis]):
     """Places other rows on a PCA's axes, through its preprocessing, with nothing fitted again."""
 
     kind = "project"

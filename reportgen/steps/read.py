@@ -1,15 +1,9 @@
 """The step that `data:` stands for."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from reportgen.errors import ReportError
+from reportgen.hints import Dataset
 from reportgen.kinds import Context, Step
 from reportgen.readers.options import ReadOptions
-
-if TYPE_CHECKING:
-    from reportgen.dataset import Dataset
 
 
 class Read(ReadOptions, Step[None]):

@@ -1,17 +1,10 @@
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from reportgen._support.messages import say
+from reportgen.hints import Analysis, Reconstruction
 from reportgen.kinds import Context, Step
 from reportgen.options import Count
 
-if TYPE_CHECKING:
-    from reportgen.results.analysis import Analysis
-    from reportgen.results.reconstruction import Reconstruction
 
-
-class Reconstruct(Step["Analysis"]):
+class Reconstruct(Step[Analysis]):
     """Rebuilds the data from the first components of a PCA."""
 
     kind = "reconstruct"

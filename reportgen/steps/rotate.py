@@ -1,22 +1,17 @@
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from pydantic import Field
 
 from reportgen._support.messages import say
 from reportgen.errors import ReportError
+from reportgen.hints import Analysis, Rotation
 from reportgen.kinds import Context, Step
 from reportgen.options import Count
-
-if TYPE_CHECKING:
-    from reportgen.results.analysis import Analysis
-    from reportgen.results.rotation import Rotation
 
 _MOST_COMPONENTS = 50
 
 
-class Rotate(Step["Analysis"]):
+class Rotate(Step[Analysis]):
     """Turns a PCA's first axes by varimax, so that each variable leans on few of them."""
 
     kind = "rotate"
@@ -53,9 +48,8 @@ class Rotate(Step["Analysis"]):
         if not converged:
             context.warn(say("rotate-unsettled"))
         result = Rotation(source, matrix)
+        percent = result.percent.sum()
         context.describe(
-            say(
-                "rotate-method", count=count, percent=result.percent.sum(), normalize=self.normalize
-            )
+            say("rotate-method", count=count, percent=percent, normalize=self.normalize)
         )
         return result

@@ -1,22 +1,16 @@
 """Keeps some of a dataset's rows and columns."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Annotated, Self
+from typing import Annotated, Self
 
 from pydantic import BeforeValidator, Field, WrapValidator, model_validator
 
 from reportgen._support.formatting import general
 from reportgen._support.messages import listed, say
 from reportgen.errors import Problems, ReportError, listing, located, unknown
+from reportgen.hints import Dataset, Floats, Mask, RowBlock
 from reportgen.kinds import Context, Step
 from reportgen.options import Options, Several
-
-if TYPE_CHECKING:
-    from reportgen._support.arrays import Floats, Mask
-    from reportgen.dataset import Dataset
-    from reportgen.matrix.block import RowBlock
 
 
 class Condition(Options):
@@ -89,7 +83,7 @@ def _condition(value: object) -> object:
 _Column = Annotated[str, WrapValidator(lambda name, checked: checked(name) and name)]
 
 
-class Select(Step["Dataset"]):
+class Select(Step[Dataset]):
     """Keeps the rows that meet every condition, and then the chosen columns."""
 
     kind = "select"
@@ -141,11 +135,8 @@ class Select(Step["Dataset"]):
         if len(source.variables) and not len(dataset.variables):
             raise ReportError("this leaves no variable. Keep at least one.")
         sizes = zip(dataset.matrix.shape, source.matrix.shape, ("rows", "columns"), strict=True)
-        changes = [
-            say("select-share", kept=new, total=old, side=side)
-            for new, old, side in sizes
-            if new < old
-        ]
+        cut = [(new, old, side) for new, old, side in sizes if new < old]
+        changes = [say("select-share", kept=new, total=old, side=side) for new, old, side in cut]
         if changes:
             context.note(say("select-note", name=self.name, shares=listed(changes)))
         self._describe(context)

@@ -1,18 +1,14 @@
-from __future__ import annotations
-
 from collections.abc import Iterable
 from functools import partial
-from typing import TYPE_CHECKING, Annotated, Literal, Self
+from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
 from reportgen._support.messages import say
 from reportgen.errors import listing
+from reportgen.hints import Dataset
 from reportgen.kinds import Context, Step
 from reportgen.options import Integer
-
-if TYPE_CHECKING:
-    from reportgen.dataset import Dataset
 
 Method = Literal[
     "log1p", "log2", "sqrt", "center", "standardize", "pareto", "clr", "snv", "savgol", "diff"
@@ -22,7 +18,7 @@ _OPTIONS = {"log2": ("offset",), "clr": ("offset",), "savgol": ("window", "order
 _ALONG_ROWS = ("clr", "snv", "savgol")
 
 
-class Transform(Step["Dataset"]):
+class Transform(Step[Dataset]):
     """Changes the values of every variable."""
 
     kind = "transform"

@@ -1,19 +1,14 @@
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 from reportgen._support.formatting import general
 from reportgen._support.messages import say
 from reportgen.errors import ReportError
+from reportgen.hints import Dataset, Floats
 from reportgen.kinds import DATASET_RESULTS, Context, Step
 from reportgen.options import Count
 
-if TYPE_CHECKING:
-    from reportgen._support.arrays import Floats
-    from reportgen.dataset import Dataset
 
-
-class VariableFeatures(Step["Dataset"]):
+class VariableFeatures(Step[Dataset]):
     """Keeps the variables that vary most, best first. Constant ones are never chosen."""
 
     kind = "variable_features"

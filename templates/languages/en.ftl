@@ -1245,13 +1245,14 @@ check-verdict = { GIVEN($passed) ->
     [yes] Passed
    *[no] Failed
   }
-contents = Contents
-logo = Logo
+theme-contents = Contents
+theme-solutions = Solutions
+theme-logo = Logo
 untitled = Report
-title-of-solutions = { $title } (solutions)
-checks-failed = { $failures } of { $checks } checks failed.
-student-name = Name
-student-date = Date
+theme-title-of-solutions = { $title } (solutions)
+theme-checks-failed = { $failures } of { $checks } checks failed.
+theme-student-name = Name
+theme-student-date = Date
 on-page = on page
 index-title = Reports
 index-verdict = { GIVEN($built) ->
@@ -1259,16 +1260,16 @@ index-verdict = { GIVEN($built) ->
    *[no] Not built
   }
 # The page's script fills these in, so they can choose no variant.
-download = Download { $label } as { $format }
-download-unlabelled = Download this as { $format }
-find = Find by name
-find-label = Find a point by name
-found = { $count } found
-found-none = None found
-found-among = { $count } found among the { $total } that this page names
-found-none-among = None found among the { $total } that this page names
-hide-solutions = Hide solutions
-show-solutions = Show solutions
+script-download = Download { $label } as { $format }
+script-download-unlabelled = Download this as { $format }
+script-find = Find by name
+script-find-label = Find a point by name
+script-found = { $count } found
+script-found-none = None found
+script-found-among = { $count } found among the { $total } that this page names
+script-found-none-among = None found among the { $total } that this page names
+script-hide-solutions = Hide solutions
+script-show-solutions = Show solutions
 undated = n.d.
 edition = { $ordinal } edition
 et-al = { $names } et al.

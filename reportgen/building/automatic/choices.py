@@ -98,12 +98,12 @@ class Choices:
         if self.rank < 3 or self.rows < 6:
             return False
         tests = self.associations
-        linked = tests is not None and any(
-            p_values[2] < 0.01 and shares[2] > 0.3 and name != tests.subject
-            for name, shares, p_values in zip(
-                tests.links, tests.shares, tests.p_values, strict=True
+        linked = False
+        if tests is not None:
+            others = [name != tests.subject for name in tests.links]
+            linked = bool(
+                ((tests.p_values[:, 2] < 0.01) & (tests.shares[:, 2] > 0.3) & others).any()
             )
-        )
         return bool(self.result("component_tests").counts["parallel"] >= 3 or linked)
 
     def label_count(self) -> int | None:

@@ -49,13 +49,11 @@ def _preparation(found: Survey) -> Iterator[str]:
             yield say("automatic-strays", names=literal(listed(found.strays, 3)))
     elif found.columns >= LEAST_FEATURES:
         yield say("automatic-not-counts")
-    yield say(
-        "automatic-size",
-        rows="{{ pca.scores.shape[0] | thousands }}",
-        columns="{{ pca.loadings.shape[0] | thousands }}",
-        several=found.varying > 1,
-        scaled=found.nature != "counts",
+    rows, columns = (
+        f"{{{{ pca.{each}.shape[0] | thousands }}}}" for each in ("scores", "loadings")
     )
+    several, scaled = found.varying > 1, found.nature != "counts"
+    yield say("automatic-size", rows=rows, columns=columns, several=several, scaled=scaled)
 
 
 def _findings(found: Survey, choices: Choices) -> Iterator[str]:

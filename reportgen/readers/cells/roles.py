@@ -71,19 +71,9 @@ def assign_roles(frame: Frame, options: ReadOptions, log: ReadLog) -> Dataset:
     options = options.annotating({names[at] for at in others})
     given.update(options.annotations)
     if empty := {at: names[at] for at in others if names[at] not in given and columns.is_empty(at)}:
-        log.leave_out(
-            say(
-                "left-out-empty-columns",
-                source=log.name,
-                count=len(empty),
-                names=listed(empty.values()),
-            )
-        )
-    reasons = {
-        at: _why_annotation(columns, at, names[at], options, given)
-        for at in others
-        if at not in empty
-    }
+        log.leave_out("left-out-empty-columns", count=len(empty), names=listed(empty.values()))
+    filled = [at for at in others if at not in empty]
+    reasons = {at: _why_annotation(columns, at, names[at], options, given) for at in filled}
     columns.fetch([at for at, reason in reasons.items() if reason])
     numbering = []
     if options.variables is None and not options.transpose:
@@ -100,16 +90,10 @@ def assign_roles(frame: Frame, options: ReadOptions, log: ReadLog) -> Dataset:
         *options.categorical,
         *(names[at] for at in numbering if not is_moment(names[at])),
     }
-    annotations = {
-        names[at]: columns.annotation(at, names[at] in categorical or is_group(names[at]))
-        for at, reason in reasons.items()
-        if reason
-    }
-    described = (
-        say("annotation-reason", name=names[at], why=reason)
-        for at, reason in reasons.items()
-        if reason
-    )
+    aside = [at for at, reason in reasons.items() if reason]
+    grouping = {at: names[at] in categorical or is_group(names[at]) for at in aside}
+    annotations = {names[at]: columns.annotation(at, grouping[at]) for at in aside}
+    described = (say("annotation-reason", name=names[at], why=reasons[at]) for at in aside)
     log.state("annotations", listed(described, 20) or say("no-annotations"))
     labels = as_labels([names[at] for at in variables])
     return Dataset(columns.matrix(variables), individuals, labels, annotations, index_name)

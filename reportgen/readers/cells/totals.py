@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from reportgen._support.arrays import Mask
-from reportgen._support.messages import listed, say
+from reportgen._support.messages import listed
 from reportgen.columns import Categories
 from reportgen.readers.cells.columns import FrameColumns
 from reportgen.readers.cells.frame import Frame
@@ -39,7 +39,7 @@ def without_totals(frame: Frame, log: ReadLog) -> Frame:
     )
     if agreeing <= 0.5:
         return frame
-    log.leave_out(say("left-out-totals", source=log.name, names=listed(labels)))
+    log.leave_out("left-out-totals", names=listed(labels))
     texts = {at: _shortened(column, kept) for at, column in frame.texts.items()}
     typed = {
         at: _shortened(column, kept) if isinstance(column, Categories) else column.rows(kept)

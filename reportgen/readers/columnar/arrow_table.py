@@ -78,7 +78,7 @@ def frame_of(table: ArrowTable, options: ReadOptions, log: ReadLog) -> Frame:
     }
     fields = {each.name: each for each in table.schema if _is_readable(each)}
     if others := [name for name in table.schema.names if name not in fields]:
-        log.leave_out(say("left-out-nested-columns", source=log.name, names=listed(others)))
+        log.leave_out("left-out-nested-columns", names=listed(others))
     stored = [each for each in table.schema if each.name in fields and each.name not in levels]
     numeric: list[str] = []
     texts: dict[int, Categories] = {}
@@ -130,7 +130,7 @@ def _range_index(pieces: Sequence[tuple[Any, int]], log: ReadLog) -> list[tuple[
         return []
     # A table that was filtered or partitioned still describes the range of the whole.
     if list(map(len, ranges)) != [height for _, height in pieces]:
-        log.leave_out(say("left-out-stored-labels", source=log.name))
+        log.leave_out("left-out-stored-labels")
         return []
     labels = np.concatenate([np.arange(each.start, each.stop, each.step) for each in ranges])
     if name is None and np.array_equal(labels, np.arange(len(labels))):

@@ -72,7 +72,7 @@ def read_parquet(path: Path, options: ReadOptions, log: ReadLog) -> Frame:
         files = list(map(_described, parts_in(path)))
         log.state("format", say("format-parquet-parts", count=len(files)))
         if others := other_tables_in(path):
-            log.leave_out(say("left-out-other-files", source=log.name, names=listed(others)))
+            log.leave_out("left-out-other-files", names=listed(others))
         # An empty part may have been written before the types of the columns were known.
         files = [file for file in files if file.height] or files[:1]
         _require_one_table(files, path)

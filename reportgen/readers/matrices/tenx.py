@@ -66,7 +66,7 @@ def counts_dataset(
     log.state("feature-type", wanted)
     if len(chosen) < len(kept):
         others, count = listed(kind for kind in present if kind != wanted), len(kept) - len(chosen)
-        log.leave_out(say("left-out-features", source=log.name, count=count, types=others))
+        log.leave_out("left-out-features", count=count, types=others)
     variables = unique_labels([symbols[at] for at in chosen.tolist()], "name", log)
     return Dataset(matrix.columns(chosen), unique_labels(barcodes, "label", log), variables)
 

@@ -98,7 +98,7 @@ def read_workbook(path: Path, options: ReadOptions, log: ReadLog) -> Frame:
     if sheet.hidden_rows or sheet.hidden_columns:
         what = _listed(sheet.hidden_rows, sheet.hidden_columns)
         if options.hidden == "skip":
-            log.leave_out(say("left-out-hidden", source=log.name, hidden=what))
+            log.leave_out("left-out-hidden", hidden=what)
         else:
             log.announce("hidden", say("read-hidden", source=log.name, hidden=what))
     return frame

@@ -58,13 +58,8 @@ def _read_sections(
     frame = _read_table(rest, layout, options, log)
     groups = sections.as_groups(titles, _body(rest, layout, SkippedLines(), log))
     name = sections.free_name(frame.names)
-    note = say(
-        "read-sections",
-        source=log.name,
-        count=len(titles),
-        name=name,
-        titles=listed(titles.values(), 5),
-    )
+    shown = listed(titles.values(), 5)
+    note = say("read-sections", source=log.name, count=len(titles), name=name, titles=shown)
     log.announce("sections", note)
     return replace(frame, names=[*frame.names, name], typed={len(frame.names): groups})
 
@@ -131,11 +126,11 @@ def _state_layout(layout: TableLayout, unit: str, log: ReadLog) -> None:
     rows = 0 if layout.header is None else 2 if layout.two_rows else 1
     log.state("header", say("read-header", rows=rows))
     if layout.units:
-        log.leave_out(say("left-out-units", source=log.name, text=quoted([layout.units])))
+        log.leave_out("left-out-units", text=quoted([layout.units]))
     count, texts = len(layout.titles), quoted(layout.titles)
     # A skipped row of numbers might have been data.
     if any(sum(map(is_number, row.cells)) > 1 for row in layout.titles):
-        log.leave_out(say("left-out-titles", source=log.name, unit=unit, count=count, texts=texts))
+        log.leave_out("left-out-titles", unit=unit, count=count, texts=texts)
     elif layout.titles:
         log.state("skipped", say("read-titles", unit=unit, count=count, texts=texts))
 

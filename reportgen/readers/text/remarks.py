@@ -76,13 +76,7 @@ class SkippedLines:
         for kind, skipped in (("comment", self.comments), ("footnote", self.footnotes)):
             if skipped:
                 log.leave_out(
-                    say(
-                        "left-out-remarks",
-                        source=log.name,
-                        kind=kind,
-                        count=len(skipped),
-                        texts=quoted(skipped),
-                    )
+                    "left-out-remarks", kind=kind, count=len(skipped), texts=quoted(skipped)
                 )
 
 

@@ -152,11 +152,8 @@ class TableComparison:
             return []
         shares = {}
         for name in names:
-            before, after, drift = (
-                self.old.sketch_of(name),
-                self.new.sketch_of(name),
-                self._drift(name),
-            )
+            before, after = self.old.sketch_of(name), self.new.sketch_of(name)
+            drift = self._drift(name)
             signs = ((-1,) if self.signed else (1, -1)) if drift.flipped else (1,)
             distance = min(np.linalg.norm(after - sign * before) for sign in signs)
             size = max(np.linalg.norm(before), np.linalg.norm(after))

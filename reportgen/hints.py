@@ -1,0 +1,36 @@
+"""Types for the annotations of steps and blocks, which must load without numpy.
+
+Only a type checker sees the real ones. At run time each is `Any`, so a method that needs the class
+itself imports it from its home.
+"""
+
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from reportgen._support.arrays import Floats, Integers, Labels, Mask
+    from reportgen.columns import Annotation
+    from reportgen.dataset import Dataset, Treatment
+    from reportgen.matrix.block import RowBlock
+    from reportgen.plots.curves import CurvePanel
+    from reportgen.plots.legend import Samples
+    from reportgen.plots.maps import Arrows, Map
+    from reportgen.plots.points import Colouring, Points
+    from reportgen.results.analysis import Analysis, Pca
+    from reportgen.results.associations import Associations, Pair
+    from reportgen.results.axes import Evidence
+    from reportgen.results.bootstrap import Stability
+    from reportgen.results.clusters import Clustered
+    from reportgen.results.outliers import Outliers
+    from reportgen.results.positions import Positions
+    from reportgen.results.power import PowerRun
+    from reportgen.results.projection import Projection
+    from reportgen.results.reconstruction import Reconstruction
+    from reportgen.results.retention import Retention
+    from reportgen.results.rotation import Rotation
+    from reportgen.table import Table
+else:
+
+    def __getattr__(name: str) -> object:
+        if name.startswith("_"):
+            raise AttributeError(name)
+        return Any
