@@ -5,6 +5,7 @@ Each row gives seconds through the command line (a new process) and through Pyth
 
 import argparse
 import os
+import runpy
 import sys
 import tempfile
 import time
@@ -19,9 +20,10 @@ from scipy import io, sparse
 
 import reportgen
 from reportgen._support.resources import shipped
-from reportgen.reference.examples import example_files
 from reportgen.registry import block_kinds, step_kinds
 
+EXAMPLES = Path(__file__).resolve().parents[1] / "tests" / "kind_examples.py"
+example_files = runpy.run_path(str(EXAMPLES))["example_files"]
 REPORTGEN = Path(sys.executable).with_name("reportgen")
 # Rows, extra columns and groups.
 SHAPES = {

@@ -33,11 +33,13 @@ class Results(Mapping[str, "DataFrame"]):
         self._run = run
 
     def table(self, name: str) -> Table:
+        """The result `name` as a `Table`, which needs no pandas and computes cells on demand."""
         with one_blas_thread():
             return self._run.table(name)
 
     @property
     def descriptions(self) -> dict[str, str]:
+        """What each result holds, by its name."""
         return self._run.plan.result_names()
 
     @property
@@ -103,7 +105,7 @@ class Report(Outcome):
 
 @file_problems()
 def validate(spec: Spec, *, data: object = None, params: Params = None) -> None:
-    """Raise a `ReportError` with every problem that can be found without the data."""
+    """Raise `ReportError` with every problem found without the data. `run` has the parameters."""
     from reportgen.building.inputs import plan_for
 
     plan_for(spec, data, params)
@@ -111,7 +113,10 @@ def validate(spec: Spec, *, data: object = None, params: Params = None) -> None:
 
 @file_problems()
 def run(spec: Spec, *, data: object = None, params: Params = None) -> Results:
-    """The results of a spec, given as a path or a dict. `data` replaces the spec's own."""
+    """Give the `Results` of `spec`, which is a path, a dict or bare data, and write no file.
+
+    `data`, a path or an object, replaces the spec's own. `params` sets its parameters, by name.
+    """
     from reportgen.building.inputs import run_for
 
     with one_blas_thread():
@@ -133,9 +138,19 @@ def build(
     plugins: Sequence[Place] = (),
     force: bool = False,
 ) -> Report:
-    """Write a spec's report into the folder `output`. A failed check shows in `passed`.
+    """Write a report, and give it as a `Report`, in whose `passed` a failed check shows.
 
-    The `ReportError` of a build that fails has `inputs`, as a report has.
+    spec, data, params: as for `run`.
+    output: the folder to write into.
+    formats: `html`, `pdf` or both.
+    edition: only this one, `student` or `solutions`, of a report with exercises.
+    export: also write tables and figures as `csv`, `svg` or `png`.
+    cache: whether to use and keep results between builds.
+    jobs: how many processes to use. By default, one for each core.
+    plugins: Python files that declare more steps and blocks.
+    force: replace files that reportgen did not write.
+
+    A build that fails raises `ReportError`, which has `inputs` as a report has.
     """
     from reportgen.building import index as index_page
     from reportgen.building import many, single
@@ -161,7 +176,7 @@ def build(
 def build_many(
     specs: Place | Sequence[Spec],
     *,
-    each: str | Mapping[str, Sequence[Any]] | None = None,
+    each: str | Mapping[str, Sequence[object]] | None = None,
     index: bool = True,
     output: Place = ".",
     formats: Names = ("html", "pdf"),
@@ -174,10 +189,11 @@ def build_many(
     plugins: Sequence[Place] = (),
     force: bool = False,
 ) -> list[Outcome]:
-    """Build specs and folders of specs side by side. One that fails has `problems`.
+    """Build `specs` and folders of specs, and give each `Outcome`. A failure has `problems`.
 
     `each` is an annotation, for a report on each of its levels, or `{name: values}` for a
-    parameter or an annotation. With `each` or a folder, index.html lists the reports.
+    parameter or an annotation. With `each` or a folder, `index` lists the reports in index.html.
+    The other parameters are those of `build`.
     """
     from reportgen.building import index as index_page
     from reportgen.building import many, single

@@ -7,17 +7,8 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 
-from reportgen._support import formatting
-from reportgen._support.arrays import (
-    Column,
-    Floats,
-    Integers,
-    Labels,
-    Mask,
-    as_labels,
-    is_everything,
-    positions,
-)
+from reportgen._support import arrays, formatting
+from reportgen._support.arrays import Column, Floats, Integers, Labels, Mask
 from reportgen._support.messages import say
 from reportgen.columns import Annotation, Categories, Quantities, with_dates
 from reportgen.errors import ReportError, listing, unknown
@@ -72,9 +63,9 @@ class Treatment(ABC):
 
     def only(self, variables: Labels) -> Self:
         """A separable treatment, for some of its variables."""
-        kept = positions(self.variables, variables)
-        arrays: dict[str, Any] = {name: values[kept] for name, values in self.fitted.items()}
-        return replace(self, variables=variables, **arrays)
+        kept = arrays.positions(self.variables, variables)
+        fitted: dict[str, Any] = {name: values[kept] for name, values in self.fitted.items()}
+        return replace(self, variables=variables, **fitted)
 
 
 @dataclass(frozen=True, eq=False)
@@ -195,7 +186,7 @@ class Dataset(Result):
         """
         labels = other.individuals if isinstance(other, Dataset) else other.labels
         if other.ids.source is not self.ids.source:
-            return positions(self.individuals, labels)
+            return arrays.positions(self.individuals, labels)
         own, wanted = self.ids.places(len(self.individuals)), other.ids.places(len(labels))
         found = np.full(max(own.max(initial=0), wanted.max(initial=0)) + 1, -1)
         found[own] = np.arange(len(own))
@@ -204,7 +195,7 @@ class Dataset(Result):
     def has_rows_of(self, other: "Dataset | Table") -> bool:
         """Whether `other` has exactly these rows, in this order."""
         count = len(other.individuals if isinstance(other, Dataset) else other.labels)
-        return count == len(self.individuals) and is_everything(self.find_rows(other), count)
+        return count == len(self.individuals) and arrays.is_everything(self.find_rows(other), count)
 
     def without(self, names: Collection[str]) -> "Dataset":
         """Without the variables of these names."""
@@ -231,7 +222,7 @@ class Dataset(Result):
         changed = change(self.unchosen())
         if self.pool is None:
             return changed
-        kept = positions(changed.variables, self.variables)
+        kept = arrays.positions(changed.variables, self.variables)
         return changed.choose(kept[kept >= 0])
 
     def as_read(self) -> "Dataset":
@@ -371,7 +362,7 @@ class Dataset(Result):
             values = iter(self.matrix.cells(rows, columns[columns >= count] - count).T)
             return [annotations[c][rows] if c < count else next(values) for c in columns]
 
-        names = as_labels([*self.annotations, *self.variables])
+        names = arrays.as_labels([*self.annotations, *self.variables])
         return self.as_own(Table(self.individuals, names, fetch))
 
     def _summary(self) -> Table:

@@ -94,7 +94,7 @@ class Figure:
 
 @dataclass(frozen=True, eq=False)
 class TableNode:
-    """Formatted cells, column by column. The first column holds the rows' labels."""
+    """Formatted cells, column by column, with the rows' labels first. `data` has the numbers."""
 
     header: tuple[str, ...]
     columns: tuple[tuple[str, ...], ...]

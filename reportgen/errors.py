@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from itertools import islice
 from os.path import isfile
 from pathlib import Path
 from typing import Self
@@ -44,7 +45,10 @@ class Notice:
 
 
 class ReportError(Exception):
-    """A bad spec, bad data or bad usage, with every problem that was found."""
+    """A bad spec, bad data or bad usage. `problems` has each one that was found.
+
+    `message` says what is wrong and what to do. It is shown at `where`, or at the line of `option`.
+    """
 
     def __init__(
         self, message: str, where: Location | None = None, option: str | None = None
@@ -124,7 +128,6 @@ def listing(names: Iterable[object], most: int = 8) -> str:
 def unknown(what: str, name: str, choices: Iterable[str]) -> str:
     """A message for a name that does not exist, with the nearest one that does."""
     from difflib import get_close_matches
-    from itertools import islice
 
     folded = {choice.casefold(): choice for choice in islice(choices, 50_000)}
     if nearest := get_close_matches(name.casefold(), folded, n=1):

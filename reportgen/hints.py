@@ -1,4 +1,4 @@
-"""Types for the annotations of steps and blocks, which must load without numpy.
+"""Types for the annotations of steps, blocks and the engine, which must load without numpy.
 
 Only a type checker sees the real ones. At run time each is `Any`, so a method that needs the class
 itself imports it from its home.
@@ -27,7 +27,7 @@ if TYPE_CHECKING:
     from reportgen.results.reconstruction import Reconstruction
     from reportgen.results.retention import Retention
     from reportgen.results.rotation import Rotation
-    from reportgen.table import Table
+    from reportgen.table import HasTables, Table
 else:
 
     def __getattr__(name: str) -> object:

@@ -105,7 +105,7 @@ class Kind(Options):
     of: str | None = None
     """The step whose result is the input. By default, the latest unnamed one that fits."""
 
-    def __class_getitem__(cls, source: Any) -> Any:
+    def __class_getitem__(cls, source: object) -> Any:
         """The type in `Step[Dataset]` is for type checkers. pydantic would make a class for it."""
         return cls
 

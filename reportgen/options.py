@@ -47,18 +47,18 @@ class Refers:
     to: str
 
 
-def _whole(value: Any) -> Any:
+def _whole(value: object) -> object:
     try:
         return float(value) if isinstance(value, str) and "e" in value.lower() else value
     except ValueError:
         return value
 
 
-def _listed(value: Any) -> Any:
+def _listed(value: object) -> object:
     return [value] if isinstance(value, str) else value
 
 
-def beside_its_spec(value: Any) -> Any:
+def beside_its_spec(value: object) -> Any:
     if not isinstance(value, str):
         return value
     if not value or "\0" in value:
@@ -94,5 +94,6 @@ Positive = Annotated[float, Field(gt=0)]
 Several = Annotated[tuple[T, ...], BeforeValidator(_listed)]
 """A list, or one value that stands for a list of one."""
 FilePath = Annotated[Path, BeforeValidator(beside_its_spec)]
+"""A path from the spec's folder. The cache and `serve` notice when that file changes."""
 Colour = Annotated[str, AfterValidator(colour)]
 Identifier = Annotated[str, AfterValidator(_identifier)]

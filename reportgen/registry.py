@@ -99,7 +99,7 @@ def is_built_in(model: type[Kind]) -> bool:
 
 
 def load_plugins(paths: Iterable[str | PathLike[str]]) -> None:
-    """Run these Python files, and use their kinds in place of those of any earlier call.
+    """Run the Python files at `paths`, and use their kinds in place of those of any earlier call.
 
     Call it before a build starts: workers know only the files that ran before they were forked.
     """
@@ -136,7 +136,7 @@ def unnamed_plugin_files() -> list[Path]:
 
 
 def plugin_digest() -> str | None:
-    """Of the plugins' code as it was loaded, or None if it is not certain what that is."""
+    """A checksum of the plugins' code as it was loaded, or None if that code is not certain."""
     if not all(code.is_certain for code in _codes()):
         return None
     return checksums.of_bytes(str([[*code.checksums.values()] for code in _codes()]).encode())

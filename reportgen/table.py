@@ -11,18 +11,8 @@ from typing import TYPE_CHECKING, Protocol, TextIO
 
 import numpy as np
 
-from reportgen._support import formatting
-from reportgen._support.arrays import (
-    Column,
-    Floats,
-    Integers,
-    Labels,
-    Mask,
-    Selection,
-    Values,
-    as_labels,
-    cells,
-)
+from reportgen._support import arrays, formatting
+from reportgen._support.arrays import Column, Floats, Integers, Labels, Mask, Selection, Values
 from reportgen._support.spreadsheet import Sheet, guarded
 from reportgen.errors import ReportError, unknown
 
@@ -85,25 +75,30 @@ class Table:
 
         `compute(rows, columns)` takes positions, and gives those cells as a new matrix.
         """
-        return cls(as_labels(labels), as_labels(names), lambda r, c: compute(r, c).T, label_name)
+        return cls(
+            arrays.as_labels(labels),
+            arrays.as_labels(names),
+            lambda r, c: compute(r, c).T,
+            label_name,
+        )
 
     @classmethod
     def of_matrix(
         cls, labels: Values, names: Values, matrix: Floats, label_name: str = ""
     ) -> "Table":
         """A table of `matrix`, which has a row for each label and a column for each name."""
-        return cls.of_cells(labels, names, partial(cells, matrix), label_name)
+        return cls.of_cells(labels, names, partial(arrays.cells, matrix), label_name)
 
     @classmethod
     def of_columns(
         cls, labels: Values, columns: Mapping[str, Values], label_name: str = ""
     ) -> "Table":
         """A table of `columns`, each of which has a name, and a number or text for each label."""
-        arrays = [np.asarray(values) for values in columns.values()]
+        held = [np.asarray(values) for values in columns.values()]
         return cls(
-            as_labels(labels),
-            as_labels(list(columns)),
-            lambda rows, wanted: [arrays[index][rows] for index in wanted],
+            arrays.as_labels(labels),
+            arrays.as_labels(list(columns)),
+            lambda rows, wanted: [held[index][rows] for index in wanted],
             label_name,
         )
 
@@ -165,7 +160,7 @@ class Table:
         ]
 
     def to_frame(self) -> "pandas.DataFrame":
-        """With values of its own, which the caller may change."""
+        """The table as a DataFrame with values of its own, which the caller may change."""
         import pandas
 
         index = pandas.Index(self.labels, dtype=str, name=self.label_name or None)
@@ -204,7 +199,7 @@ class Table:
 
 
 def _guarded(column: Column) -> Column:
-    return as_labels(list(map(guarded, column))) if column.dtype.kind in "OU" else column
+    return arrays.as_labels(list(map(guarded, column))) if column.dtype.kind in "OU" else column
 
 
 def _shortened(column: Column) -> Column:
@@ -246,6 +241,7 @@ class Result(ABC):
         """How to make each table that the step declares in `results`."""
 
     def table(self, name: str) -> Table:
+        """The table of that name, such as `loadings`."""
         return self.tables()[name]()
 
     def record(self) -> Record:

@@ -9,12 +9,12 @@ from operator import itemgetter
 from pathlib import Path
 
 import pytest
+from kind_examples import example_files
 
 import reportgen
 from reportgen.building.compose import compose
 from reportgen.building.inputs import run_for
 from reportgen.document import Figure, walk
-from reportgen.reference.examples import example_files
 from reportgen.reference.fields import about, options_of
 from reportgen.registry import block_kinds, step_kinds
 from reportgen.results_file.diff import stored

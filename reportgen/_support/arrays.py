@@ -1,7 +1,7 @@
 """Names for the kinds of array that the package passes around."""
 
 from collections.abc import Sequence
-from typing import Any, Literal, TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,12 +14,6 @@ Column: TypeAlias = NDArray[Any]
 Values: TypeAlias = Sequence[object] | Column
 Selection: TypeAlias = slice | Sequence[int] | Integers | Mask
 """Some rows or columns: a slice, their positions, or a mask."""
-Order: TypeAlias = Literal["C", "F"]
-
-
-def order_of(matrix: Column) -> Order:
-    """Whether rows or columns lie together in memory, even in a slice. Keeping to that is quick."""
-    return "F" if matrix.strides[0] < matrix.strides[-1] else "C"
 
 
 def is_everything(positions: Integers, count: int) -> bool:
@@ -28,9 +22,7 @@ def is_everything(positions: Integers, count: int) -> bool:
 
 
 def cells(matrix: Floats, rows: Integers, columns: Integers) -> Floats:
-    """Whole columns are copied several times quicker than cells are picked."""
-    whole = is_everything(rows, len(matrix))
-    return matrix.T[columns].T if whole else matrix[np.ix_(rows, columns)]
+    return np.asarray(matrix[np.ix_(rows, columns)])
 
 
 def as_labels(names: Values) -> Labels:

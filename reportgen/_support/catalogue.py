@@ -90,7 +90,7 @@ def _parsed(entry: str) -> Any:
 
 @cache
 def of(language: str) -> Catalogue:
-    """For a code such as `fr-CA`. A language that has no file gets English."""
+    """The catalogue for a code such as `fr-CA`. A language that has no file gets English."""
     path = shipped("templates") / "languages" / f"{language.partition('-')[0].lower()}.ftl"
     if language != "en" and (path.stem == "en" or not path.exists()):
         return of("en")

@@ -53,19 +53,19 @@ def signed(value: float) -> str:
 
 
 def unbroken(text: str) -> str:
-    """So that no line ends inside `n − 1` or `p < 0.001`."""
+    """Put no-break spaces in `n − 1` or `p < 0.001`, so that no line ends inside them."""
     return re.sub(r"(?<=\b\w) ([−+=<]) ", "\u00a0\\1\u00a0", text)
 
 
 def uncapitalized(text: str) -> str:
-    """For a sentence that goes inside another. An acronym or a person's name keeps its capital."""
+    """Lower the first letter of a sentence that goes inside another, unless it starts a name."""
     first = text.partition(" ")[0]
     is_common = first[1:] == first[1:].lower() and "'" not in first
     return text[:1].lower() + text[1:] if is_common else text
 
 
 def counted(number: int, noun: str, plural: str = "") -> str:
-    """For the terminal, which stays English. A report's plurals are in the catalogue."""
+    """`3 rows`, for the terminal, which stays English. A report's plurals are in the catalogue."""
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
@@ -79,7 +79,7 @@ def brief(name: str) -> str:
     return name if len(name) <= _LONGEST_NAME else f"{name[:36].rstrip()}…{name[-20:].lstrip()}"
 
 
-def cell(value: Any) -> str:
+def cell(value: object) -> str:
     if isinstance(value, bool):
         return "yes" if value else "no"
     if isinstance(value, int | float):
@@ -118,7 +118,7 @@ def column(
 
 
 def _decimals_for(size: float) -> int:
-    """As many as give three significant digits."""
+    """The number of decimals that gives `size` three significant digits."""
     return 2 - math.floor(math.log10(abs(size))) if size and math.isfinite(size) else 0
 
 

@@ -40,7 +40,7 @@ def say(key: str, /, **arguments: object) -> Message:
     return Message.of(catalogue.of("en").words(key, plain), key, plain)
 
 
-def _plain(value: Any) -> Any:
+def _plain(value: object) -> Any:
     if value is None or isinstance(value, Message):
         return value
     if isinstance(value, str):

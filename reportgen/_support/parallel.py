@@ -1,17 +1,12 @@
 """How many cores to use, and where calls run: in threads, or on a cluster that is in use."""
 
-from __future__ import annotations
-
 import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import Executor
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from contextvars import ContextVar
-from typing import TYPE_CHECKING, TypeVar
-
-if TYPE_CHECKING:
-    from concurrent.futures import Executor, Future
+from typing import TypeVar
 
 T = TypeVar("T")
 
@@ -22,7 +17,7 @@ _remote: ContextVar[tuple[Executor, int] | None] = ContextVar("remote", default=
 
 
 def cores() -> int:
-    """Of those that this process may use, which on a cluster are fewer than the machine has."""
+    """How many cores this process may use. On a cluster, that is fewer than the machine has."""
     allowed = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     return min(allowed or 1, _MOST_CORES)
 
@@ -39,8 +34,6 @@ def ahead(calls: Iterable[Callable[[], T]], executor: Executor, width: int) -> I
 
 
 def in_threads(calls: Iterable[Callable[[], T]], threads: int) -> Iterator[T]:
-    from concurrent.futures import ThreadPoolExecutor
-
     with ThreadPoolExecutor(threads) as pool:
         yield from ahead(calls, pool, threads)
 
@@ -62,7 +55,7 @@ def in_order(calls: Sequence[Callable[[], T]]) -> Iterator[T]:
 
 
 def here(calls: Sequence[Callable[[], T]], cells_each: int = 1) -> Iterator[T]:
-    """In this process's threads, for calls that share more data than is worth sending.
+    """Run calls in this process's threads, if they share more data than is worth sending.
 
     Calls that each need room for many cells get fewer threads.
     """

@@ -83,7 +83,7 @@ def unload_outdated(codes: Iterable[Code]) -> None:
 
 
 def unload(code: Code) -> None:
-    """For a plugin that is given up. The next one may have other modules of the same names."""
+    """Forget a plugin's modules, since the next plugin may have others of the same names."""
     _unload([file for file in code.checksums if file not in _callers])
 
 

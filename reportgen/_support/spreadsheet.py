@@ -33,5 +33,5 @@ class Sheet:
 
     @property
     def sheet(self) -> Self:
-        """As a `Table` has, so that a node's data can be asked alike."""
+        """The sheet itself. `Table` has this property too, so a node's `data` may be either."""
         return self

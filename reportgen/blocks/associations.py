@@ -4,7 +4,8 @@ from typing import Annotated
 from pydantic import Field
 
 from reportgen._support.messages import listed, say, sentences
-from reportgen.blocks.base import Axes, Captioned, part_shown
+from reportgen.blocks.base import Axes, Captioned
+from reportgen.blocks.parts import part_shown
 from reportgen.document import Prose, Shown
 from reportgen.hints import Associations
 from reportgen.kinds import Context

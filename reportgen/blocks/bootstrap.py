@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from functools import partial
 
 from reportgen._support.messages import listed, say, sentences
-from reportgen.blocks.base import Axes, Captioned, extremes, part_shown
+from reportgen.blocks.base import Axes, Captioned
+from reportgen.blocks.parts import extremes, part_shown
 from reportgen.document import Prose, Shown
 from reportgen.errors import ReportError
 from reportgen.hints import Floats, Stability

@@ -6,7 +6,8 @@ from pydantic import Field, model_validator
 
 from reportgen._support.formatting import cell
 from reportgen._support.messages import listed, say, sentences, series
-from reportgen.blocks.base import Captioned, Palette, part_shown
+from reportgen.blocks.base import Captioned, Palette
+from reportgen.blocks.parts import part_shown
 from reportgen.document import Shown
 from reportgen.errors import ReportError, located
 from reportgen.hints import Colouring, Dataset, Floats, Integers, Mask, Positions, Table
@@ -282,7 +283,7 @@ def _numbers(table: Table, name: str, option: str) -> Floats:
 
 
 def _positions(table: Table, name: str | None, option: str) -> Positions:
-    """Of a column or, with no name, of the rows' labels."""
+    """Where the rows lie along one side of a chart: by the column `name`, or else by label."""
     from reportgen.results.positions import Positions
 
     with located(option=option):
@@ -293,7 +294,7 @@ def _positions(table: Table, name: str | None, option: str) -> Positions:
 
 
 def _measured(table: Table, name: str, option: str) -> Positions:
-    """For a side of a chart that needs numbers or times."""
+    """As `_positions`, for a side of a chart that needs numbers or times."""
     found = _positions(table, name, option)
     if found.ambiguous:
         raise ReportError(say("chart-ambiguous-dates", name=name), option=option)

@@ -2,15 +2,8 @@ from functools import partial
 from typing import Literal
 
 from reportgen._support.messages import listed, say, sentences
-from reportgen.blocks.base import (
-    Captioned,
-    Palette,
-    Plane,
-    annotation,
-    extremes,
-    part_shown,
-    warn_of_ties,
-)
+from reportgen.blocks.base import Captioned, Palette, Plane
+from reportgen.blocks.parts import annotation, extremes, part_shown, warn_of_ties
 from reportgen.document import Shown
 from reportgen.errors import ReportError, located
 from reportgen.hints import Analysis, Arrows, Integers

@@ -7,7 +7,8 @@ from typing import Annotated
 from pydantic import Field
 
 from reportgen._support.messages import listed, say, sentences
-from reportgen.blocks.base import Captioned, Palette, extremes, heat_map, part_shown
+from reportgen.blocks.base import Captioned, Palette
+from reportgen.blocks.parts import extremes, heat_map, part_shown
 from reportgen.document import Prose, Shown
 from reportgen.hints import Clustered
 from reportgen.kinds import Block, Context

@@ -6,15 +6,8 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from reportgen._support.messages import listed, say, sentences
-from reportgen.blocks.base import (
-    Axes,
-    Captioned,
-    along_variables,
-    extremes,
-    heat_map,
-    part_shown,
-    warn_of_ties,
-)
+from reportgen.blocks.base import Axes, Captioned
+from reportgen.blocks.parts import along_variables, extremes, heat_map, part_shown, warn_of_ties
 from reportgen.document import Figure, Shown
 from reportgen.hints import Analysis, Floats, Integers, Table
 from reportgen.kinds import Context

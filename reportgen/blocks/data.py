@@ -4,15 +4,8 @@ from functools import partial
 from typing import ClassVar, Literal
 
 from reportgen._support.messages import listed, say, sentences
-from reportgen.blocks.base import (
-    Captioned,
-    Palette,
-    along_variables,
-    colouring,
-    extremes,
-    heat_map,
-    part_shown,
-)
+from reportgen.blocks.base import Captioned, Palette
+from reportgen.blocks.parts import along_variables, colouring, extremes, heat_map, part_shown
 from reportgen.document import Shown
 from reportgen.errors import ReportError, located
 from reportgen.hints import Dataset, Floats, Integers, Labels
@@ -114,10 +107,8 @@ class Boxplot(OfVariables):
         label = self.label or (say("boxplot-standardized") if self.standardize else say("value"))
         names = data.variables.tolist()
         draw = partial(bars.boxes, names=names, summaries=boxes, cloud=cloud, title=label)
-        caption, note = (
-            say("boxplot-caption", colour=self.color),
-            sentences(note, self.points and sampled),
-        )
+        caption = say("boxplot-caption", colour=self.color)
+        note = sentences(note, self.points and sampled)
         alt = say("boxplot-alt", count=len(names), low=boxes[:, 2].min(), high=boxes[:, 2].max())
         height = max(40 + len(names) * (36 if len(names) < 7 else 20), 100)
         table = Table.of_matrix(names, list(summaries[0]), boxes)
@@ -166,10 +157,8 @@ class Pairs(OfVariables):
             colouring=colours,
         )
         side = min(110 + 62 * count, 400 if self.color else 450)
-        caption, note = (
-            say("pairs-caption", colour=self.color),
-            sentences(say("pairs-note"), note, sampled),
-        )
+        caption = say("pairs-caption", colour=self.color)
+        note = sentences(say("pairs-note"), note, sampled)
         alt = sentences(say("pairs-alt", count=count), _strongest(data.variables, correlations))
         table = Table.of_matrix(data.variables, data.variables, correlations)
         width = side + (80 if self.color else 0)

@@ -28,10 +28,8 @@ class Callout(Block[None]):
     """A few words above the content."""
 
     def show(self, source: None, context: Context) -> Shown:
-        content, title = (
-            context.compose(self.content),
-            self.title or say("callout-title", type=self.type),
-        )
+        content = context.compose(self.content)
+        title = self.title or say("callout-title", type=self.type)
         return Group("callout", content, title, details=(("type", self.type),))
 
 

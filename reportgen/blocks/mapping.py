@@ -1,12 +1,13 @@
 """What any map of individuals can show: colours, sizes, names, groups and projected rows."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 from pydantic import BeforeValidator, Field
 
 from reportgen._support.formatting import significant
 from reportgen._support.messages import listed, say, sentences
-from reportgen.blocks.base import Captioned, Palette, annotation, colouring
+from reportgen.blocks.base import Captioned, Palette
+from reportgen.blocks.parts import annotation, colouring
 from reportgen.errors import ReportError, located
 from reportgen.hints import Analysis, Colouring, Floats, Integers, Map, Points, Samples
 from reportgen.kinds import Context
@@ -18,7 +19,7 @@ _MOST_GROUPS = 40
 _FEW_FOR_AN_ELLIPSE = 8
 
 
-def _label_count(value: Any) -> Any:
+def _label_count(value: object) -> object:
     switch = {"true": MOST_LABELS, "yes": MOST_LABELS, "false": 0, "no": 0}
     return switch.get(value.lower(), value) if isinstance(value, str) else value
 

@@ -8,8 +8,9 @@ from typing import Annotated
 from pydantic import Field
 
 from reportgen._support.messages import listed, say, sentences
-from reportgen.blocks.base import Axes, Plane, part_shown, warn_of_ties
+from reportgen.blocks.base import Axes, Plane
 from reportgen.blocks.mapping import MapOfIndividuals, measure_title
+from reportgen.blocks.parts import part_shown, warn_of_ties
 from reportgen.document import Figure, Shown
 from reportgen.hints import Analysis, Arrows
 from reportgen.kinds import Context

@@ -7,14 +7,8 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from reportgen._support.messages import listed, say, sentences
-from reportgen.blocks.base import (
-    Captioned,
-    Numbered,
-    Palette,
-    along_variables,
-    colouring,
-    part_shown,
-)
+from reportgen.blocks.base import Captioned, Numbered, Palette
+from reportgen.blocks.parts import along_variables, colouring, part_shown
 from reportgen.document import Node, Prose, Shown
 from reportgen.errors import located
 from reportgen.hints import Colouring, Outliers
@@ -192,10 +186,8 @@ class OutlierContributions(Captioned[Outliers]):
             note = part_shown(bars, len(names), "leading-variables")
         else:
             x = Positions.of(names)
-            lines, title = (
-                [curves.Curve("", x.values, line) for line in signed],
-                say("share-percent"),
-            )
+            lines = [curves.Curve("", x.values, line) for line in signed]
+            title = say("share-percent")
             panels = [
                 curves.CurvePanel([line], title, each.heading)
                 for each, line in zip(rankings, lines, strict=True)

@@ -9,7 +9,8 @@ from pydantic import Field
 
 from reportgen._support.formatting import counted
 from reportgen._support.messages import listed, say, sentences
-from reportgen.blocks.base import Axes, Captioned, part_shown, table_node
+from reportgen.blocks.base import Axes, Captioned, table_node
+from reportgen.blocks.parts import part_shown
 from reportgen.document import Figure, Shown
 from reportgen.errors import ReportError
 from reportgen.hints import CurvePanel, PowerRun

@@ -4,7 +4,8 @@ from typing import Annotated
 from pydantic import Field
 
 from reportgen._support.messages import say, sentences
-from reportgen.blocks.base import Captioned, extremes, heat_map, part_shown
+from reportgen.blocks.base import Captioned
+from reportgen.blocks.parts import extremes, heat_map, part_shown
 from reportgen.document import Shown
 from reportgen.hints import Floats, Integers, Rotation
 from reportgen.kinds import Context

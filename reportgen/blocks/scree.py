@@ -56,11 +56,8 @@ class Scree(Captioned[Analysis]):
         bars = say("scree-alt", count=len(percent), leading=leading, percent=percent.sum())
         draw = partial(scree.scree, percent=percent, labelled=self.labels, rules=rules)
         alt_of_rules = (say("scree-alt-rule", answer=rule.name) for rule in rules)
-        caption, alt, data = (
-            say("scree-caption"),
-            sentences(bars, *alt_of_rules),
-            source.table("variance"),
-        )
+        caption, data = say("scree-caption"), source.table("variance")
+        alt = sentences(bars, *alt_of_rules)
         height, width = 210 if rules else 190, max(260, 120 + 32 * len(percent)) + 100 * bool(rules)
         return self.figure(draw, caption, alt, height=height, width=width, note=note, data=data)
 

@@ -7,7 +7,8 @@ from pydantic import Field
 from reportgen import document
 from reportgen._support import formatting
 from reportgen._support.messages import sentences
-from reportgen.blocks.base import Numbered, part_shown
+from reportgen.blocks.base import Numbered
+from reportgen.blocks.parts import part_shown
 from reportgen.document import Shown
 from reportgen.errors import ReportError, located, unknown
 from reportgen.hints import Labels, Table

@@ -57,7 +57,7 @@ def _links(folder: Path, outcome: Outcome) -> list[Path]:
 
 
 def remove_if_outdated(folder: Path, outcome: Outcome) -> Outcome:
-    """For a build that writes no index: an earlier one must not go on telling of another outcome.
+    """Remove an earlier index.html that tells of another outcome, in a build that writes none.
 
     It is removed, and not corrected, since builds side by side would undo each other's corrections.
     Gives the outcome, with a note of any removal.

@@ -21,7 +21,7 @@ Params = Mapping[str, object] | None
 SPEC_SUFFIXES = (".yaml", ".yml", ".json")
 
 
-def is_spec(given: Any, data: object = None) -> bool:
+def is_spec(given: object, data: object = None) -> bool:
     """A mapping, a file named as YAML or JSON, or any file that comes with data of its own."""
     if isinstance(given, str | PathLike):
         return data is not None or Path(given).suffix.lower() in SPEC_SUFFIXES
@@ -37,7 +37,7 @@ def plan_for(spec: Any, data: object, params: Params, level: KeepLevel | None = 
 
 
 def run_for(
-    spec: Any, data: object, params: Params, report: bool = True, session: Session | None = None
+    spec: object, data: object, params: Params, report: bool = True, session: Session | None = None
 ) -> Run:
     """Bare data get the automatic spec. Its blocks need the PCA, so ask for them only to show."""
     from reportgen.engine.run import Run

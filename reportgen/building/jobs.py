@@ -95,7 +95,7 @@ class Outcome:
         return not self.problems and not self.failed_checks
 
     def fails(self, strict: bool) -> bool:
-        """With `strict`, a warning is enough."""
+        """Whether the build counts as failed. With `strict`, a warning is enough."""
         return not self.passed or (strict and bool(self.warnings))
 
 

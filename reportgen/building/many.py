@@ -32,7 +32,7 @@ Each = tuple[str, Sequence[Any] | None]
 
 
 def specs_in(given: object) -> list[Path]:
-    """Those of a folder, but for lists of blocks and names that start with `_` or `.`."""
+    """The specs in a folder, except lists of blocks and names that start with `_` or `.`."""
     files = sorted(given.glob("[!_.]*")) if isinstance(given, Path) else []
     return [path for path in files if path.suffix.lower() in (".yaml", ".yml") and _whole(path)]
 
@@ -46,9 +46,9 @@ def _whole(path: Path) -> bool:
 
 
 def jobs_for(
-    specs: Sequence[Any],
+    specs: Sequence[object],
     data: object,
-    params: Mapping[str, Any],
+    params: Mapping[str, object],
     each: Each | None,
     session: Session,
 ) -> list[Job | Outcome]:
@@ -124,7 +124,9 @@ def _failure(job: Job, error: Exception) -> Outcome:
     return Outcome(job.name, request.label(job), inputs=list(known), problems=problems)
 
 
-def _variants(job: Job, name: str, values: Sequence[Any] | None, session: Session) -> Iterator[Job]:
+def _variants(
+    job: Job, name: str, values: Sequence[object] | None, session: Session
+) -> Iterator[Job]:
     if (plan := request.plan_of(job)) is None:
         raise ReportError("--each needs a spec. Write one with `reportgen init DATA`.")
     is_parameter = name in plan.params.plain()

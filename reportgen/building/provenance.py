@@ -77,7 +77,7 @@ def _table(first: str, second: str, rows: Iterable[Row]) -> list[Node]:
 
 
 def _name(path: Path, home: Path | None) -> str:
-    """From the spec's folder if it lies there, and else the last part: no path names a user."""
+    """The path from the spec's folder, or else the file's name, so that no user is named."""
     full, base = Path(os.path.abspath(path)), os.path.abspath(home or "")  # noqa: PTH100
     inside = home is not None and full.is_relative_to(base)
     return legible(full.relative_to(base).as_posix() if inside else full.name)

@@ -60,8 +60,8 @@ def for_edition(edition: Document, spec: Path | None, inputs: Iterable[str]) -> 
     return Stamp(edition.edition or "report", _source_of(spec), checksum(described.encode()))
 
 
-def _described(value: Any) -> Any:
-    """Without lines, paths and a node's `data`, which vary with the folder and the cache."""
+def _described(value: object) -> Any:
+    """`value` without lines, paths and a node's `data`, which vary with the folder and cache."""
     if isinstance(value, Options):
         return dict(value)
     if is_dataclass(value):

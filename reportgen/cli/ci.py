@@ -61,7 +61,7 @@ def _case(
 
 
 def _tell_apart(suite: ElementTree.Element) -> None:
-    """Of the cases with one name, GitLab keeps only the first."""
+    """Give each test case a name of its own, since GitLab keeps only the first of each name."""
     taken: set[str] = set()
     for case in suite:
         name = _NOT_XML.sub("\ufffd", case.attrib["name"])

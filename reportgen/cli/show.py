@@ -1,7 +1,7 @@
 import shutil
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
@@ -9,9 +9,7 @@ from reportgen import api
 from reportgen._support import formatting, progress
 from reportgen.cli import common, plugins
 from reportgen.engine import remote
-
-if TYPE_CHECKING:
-    from reportgen.table import Table
+from reportgen.hints import Table
 
 _MOST_ROWS = 40
 
@@ -37,7 +35,7 @@ def show(
             _print(results, table, csv)
 
 
-def _print(results: api.Results, table: "Table | None", csv: bool) -> None:
+def _print(results: api.Results, table: Table | None, csv: bool) -> None:
     if table is None:
         width = max(map(len, results), default=0)
         for result, about in results.descriptions.items():
@@ -48,7 +46,7 @@ def _print(results: api.Results, table: "Table | None", csv: bool) -> None:
         typer.echo(_preview(table))
 
 
-def _preview(table: "Table") -> str:
+def _preview(table: Table) -> str:
     """As much of a table as suits a terminal."""
     room = shutil.get_terminal_size().columns if sys.stdout.isatty() else 160
     part = table.take(slice(_MOST_ROWS), slice(room // 3))

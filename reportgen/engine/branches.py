@@ -1,14 +1,12 @@
 """What an item may draw on besides its input: its own branch first, and then the main line."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, cast
+from typing import cast
 
 from reportgen.errors import ReportError, listing
+from reportgen.hints import Dataset
 from reportgen.kinds import Annotating, AnyStep
 from reportgen.spec.plan import Item, Plan
-
-if TYPE_CHECKING:
-    from reportgen.dataset import Dataset
 
 
 def latest(plan: Plan, start: int | None, gives: str, visible: int) -> int | None:
@@ -23,10 +21,10 @@ def holder(
     start: int | None,
     visible: int,
     column: str,
-    data: "Dataset",
+    data: Dataset,
     declare: Callable[[Item[AnyStep]], object],
     result: Callable[[int], object],
-) -> "Dataset":
+) -> Dataset:
     """See `Context.holder`. `declare` and `result` give a step's options and its result."""
     from reportgen.results.clusters import found_in
 

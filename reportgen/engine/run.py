@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cache, partial
 from itertools import count
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
 from reportgen._support import progress
 from reportgen.document import Figure, Node, walk
@@ -19,15 +19,12 @@ from reportgen.engine.run_cache import RunCache
 from reportgen.engine.session import Remarks, Session
 from reportgen.engine.sources import named_paths, within
 from reportgen.errors import Location, Notice, Problems, ReportError
+from reportgen.hints import Dataset, HasTables, Table
 from reportgen.kinds import AnyBlock, Block, Blocks, Kind
 from reportgen.options import Options
 from reportgen.prose.expressions import Expression
 from reportgen.prose.values import Names, TableView
 from reportgen.spec.plan import Item, Plan
-
-if TYPE_CHECKING:
-    from reportgen.dataset import Dataset
-    from reportgen.table import HasTables, Table
 
 T = TypeVar("T")
 D = TypeVar("D", bound=Options)
@@ -169,10 +166,8 @@ class Run:
         declared = self.declare(item)
         subject, places = (item.source, declared), list(within(declared, Location))
         key = self.cache.key(item.visible, "block", subject)
-        if (
-            may_recall
-            and (kept := self.cache.recall(key, places, call=self._recaller(item))) is not MISS
-        ):
+        kept = self.cache.recall(key, places, call=self._recaller(item)) if may_recall else MISS
+        if kept is not MISS:
             return kept  # type: ignore[no-any-return]
         context = ItemContext(self, item, subject)
         nodes = declared.show(context.source(), context)
@@ -198,7 +193,7 @@ class Run:
         return stand_in
 
     def notices(self, of_blocks: bool = False) -> list[Notice]:
-        """Those of the steps that have run, in the order of the spec."""
+        """The notes and warnings of the steps that have run, in the order of the spec."""
         items: list[Item[Kind]] = [step.item for step in self.plan.steps]
         items += [item for item in self.remarks if of_blocks and issubclass(item.model, Block)]
         # Several steps may have the same thing to say, which the reader needs only once.

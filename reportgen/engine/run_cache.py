@@ -34,7 +34,7 @@ _BYTES_KEPT_PER_SECOND = 50_000_000
 class _NodeEncoder(Encoder):
     """Keeps what pages show, in a form that is read back without numpy."""
 
-    def encode(self, value: Any) -> Any:
+    def encode(self, value: object) -> Any:
         if isinstance(value, Figure | TableNode):
             value = replace(value, data=value.data.sheet if value.data else None)
         if isinstance(value, partial):

@@ -3,14 +3,11 @@
 from collections.abc import Callable
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
 
 from reportgen._support.memoize import memoizing_with
 from reportgen.engine.cache.store import Cache
 from reportgen.engine.sources import Sources
-
-if TYPE_CHECKING:
-    from reportgen.table import HasTables
+from reportgen.hints import HasTables
 
 
 @dataclass(frozen=True)
@@ -27,7 +24,7 @@ class Session:
 
     cache: Cache = field(default_factory=Cache)
     sources: Sources = field(default_factory=Sources)
-    shared: dict[str, tuple["HasTables", Remarks]] = field(default_factory=dict)
+    shared: dict[str, tuple[HasTables, Remarks]] = field(default_factory=dict)
     on_work: Callable[[], None] = lambda: None
     reads_ahead: bool = False
 

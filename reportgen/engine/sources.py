@@ -54,7 +54,7 @@ def named_paths(options: Options) -> Iterator[Path]:
 
 
 def _in_folder(folder: Path) -> Iterator[Path]:
-    """Without reports and the cache, which a build may well write among its data."""
+    """A data folder's files, except reports and the cache, which a build may write there."""
     visited = {cache_folder().resolve()}
     for parent, folders, names in os.walk(folder, followlinks=True):
         real = Path(parent).resolve()

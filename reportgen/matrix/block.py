@@ -34,6 +34,8 @@ class Gaps:
 
 
 class RowBlock(ABC):
+    """Some rows of a dataset, dense or sparse. A function given to `Dataset.apply` gets these."""
+
     @property
     @abstractmethod
     def shape(self) -> tuple[int, int]: ...
@@ -53,7 +55,8 @@ class RowBlock(ABC):
     def columns(self, kept: Integers) -> "RowBlock": ...
 
     @abstractmethod
-    def scale_rows(self, factors: Floats) -> "RowBlock": ...
+    def scale_rows(self, factors: Floats) -> "RowBlock":
+        """Each row times its own factor."""
 
     @abstractmethod
     def standardize(self, center: Floats, scale: Floats) -> "RowBlock":
@@ -61,7 +64,7 @@ class RowBlock(ABC):
 
     @abstractmethod
     def elementwise(self, function: Callable[[Floats], Floats]) -> "RowBlock":
-        """A sparse block stays sparse if `function` takes 0 to 0."""
+        """`function` of every value. A sparse block stays sparse if that takes 0 to 0."""
 
     @abstractmethod
     def times(self, right: Floats) -> Floats: ...
@@ -76,7 +79,8 @@ class RowBlock(ABC):
     def moments(self, weights: Floats | None = None) -> Moments: ...
 
     @abstractmethod
-    def row_sums(self) -> Floats: ...
+    def row_sums(self) -> Floats:
+        """The total of each row."""
 
     @abstractmethod
     def minimum(self) -> float:
@@ -161,10 +165,8 @@ class DenseBlock(RowBlock):
         pivot = np.fmax(minimum, np.fmin(maximum, 0))
         deviations = self.values - pivot
         excess, weight = weights @ deviations, np.full(width, float(weights.sum()))
-        missing, gaps = (
-            np.zeros(width, int),
-            np.isnan(deviations) if np.isnan(excess).any() else None,
-        )
+        missing = np.zeros(width, int)
+        gaps = np.isnan(deviations) if np.isnan(excess).any() else None
         if gaps is not None:
             deviations[gaps] = 0
             missing, excess, weight = gaps.sum(axis=0), weights @ deviations, weights @ ~gaps

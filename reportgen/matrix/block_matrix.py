@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from reportgen._support import parallel, progress
-from reportgen._support.arrays import Column, Floats, Integers, Mask, is_everything, order_of
+from reportgen._support.arrays import Column, Floats, Integers, Mask, is_everything
 from reportgen.matrix.block import RowBlock, require_room
 from reportgen.matrix.moments import Moments
 from reportgen.matrix.sparse import SparseBlock, as_block
@@ -90,7 +90,7 @@ class BlockMatrix:
         stacked = None
         for span, rows in zip(self._spans(), self.map(function, *per_row), strict=True):
             if stacked is None:
-                stacked = np.empty((self.shape[0], *rows.shape[1:]), rows.dtype, order_of(rows))
+                stacked = np.empty((self.shape[0], *rows.shape[1:]), rows.dtype)
             stacked[span] = rows
         return np.empty((0, self.width)) if stacked is None else stacked
 
@@ -197,7 +197,7 @@ def _call(function: Callable[..., T], load: Callable[[], RowBlock], *arguments: 
 
 
 def _sparse_part(stored: Any, start: int, stop: int) -> Part:
-    """From views of the arrays: slicing the matrix itself would copy them."""
+    """Some rows, as views of the arrays. Slicing the matrix itself would copy them."""
     pointers = stored.indptr[start : stop + 1]
     span = slice(pointers[0], pointers[-1])
     arrays = (stored.data[span], stored.indices[span], pointers - pointers[0])

@@ -37,7 +37,7 @@ class Replicates:
 
 
 def affordable_resamples(rows: int, columns: int) -> int:
-    """From 1,000 down to 200, by the size of the table alone."""
+    """How many resamples to draw: from 1,000 down to 200, by the size of the table alone."""
     work = rows * columns + 20 * min(rows, columns) ** 2
     return 1000 if work <= 5_000 else 500 if work <= 20_000 else 200
 

@@ -47,7 +47,7 @@ def _pieces(count: int, width: int) -> list[slice]:
 
 
 def _first_least(costs: Floats) -> Integers:
-    """In each row. Answers on a scale tie often, and rounding must not be what decides."""
+    """The position of each row's least cost. Costs that differ only by rounding are tied."""
     least = np.minimum.reduce(costs, axis=1, keepdims=True)
     return np.asarray((costs <= least + 1e-9 * abs(least)).argmax(axis=1))
 

@@ -115,7 +115,7 @@ class RowLayout:
         return _most_persistent(counts, energies, variables.shape[1], lenders)
 
     def variances(self, scores: Floats, variables: Floats) -> Floats:
-        """Of each wave, for each score and then each variable, as if none had a steady drift.
+        """Each wave's variance, for each score and then each variable, with any drift removed.
 
         Those of the means are as great as the subjects' differences make them.
         """

@@ -7,13 +7,8 @@ import numpy as np
 
 from reportgen._support.arrays import Floats, Integers
 from reportgen.matrix.moments import ratio
-from reportgen.numerics.dependence import (
-    FEWEST_SUBJECTS,
-    RowLayout,
-    basis,
-    unrelated_columns,
-    without,
-)
+from reportgen.numerics import dependence
+from reportgen.numerics.dependence import FEWEST_SUBJECTS, RowLayout
 
 # With less of its variance within subjects, an annotation describes them, as age does.
 _LEAST_WITHIN = 0.2
@@ -46,13 +41,13 @@ def against_units(
 
     `design` holds the annotation's numbers, or its `contrasts`.
     """
-    design = basis(design - design.mean(axis=0))
+    design = dependence.basis(design - design.mean(axis=0))
     within = layout.within(design)
     if np.square(within).sum() < _LEAST_WITHIN * design.shape[1]:
         return _between_subjects(layout, design, scores)
     varying = int((layout.sums(np.square(within)).sum(axis=1) > 1e-16).sum())
     if varying >= FEWEST_SUBJECTS:
-        return _within_subjects(layout, basis(within), scores, varying)
+        return _within_subjects(layout, dependence.basis(within), scores, varying)
     return against_waves(layout, within, scores, variables)
 
 
@@ -65,7 +60,7 @@ def _f_tail(statistic: Floats, above: Floats | float, below: Floats | float) -> 
 def _between_subjects(layout: RowLayout, design: Floats, scores: Floats) -> TestResult:
     """The usual F test, with each subject's means as its only row."""
     design, means = (each - each.mean(axis=0) for each in map(layout.means, (design, scores)))
-    design = basis(design)
+    design = dependence.basis(design)
     count, left = design.shape[1], len(design) - 1 - design.shape[1]
     explained, total = np.square(design.T @ means).sum(axis=0), np.square(means).sum(axis=0)
     statistic = ratio(explained * left, (total - explained) * count, np.inf)
@@ -100,12 +95,12 @@ def against_waves(
     A PCA seeks out slow swings, so even unrelated series have an axis that looks like a trend.
     The annotation must therefore explain the `variables` too, which were not chosen in that way.
     """
-    design, axes = basis(design - design.mean(axis=0)), scores.shape[1]
+    design, axes = dependence.basis(design - design.mean(axis=0)), scores.shape[1]
     spectra, waves = layout.spectra(scores, variables, design), layout.waves(design)
     # Waves count by the inverse of their usual variance, as in generalised least squares.
     usual = np.median(ratio(spectra, spectra[0], 1)[:, axes:], axis=1)
     weights = usual[layout.bands, None] ** -0.5
-    whitened = basis(weights * waves)
+    whitened = dependence.basis(weights * waves)
     explained = (weights * whitened).T @ layout.waves(np.hstack([scores, variables]))
     leverage, relative = layout.by_band(np.square(whitened).sum(axis=1)), spectra / usual[:, None]
     expected = leverage @ relative
@@ -114,7 +109,7 @@ def against_waves(
     left = np.count_nonzero(layout.places) - design.shape[1]
     p_values = _f_tail(excess[:axes], freedom[:axes], left)
     if layout.serial:
-        columns = unrelated_columns(layout.steps(without(variables, design)))
+        columns = dependence.unrelated_columns(layout.steps(dependence.without(variables, design)))
         overall = _f_tail(excess[axes:].mean(), columns * freedom[axes:].mean(), columns * left)
         p_values = np.maximum(p_values, overall)
     chance = layout.by_band(np.square(waves).sum(axis=1)) @ spectra[:, :axes] / design.shape[1]

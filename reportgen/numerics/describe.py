@@ -17,10 +17,6 @@ LEAST_FOR_AN_ELLIPSE = 3
 
 def ranked(scores: Floats, most: int | None = None) -> Integers:
     """Positions from the greatest score down. Ties go to the earlier one, and gaps come last."""
-    if most is not None and len(scores) > 20 * most:
-        least = -np.partition(-scores, most - 1)[most - 1]
-        contenders = np.flatnonzero(~(scores < least))
-        return contenders[ranked(scores[contenders])[:most]]
     return np.argsort(-scores, kind="stable")[:most]
 
 
@@ -105,7 +101,7 @@ def densities(values: Floats, groups: Integers, count: int, points: int = 48) ->
 
 
 def squared_radius(count: int, kind: Coverage, level: float) -> float:
-    """In Mahalanobis units. The usual chi-square would cover far too little in a small group."""
+    """An ellipse's size in Mahalanobis units. Chi-square covers too little of a small group."""
     # The F distribution with 2 and m − 2 degrees of freedom has a closed form.
     quantile = (count - 2) / 2 * np.expm1(-2 / (count - 2) * np.log1p(-level))
     of_mean = 2 * (count - 1) / (count * (count - 2)) * float(quantile)

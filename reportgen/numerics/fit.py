@@ -57,7 +57,7 @@ class Decomposition:
 
     @property
     def weighted_coordinates(self) -> Floats:
-        """Those of the columns of Z, whose squares add up to each eigenvalue."""
+        """The coordinates of the columns of Z, whose squares add up to each eigenvalue."""
         return np.asarray(self.loadings * np.sqrt(self.eigenvalues))
 
     @cached_property
@@ -168,7 +168,7 @@ def _weighted(
 
 def signs(loadings: Floats, rule: Sign) -> Floats:
     """The factor, 1 or −1, that makes each column follow the rule."""
-    sizes = np.abs(loadings, order="F")
+    sizes = np.abs(loadings)
     first_largest = np.argmax(sizes >= sizes.max(axis=0) * (1 - 1e-8), axis=0)
     leading = loadings[first_largest, np.arange(loadings.shape[1])]
     if rule == "sum":
@@ -185,9 +185,7 @@ def project(z: BlockMatrix, loadings: Floats) -> tuple[Floats, Floats]:
 
 
 def _projected(block: RowBlock, loadings: Floats) -> Floats:
-    projected = np.empty((block.shape[0], loadings.shape[1] + 1), order="F")
-    projected[:, :-1], projected[:, -1] = block.times(loadings), block.row_squares()
-    return projected
+    return np.column_stack([block.times(loadings), block.row_squares()])
 
 
 def decompose(

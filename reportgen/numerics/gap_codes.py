@@ -153,7 +153,7 @@ def _codes_of_column(tally: Tally, ends: Counter[float]) -> Iterator[tuple[float
 
 
 def _verdict(codes: list[float], repeats: int, nearest: float, others: Tally) -> Verdict:
-    """Of the `codes` at one end of a column, listed from the inside out.
+    """Judge the `codes` at one end of a column, which are listed from the inside out.
 
     `nearest` and `others` are the first code and the rest of the column, which have been negated if
     need be, so that the codes lie above.

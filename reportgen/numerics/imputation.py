@@ -77,7 +77,7 @@ def fit(matrix: BlockMatrix, moments: Moments, count: int) -> tuple[GapPredictor
     unit = first.scale + 1e-5 * np.abs(first.center)
 
     def packed(model: GapPredictor, turn: Floats) -> Floats:
-        """As one vector without units."""
+        """A model's numbers as one vector without units."""
         center, scale = (model.center - first.center) / unit, (model.scale - first.scale) / unit
         return np.concatenate([center, scale, (model.axes @ turn).ravel()])
 

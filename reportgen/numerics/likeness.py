@@ -96,7 +96,7 @@ def _fit_of_drift(stretches: RowLayout, factor: Floats) -> float:
 
 
 def _gain(runs: RowLayout, left: Floats) -> float:
-    """In log-likelihood, where these shares of the factors' variance are `left`."""
+    """The gain in log-likelihood, if these shares of the factors' variance are `left`."""
     return float(-np.count_nonzero(runs.places) * np.log(np.maximum(left, 1e-12)).sum() / 2)
 
 
@@ -108,7 +108,7 @@ def _factors(stretches: RowLayout, scores: Floats) -> Floats:
 
 
 def _unsorted_factors(stretches: RowLayout, scores: Floats) -> Floats:
-    """Without those that rise or fall nearly all the way through each stretch."""
+    """The factors, except those that rise or fall nearly all the way through each stretch."""
     factors = _factors(stretches, scores)
     ranks = stretches.within(factors.argsort(axis=0).argsort(axis=0).astype(float))
     along = stretches.trend / stretches.sizes[stretches.subjects, None]

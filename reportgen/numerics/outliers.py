@@ -70,7 +70,7 @@ class Subspace:
 
 
 def t2_limit(n: int, k: int, level: float, *, new: bool) -> float:
-    """For a fitted row or a `new` one, where `k` axes were fitted to `n` rows."""
+    """The limit of T² for a fitted row or a `new` one, where `k` axes were fitted to `n` rows."""
     if new:
         return float(k * (n**2 - 1) / (n * (n - k)) * special.fdtri(k, n - k, level))
     return float((n - 1) ** 2 / n * special.betaincinv(k / 2, (n - k - 1) / 2, level))
@@ -118,7 +118,7 @@ def q_limit(q: Floats, level: float) -> float:
 
 
 def without_gross(q: Floats) -> Floats:
-    """One gross value would make Box's distribution so skewed that its limit fell below all."""
+    """`q` without gross values. Even one would skew Box's limit until it fell below all others."""
     roots = np.cbrt(q)
     distances = roots - np.median(roots)
     spread = 1.4826 * np.median(np.abs(distances))

@@ -46,7 +46,7 @@ def noise_edge(variances: Floats, rows: float, level: float = 0.99) -> float:
 
 
 def affordable_shuffles(rows: int, columns: int, effort: float = 1) -> int:
-    """From 199 down to none, by the size of the table alone, so that any machine agrees."""
+    """How many shuffles to make: up to 199, by the table's size alone, so that machines agree."""
     cells, side = rows * columns, min(rows, columns)
     work = (15 * cells + 0.03 * cells * side + 0.1 * side**3) / (1e9 * effort)
     if cells > 5_000_000:

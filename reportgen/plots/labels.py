@@ -4,22 +4,17 @@ adjustText and textalloc iterate towards a layout and accept overlaps where they
 a label takes the best free place or is left out, and the figure says how many were.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 from reportgen._support.arrays import Floats
 from reportgen._support.messages import say
 from reportgen.plots import names, page, style
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
-
-    from reportgen.plots.points import Points
+from reportgen.plots.hints import Axes
+from reportgen.plots.points import Points
 
 _HALF_HEIGHT = 4.6
 _DISTANCES = np.repeat([4.5, 9.0, 15.0, 23.0, 33.0, 46.0, 62.0], 16)
@@ -42,7 +37,7 @@ class Label:
     """Set on a pale ground, to be read among many points."""
 
 
-def of_points(cloud: Points, rows: Iterable[int], colour: Any = style.INK) -> list[Label]:
+def of_points(cloud: Points, rows: Iterable[int], colour: object = style.INK) -> list[Label]:
     known = cloud.names
     return [
         Label(known[row], cloud.x[row], cloud.y[row], colour) for row in rows if known is not None

@@ -34,7 +34,7 @@ class Ramp:
     high: float
     colour_map: Any
 
-    def __call__(self, values: Any) -> Any:
+    def __call__(self, values: object) -> Any:
         return self.colour_map((np.asarray(values) - self.low) / (self.high - self.low))
 
     @property

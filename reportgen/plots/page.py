@@ -65,7 +65,7 @@ class Box:
 
 
 def in_language(figure: Figure, value: T) -> T:
-    """With any messages in it translated, as they must be before they are measured."""
+    """`value` with its messages translated, as they must be before their width is measured."""
     return translated(value, cast("Canvas", figure).language)
 
 

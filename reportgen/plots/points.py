@@ -87,7 +87,7 @@ class Points:
 
 
 def usual_area(count: int) -> float:
-    """Of a marker, in square points: the more there are, the smaller."""
+    """A marker's area in square points. The more markers there are, the smaller each is."""
     return float(np.clip(260 / np.sqrt(max(count, 1)), 0.6, 28))
 
 

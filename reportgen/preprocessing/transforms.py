@@ -180,6 +180,6 @@ def _require_logarithms(data: Dataset, offset: float) -> None:
 
 
 def _rowwise(data: Dataset, function: Callable[[RowBlock], RowBlock]) -> Dataset:
-    """For changes that mix a row's values, and so cannot skip a gap or keep a zero."""
+    """Apply a change that mixes a row's values, and so cannot skip a gap or keep a zero."""
     data.require_complete()
     return data.derive(matrix=blockwise.in_short_blocks(data.matrix).apply(function))

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
+from unicodedata import normalize
 
 from markupsafe import Markup
 
@@ -64,8 +65,6 @@ def cited(entries: Mapping[str, BibEntry], keys: Iterable[str]) -> dict[str, Wor
 
 
 def _order(work: Work) -> tuple[str, ...]:
-    from unicodedata import normalize
-
     letters = re.sub(r"[^\w ]", "", normalize("NFKD", work.authors.casefold()))
     return letters, work.year, (work.title or work.container).striptags()
 
@@ -122,7 +121,7 @@ def _edition(given: str) -> str:
 
 
 def _authors(typed: str) -> tuple[str, str]:
-    """As a citation names them, and as the list of references does."""
+    """The authors as a citation names them, and as the list of references does."""
     from pybtex.bibtex.utils import split_name_list
 
     people = [person for person in split_name_list(typed) if person.strip(" ,")] if typed else []

@@ -102,7 +102,7 @@ def _entry(parser: Any, opening: re.Match[str], where: Location) -> BibEntry | N
 
 
 def _fields(typed: list[tuple[str, list[str]]]) -> dict[str, str]:
-    """Of a repeated field the first counts, as in BibTeX. But nobody's name is left out."""
+    """An entry's fields. Of a repeated one the first counts, but nobody's name is left out."""
     fields: dict[str, str] = {}
     for typed_name, parts in typed:
         name, value = typed_name.lower(), " ".join("".join(parts).split())

@@ -71,7 +71,7 @@ _ENTITY = re.compile(r"&(?:amp;)*(#?\w+;)")
 
 
 def html(field: str) -> Markup:
-    """With italics, bold, code, subscripts and superscripts. All else in it is escaped."""
+    """A field with its italics, bold, code, subscripts and superscripts. All else is escaped."""
     text = _Reader(field).group()
     text = _ENTITY.sub(lambda found: unescape(f"&{found[1]}"), text)
     return _with_tags(unicodedata.normalize("NFC", " ".join(text.split())))

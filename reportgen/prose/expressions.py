@@ -123,7 +123,7 @@ def _among(item: Any, items: Any) -> bool:
     return item in items if isinstance(items, str) else any(_same(item, each) for each in items)
 
 
-def _part(whole: Any, key: Any) -> Any:
+def _part(whole: object, key: object) -> Any:
     if isinstance(whole, View):
         return whole.get(key)
     if isinstance(whole, list | tuple | str) and isinstance(key, int | slice):
@@ -131,7 +131,7 @@ def _part(whole: Any, key: Any) -> Any:
     raise ReportError(f"the value {as_text(whole)[:40]} has no part '{key}'. Remove it.")
 
 
-def _number(value: Any) -> Any:
+def _number(value: object) -> Any:
     if not isinstance(value, int | float):
         raise ReportError(f"'{as_text(value)[:40]}' is not a number. Join text with ~.")
     return float(value) if abs(value) > 2**63 else value

@@ -81,7 +81,7 @@ def preamble_end(text: str, start: int = 0) -> int:
 
 
 def without_comments(tex: str) -> str:
-    """Only among the definitions that open it. Elsewhere a % is more likely a slip for \\%."""
+    """Remove % comments among the opening definitions. A later % is more likely a slip for \\%."""
     end = preamble_end(tex)
     return _COMMENT.sub(lambda found: found[1] or "", tex[:end]) + tex[end:]
 
@@ -101,7 +101,7 @@ class Macros:
             self._by_name.setdefault(found.name, []).append(entry)
 
     def needed_by(self, tex: str, hidden: bool) -> tuple[str, ...]:
-        """In the order in which they were made, with those that they need in turn."""
+        """The definitions that `tex` needs, directly or not, in the order they were made."""
         needed: dict[int, str] = {}
         waiting, seen = set(_COMMAND.findall(tex)), set()
         while waiting:

@@ -47,7 +47,7 @@ class _Pen:
     clip: Box = (-math.inf, -math.inf, math.inf, math.inf)
 
     def place(self, point: Point) -> tuple[int, int]:
-        """Only the straight parts of stretched signs are clipped, so moving points in is exact."""
+        """Move a point inside the clip. That is exact, since only straight parts are clipped."""
         x, y = self.transform.transformPoint(point)
         left, top, right, bottom = self.clip
         return round(min(max(x, left), right)), round(min(max(y, top), bottom))

@@ -60,7 +60,7 @@ def edited(prose: Prose, edits: Iterable[Edit]) -> Prose:
 
 
 def _comments(text: str) -> Iterator[Edit]:
-    """One that is never closed stays, and the parser reports it."""
+    """Edits that remove comments. One that is never closed stays, and the parser reports it."""
     code_lines = markdown.indented_code_lines(text)
     position = line = 0
     while found := _OPENING_OR_LITERAL.search(text, position):

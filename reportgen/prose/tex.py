@@ -42,7 +42,7 @@ class Formula:
     def of(
         cls, tex: str, display: bool, values: tuple[str, ...], definitions: tuple[str, ...]
     ) -> "Formula":
-        """With only the `values` that it uses, so that equal formulas are typeset once."""
+        """A formula with only the `values` that it uses, so that equal ones are typeset once."""
         used: list[str] = []
 
         def renumber(found: re.Match[str]) -> str:

@@ -62,7 +62,7 @@ class View(ABC):
 class Names(View):
     """Parameters, or the tables of a step."""
 
-    def __init__(self, name: str, what: str, parts: Mapping[str, Callable[[], Any]]) -> None:
+    def __init__(self, name: str, what: str, parts: Mapping[str, Callable[[], object]]) -> None:
         self._name, self._what, self._parts = name, what, parts
 
     def get(self, key: Any) -> Any:
@@ -78,7 +78,7 @@ class Names(View):
         return f"`{self._name}` has several parts. Name one: {', '.join(self._parts)}."
 
 
-def _plain(value: Any) -> Any:
+def _plain(value: object) -> Any:
     if isinstance(value, list):
         return list(map(_plain, value))
     return value.plain() if isinstance(value, Names) else value
@@ -156,7 +156,7 @@ def joined(texts: Iterable[str], separator: str = "") -> str:
     return separator.join(bounded(texts, separator))
 
 
-def as_text(value: Any) -> str:
+def as_text(value: object) -> str:
     """A value as it is printed in prose."""
     if isinstance(value, View):
         raise ReportError(value.hint())

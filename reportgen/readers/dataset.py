@@ -3,7 +3,6 @@
 import operator
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
 
 from reportgen._support.messages import listed, say
 from reportgen.columns import with_dates
@@ -26,7 +25,7 @@ def read_dataset(
     options: ReadOptions = DEFAULTS,
     note: Callable[[str], None] = ignore,
     describe: Callable[[str], None] = ignore,
-    remember: Callable[[Callable[[], Any]], Any] = operator.call,
+    remember: Callable[[Callable[[], object]], object] = operator.call,
 ) -> Dataset:
     """`note` hears what the reader of any report must know; the dataset's facts hold it all.
 
@@ -121,7 +120,7 @@ def _read(source: object, options: ReadOptions, log: ReadLog) -> Frame | Dataset
 
 
 def _for_table(frame: Frame, options: ReadOptions) -> ReadOptions:
-    """Without the names that only transposing, or the sample sheet, will bring."""
+    """`options` without the names that only transposing, or the sample sheet, will bring."""
     if not options.transpose and not options.metadata:
         return options
     return options.changed(

@@ -42,7 +42,7 @@ class Option:
 
     @property
     def default(self) -> Any:
-        """As JSON, or None where there is no default worth stating."""
+        """The default as JSON, or None where there is none worth stating."""
         value = (
             None if self.field.is_required() else self.field.get_default(call_default_factory=True)
         )
@@ -64,7 +64,7 @@ def options_of(model: type[BaseModel]) -> list[Option]:
     return sorted(options, key=lambda option: (option.common, option.name != main))
 
 
-def about(declared: Any) -> str:
+def about(declared: object) -> str:
     """A docstring with each paragraph on one line."""
     paragraphs = inspect.cleandoc(declared.__doc__ or "").split("\n\n")
     return "\n\n".join(" ".join(paragraph.split()) for paragraph in paragraphs)

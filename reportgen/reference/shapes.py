@@ -100,17 +100,17 @@ def schema_of(options: Sequence[Option]) -> Schema:
     return schema | ({"required": required} if required else {})
 
 
-def _flattened(marks: Sequence[Any]) -> Iterator[Any]:
+def _flattened(marks: Sequence[object]) -> Iterator[Any]:
     for mark in marks:
         yield from mark.metadata if isinstance(mark, FieldInfo) else [mark]
 
 
-def _limit(marks: Sequence[Any], name: str) -> Any:
+def _limit(marks: Sequence[object], name: str) -> Any:
     limits = [getattr(mark, name, None) for mark in marks]
     return next((limit for limit in reversed(limits) if limit is not None), None)
 
 
-def _plain(annotation: Any, marks: Sequence[Any]) -> Shape:
+def _plain(annotation: object, marks: Sequence[object]) -> Shape:
     origin, parts = get_origin(annotation), get_args(annotation)
     if origin in (Union, UnionType):
         shapes = [shape_of(part, marks) for part in parts]
@@ -150,7 +150,7 @@ def _choice(names: Sequence[str]) -> str:
     return " or ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
 
 
-def _number(whole: bool, marks: Sequence[Any]) -> Shape:
+def _number(whole: bool, marks: Sequence[object]) -> Shape:
     form: Schema = {"type": "integer" if whole else "number"}
     bounds = []
     for name, (keyword, sign) in _BOUNDS.items():
@@ -163,7 +163,7 @@ def _number(whole: bool, marks: Sequence[Any]) -> Shape:
     return Shape((form, ref("numeral")), words.strip())
 
 
-def _list(item: Shape, marks: Sequence[Any]) -> Shape:
+def _list(item: Shape, marks: Sequence[object]) -> Shape:
     least, most = _limit(marks, "min_length") or 0, _limit(marks, "max_length")
     form: Schema = {"type": "array", "items": item.schema}
     form |= {"minItems": least} if least else {}

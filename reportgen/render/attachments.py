@@ -2,12 +2,9 @@
 
 import zlib
 from base64 import b64encode
-from typing import TYPE_CHECKING
 
 from reportgen._support.spreadsheet import Sheet
-
-if TYPE_CHECKING:
-    from reportgen.table import Table
+from reportgen.hints import Table
 
 MOST_BYTES = 3_000_000
 
@@ -30,7 +27,7 @@ class Attachments:
             self.packed.append(packed)
         return self._positions[text]
 
-    def add_table(self, data: "Table | Sheet | None") -> int | None:
+    def add_table(self, data: Table | Sheet | None) -> int | None:
         """A table is there whole or not at all."""
         whole = data.sheet if data else None
         return None if whole is None else self.add(whole.text)

@@ -29,7 +29,7 @@ class Document:
 
 
 def _for_students(nodes: Iterable[Node]) -> tuple[Node, ...]:
-    """Without the solutions, and without the numbers behind what is shown: they may be answers."""
+    """The nodes without solutions, and without the numbers behind them, which may be answers."""
     shown: list[Node] = []
     for node in nodes:
         if isinstance(node, Figure):

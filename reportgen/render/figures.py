@@ -128,7 +128,7 @@ def warm_up() -> None:
 
 
 def image(kind: str, draw: partial[None], width: float, height: float, look: Look) -> bytes:
-    """As a file of its own, whose text needs no font from a page."""
+    """A figure as a file of its own, whose text needs no font from a page."""
     file = io.BytesIO()
     with _styled(rc_params(look) | {"svg.fonttype": "path"}):
         figure = build(draw, width, height, look)

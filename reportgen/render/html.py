@@ -28,13 +28,8 @@ _ATTACHMENTS = "<attachments-slot>"
 
 @cache
 def shipped_templates() -> Environment:
-    environment = Environment(
-        loader=FileSystemLoader(shipped("templates")),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
+    loader = FileSystemLoader(shipped("templates"))
+    environment = Environment(loader=loader, undefined=StrictUndefined, **themes.JINJA_RULES)
     environment.globals |= {
         "kind": lambda node: type(node).__name__.removesuffix("Node").lower(),
         "text_width": TEXT_WIDTH,

@@ -87,7 +87,7 @@ class Outline:
         return self._tokens.get(id(prose)) or markdown.parse(prose)
 
     def _equations(self, prose: Prose, hidden: bool) -> Iterator[_Counted]:
-        """Those that take a number. One with a tag can be referred to, but takes none."""
+        """The equations that take a number. One with a tag can be referred to, but takes none."""
         for token, where in markdown.leaves(self.tokens(prose), prose):
             if token.type == "heading_open" or not (name := markdown.defined(token)):
                 continue

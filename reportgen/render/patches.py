@@ -33,7 +33,7 @@ def _in_this_thread(patch: Patch) -> Iterator[None]:
     original, thread = getattr(patch.owner, patch.name), threading.get_ident()
     own = vars(patch.owner).get(patch.name, _ABSENT)
 
-    def chosen(*arguments: Any, **named: Any) -> Any:
+    def chosen(*arguments: object, **named: object) -> Any:
         if threading.get_ident() == thread:
             return patch.wrapper(original, *arguments, **named)
         return original(*arguments, **named)

@@ -46,14 +46,14 @@ class _Log:
         self.errors: list[str] = []
         self.missing: set[str] = set()
 
-    def patches(self, logger: Any) -> list[Patch]:
+    def patches(self, logger: object) -> list[Patch]:
         """A handler would hear nothing from a logger that the calling program has silenced."""
         return [Patch(logger, "error", self._error), Patch(logger, "warning", self._warning)]
 
-    def _error(self, _: Any, message: object, *values: object, **options: object) -> None:
+    def _error(self, _: object, message: object, *values: object, **options: object) -> None:
         self.errors.append((str(message) % values if values else str(message))[:200])
 
-    def _warning(self, _: Any, message: object, *values: Any, **options: object) -> None:
+    def _warning(self, _: object, message: object, *values: object, **options: object) -> None:
         if str(message).startswith(".notdef"):
             self.missing.add(f"{values[-1]:04X}")
 
@@ -69,7 +69,7 @@ def _fetcher(weasyprint: Any, archival: bool) -> Any:
     respond = weasyprint.urls.URLFetcherResponse
 
     class Fetcher(weasyprint.urls.URLFetcher):  # type: ignore[misc]
-        def fetch(self, url: str, headers: Any = None) -> Any:
+        def fetch(self, url: str, headers: object = None) -> Any:
             if font := fonts.SHIPPED.get(url):
                 return respond(url, font.path.read_bytes())
             response = super().fetch(url, headers)
@@ -93,7 +93,7 @@ def _seldom_collecting() -> Iterator[None]:
         gc.set_threshold(*usual)
 
 
-def _undated(font: Callable[..., Any], *arguments: Any, **options: Any) -> Any:
+def _undated(font: Callable[..., object], *arguments: object, **options: object) -> Any:
     """Where HarfBuzz cannot subset fonts, fontTools does, and would stamp them with the time."""
     return font(*arguments, **options, recalcTimestamp=False)
 
@@ -107,7 +107,7 @@ def _forbid_smoothing(file: Any) -> None:
 
 @contextlib.contextmanager
 def _font_store(weasyprint: Any) -> Iterator[Any]:
-    """It leaves copies of the fonts on disk until it is collected, which in a worker is never."""
+    """WeasyPrint's font store, which we clean up: in a worker, its files would stay for ever."""
     store = weasyprint.text.fonts.FontConfiguration()
     try:
         yield store
@@ -120,7 +120,7 @@ def pdf(html: str) -> bytes:
     # Text that anyone typed is escaped, so only the template can have written this tag.
     archival = '<meta name="pdf-variant"' in html
 
-    def finish(_: Any, file: Any) -> None:
+    def finish(_: object, file: object) -> None:
         log.record(file)
         if archival:
             _forbid_smoothing(file)

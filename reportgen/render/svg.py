@@ -48,7 +48,7 @@ def _declarations(style: str) -> dict[str, str]:
 
 
 def _runs_right_to_left(text: str) -> bool:
-    """As its first letter does, which is also how matplotlib decides for an exported image."""
+    """Whether its first letter does. matplotlib decides in the same way for an exported image."""
     directions = map(unicodedata.bidirectional, text)
     return next((each for each in directions if each in ("L", "R", "AL")), "L") != "L"
 

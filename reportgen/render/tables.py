@@ -53,7 +53,7 @@ def _measured(table: TableNode, ruler: Callable[[str], float]) -> list[Column]:
 
 
 def measured_column(natural: float, unbroken: float, number: float = 0) -> Column:
-    """Of the widths of its widest cell, of what should not wrap, and of its widest number."""
+    """A column, from the widths of its widest cell, unbreakable text and widest number."""
     return Column(natural + 0.1, max(min(unbroken, _WRAPS_BEYOND), number) + 0.1)
 
 
@@ -87,7 +87,7 @@ def fitted(columns: Sequence[Column], room: float) -> list[TablePart]:
 
 
 def _blocks(widths: list[float], room: float) -> list[list[int]]:
-    """As few and as even as fit, each led by the labels."""
+    """Split the columns into as few, even groups as fit. Each group starts with the labels."""
 
     def split(most: int) -> list[list[int]]:
         blocks, used = [[0]], widths[0]

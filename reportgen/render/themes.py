@@ -32,17 +32,13 @@ _OPENING = Markup(
     "font-src data:; style-src 'unsafe-inline'; form-action 'none'; base-uri 'none'; "
     "script-src 'sha256-{}'\">\n"
 )
+JINJA_RULES: dict[str, Any] = {"autoescape": True, "trim_blocks": True, "lstrip_blocks": True}
 _SIGNS_OF_USE = {"italic": ("<em>", "<i>"), "code": ("<code",)}
 
 
 def _sandbox(*folders: Path) -> ImmutableSandboxedEnvironment:
-    return ImmutableSandboxedEnvironment(
-        loader=FileSystemLoader([*folders, shipped("templates")], encoding="utf-8-sig"),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
+    loader = FileSystemLoader([*folders, shipped("templates")], encoding="utf-8-sig")
+    return ImmutableSandboxedEnvironment(loader=loader, undefined=StrictUndefined, **JINJA_RULES)
 
 
 # The user's templates are not kept, since they may change between two builds.
@@ -58,7 +54,7 @@ def page(
     document: Document,
     printed: bool,
     abstract: Markup,
-    contents: list[dict[str, Any]],
+    contents: list[dict[str, object]],
     content: Markup,
     attachments: str,
 ) -> str:
@@ -135,7 +131,7 @@ def _require_main(folder: Path) -> None:
         )
 
 
-def _users(folder: Path, values: dict[str, Any]) -> str:
+def _users(folder: Path, values: dict[str, object]) -> str:
     try:
         return _sandbox(folder).get_template(MAIN).render(values)
     except Exception as error:  # A template can fail in any way that an expression can.

@@ -196,7 +196,7 @@ class Associations(OfAnalysis):
 
     @cached_property
     def p_values(self) -> Floats:
-        """That subjects differ is no discovery, and would make the others' level more lenient."""
+        """Tests of subjects are not adjusted with the rest, whose level they would loosen."""
         apart = np.array([name == self.subject for name in self.links], bool)
         adjusted = np.empty(self.raw_p_values.shape)
         for family in (apart, ~apart):

@@ -43,7 +43,7 @@ class Evidence:
 
     @cached_property
     def retained(self) -> int:
-        """Those above noise, then the next if other evidence speaks for them.
+        """How many axes to read: those above noise, then the next if other evidence backs them.
 
         A strong first axis leaves the others less variance than shuffled data have, so parallel
         analysis alone would drop axes that are plainly real.
@@ -92,7 +92,7 @@ class Evidence:
         return str(self.analysis.variables[variances.argmax()]) if loud else None
 
     def variables(self, axis: int, sign: int) -> Integers:
-        """Those that build one end of an axis, by falling loading."""
+        """The variables that build one end of an axis, by falling loading."""
         fit = self.analysis.fit
         loadings, r = sign * fit.loadings[:, axis], sign * fit.correlations[:, axis]
         chance = min(2 / np.sqrt(fit.effective_rows), 0.7 * abs(r).max())
@@ -140,7 +140,7 @@ class Evidence:
         ]
 
     def _gap_error(self, axis: int, other: int) -> float:
-        """That of normal scores, or the measured one if heavy tails make it greater."""
+        """The standard error of a gap between eigenvalues. Heavy tails can only raise it."""
         fit = self.analysis.fit
         rows = self.analysis.effective_rows
         normal = 2 * np.sqrt(fit.spectrum[axis] * fit.spectrum[other] / rows)

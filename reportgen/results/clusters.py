@@ -52,7 +52,7 @@ class Clusters(OfAnalysis):
 
     @property
     def heights(self) -> Floats:
-        """Of the tree's merges, as in R's `ward.D2`: two single rows merge at their distance."""
+        """The merges' heights, as in R's `ward.D2`: two single rows merge at their distance."""
         masses = self.analysis.fit.masses
         return np.sqrt(2 * self.partition.tree.losses / float(masses[masses > 0].mean()))
 
@@ -71,10 +71,8 @@ class Clusters(OfAnalysis):
     @cached_property
     def v_tests(self) -> Floats:
         variance = np.full(self.profiles.shape[1], 1 / self.analysis.fit.geometry.total_mass)
-        mass, squares = (
-            self._totals(self.analysis.fit.shares),
-            self._totals(self.analysis.fit.shares**2),
-        )
+        mass = self._totals(self.analysis.fit.shares)
+        squares = self._totals(self.analysis.fit.shares**2)
         return associations.v_tests(self.profiles, variance, mass, squares)
 
     @cached_property

@@ -77,7 +77,7 @@ class Constants:
         return cls(fitted.variables, fitted.moments.mean, constant, _by_chance(fitted.moments))
 
     def departures(self, given: Dataset, kept: Dataset) -> Departures:
-        """Of the new rows as they were `given`, or of those among them that were `kept`."""
+        """How the `kept` rows depart from the constants, by their values as `given`."""
         new = _as_read(given).rows(kept.find_rows(given) >= 0)
         places = positions(new.variables, self.variables)
         watched = np.flatnonzero(self.constant & (places >= 0))

@@ -48,7 +48,7 @@ class Dependence:
 
     @cached_property
     def _variances(self) -> Floats:
-        """Of the waves of PC1, then of each of `variables`."""
+        """The variances of the waves of PC1, then of each of `variables`."""
         return self.layout.variances(self.fit.scores[self.layout.order, :1], self.variables)
 
     @cached_property

@@ -40,13 +40,11 @@ class Distances:
 
     @classmethod
     def of(cls, new: Projection) -> Self:
-        """For rows that were projected by a model with limits."""
+        """The distances of rows that were projected by a model with limits."""
         limits = new.model.limits
         assert limits is not None
-        t2, q = (
-            limits.subspace.t2(new.scores),
-            limits.subspace.q(new.z, new.scores, new.row_squares),
-        )
+        t2 = limits.subspace.t2(new.scores)
+        q = limits.subspace.q(new.z, new.scores, new.row_squares)
         departures = limits.constants.departures(new.given, new.dataset)
         return cls(new.dataset, new.z, t2, q, limits.t2, limits.q, departures)
 

@@ -18,9 +18,7 @@ from reportgen.table import Result, Table, Tables
 
 @dataclass(frozen=True, eq=False)
 class Projection(Result):
-    """`given` has the rows as they came, `dataset` as the model treats them, and `z` as it encodes
-    them. `row_squares` are their squared lengths in `z`.
-    """
+    """The rows as `given`, as the model treats them (`dataset`), and as it encodes them (`z`)."""
 
     model: Model
     given: Dataset

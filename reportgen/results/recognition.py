@@ -144,7 +144,7 @@ class _Search:
         return int(np.count_nonzero(np.bincount(self.groupings[name][self.rows])))
 
     def subject(self) -> str | None:
-        """One that is named so comes first, then the coarsest, as patients before their samples."""
+        """The column of subjects: one named so, or else the coarsest (patients, not samples)."""
         ranked = sorted(
             self.groupings, key=lambda n: (not column_names.is_subject(n), self._count(n))
         )
@@ -265,6 +265,6 @@ class _Search:
 
 
 def _are_numbered(labels: tuple[str, ...]) -> bool:
-    """As S01, S02 and so on are, with a stem for each arm of a study at most."""
+    """Whether labels run like S01, S02 and so on, with at most a stem for each arm of a study."""
     stems = {found and found[1] for found in map(_NUMBERED.fullmatch, labels)}
     return None not in stems and len(stems) <= len(labels) / 3

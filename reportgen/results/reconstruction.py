@@ -15,10 +15,8 @@ class Reconstruction(OfAnalysis):
     count: int
 
     def tables(self) -> Tables:
-        data, approximation = (
-            self.analysis.dataset,
-            partial(self.analysis.fit.approximation, self.count),
-        )
+        data = self.analysis.dataset
+        approximation = partial(self.analysis.fit.approximation, self.count)
         return {
             "values": lambda: data.table_of(data.variables, self._values),
             "standardized": lambda: data.table_of(self.analysis.variables, approximation),

@@ -36,10 +36,8 @@ def noise_of(analysis: Analysis, count: int, shuffles: int, seed: int = 0) -> No
     if analysis.dependence:
         # Shuffles keep their say, since they alone know of heavy tails and of weights.
         drawn = analysis.dependence.noise(count, seed)
-        levels, ceiling = (
-            np.maximum(levels, drawn.levels[: len(levels)]),
-            max(ceiling, drawn.ceiling),
-        )
+        levels = np.maximum(levels, drawn.levels[: len(levels)])
+        ceiling = max(ceiling, drawn.ceiling)
     gain = gain_from_filling(analysis)
     return Noise(gain * levels, gain * ceiling)
 

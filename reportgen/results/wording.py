@@ -188,16 +188,14 @@ class Wording:
         clusters = self.evidence.clusters
         if clusters and not clusters.weak and axis < clusters.components:
             several = clusters.annotation.sizes > 1
-            centres, spread = (
-                clusters.centres[several, axis],
-                self.evidence.analysis.fit.eigenvalues,
-            )
+            centres = clusters.centres[several, axis]
+            spread = self.evidence.analysis.fit.eigenvalues
             if several.any() and np.ptp(centres) > 1.5 * np.sqrt(spread[axis]):
                 high, low = clusters.names[several][[centres.argmax(), centres.argmin()]]
                 yield say("axis-clusters", all=several.all(), high=high, low=low)
 
     def _levels(self, name: str, link: Separation, axis: int, sign: int) -> str:
-        """Those at one end of an axis. A level such as `3` is quoted, to be read as a name."""
+        """The levels at one end of an axis. One such as `3` is quoted, to be read as a name."""
         levels = self.evidence.associations.levels(name)
         chosen = [brief(levels[at]) for at in self.evidence.groups(link, axis, sign)]
         return listed(

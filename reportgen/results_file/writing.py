@@ -79,7 +79,7 @@ def _dumped(value: Any) -> Any:
     return dict(value) if hasattr(value, "model_dump") else str(value)
 
 
-def _has_path(value: Any) -> bool:
+def _has_path(value: object) -> bool:
     return isinstance(value, Path) or (isinstance(value, tuple) and any(map(_has_path, value)))
 
 
@@ -131,7 +131,7 @@ def _levels(data: Dataset) -> Table:
     return Table.of_columns(list(sizes), {"count": list(sizes.values())})
 
 
-def _laid_out(value: Any, indent: str = "") -> str:
+def _laid_out(value: object, indent: str = "") -> str:
     """JSON with each list on one line, which suits both people and version control."""
     if not isinstance(value, dict) or not value:
         return json.dumps(value, ensure_ascii=False, allow_nan=False, separators=(",", ":"))

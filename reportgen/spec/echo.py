@@ -46,13 +46,13 @@ def _options(item: Item[Kind]) -> Any:
     return main if len(options) == 1 and isinstance(main, str | list) else options
 
 
-def _public(value: Any) -> Any:
+def _public(value: object) -> Any:
     if isinstance(value, dict):
         return {key: _public(item) for key, item in value.items() if key != "solution"}
     return [_public(item) for item in value] if isinstance(value, list) else value
 
 
-def _listing(entries: Any) -> Prose:
+def _listing(entries: object) -> Prose:
     yaml, text = YAML(typ="safe", pure=True), io.StringIO()
     yaml.width = 80
     yaml.indent(mapping=2, sequence=4, offset=2)
@@ -60,7 +60,7 @@ def _listing(entries: Any) -> Prose:
     return Prose.of("```yaml\n%s\n```", dedent(text.getvalue()).rstrip("\n"))
 
 
-def _node(yaml: YAML, value: Any, outer: int) -> nodes.Node:
+def _node(yaml: YAML, value: object, outer: int) -> nodes.Node:
     """The `outer` levels take a line for each entry, and so does whatever is long."""
     flow = outer <= 0 and len(repr(value)) <= _LONGEST_FLOW and "\\n" not in repr(value)
     if isinstance(value, dict):

@@ -1,7 +1,6 @@
 """Finds the ids that a spec gives twice, and the references that lead nowhere."""
 
 from collections.abc import Mapping
-from typing import Any
 
 from markdown_it.token import Token
 
@@ -23,7 +22,7 @@ class Links:
         self._hidden: dict[str, bool] = {}
         self._uses: list[tuple[Token, Location | None, bool]] = []
 
-    def add(self, options: Mapping[str, Any]) -> None:
+    def add(self, options: Mapping[str, object]) -> None:
         if isinstance(name := options.get("id"), str):
             self._define(name, getattr(name, "where", None))
         self.complete &= name is not PENDING

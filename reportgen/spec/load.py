@@ -33,7 +33,7 @@ MOST_BLOCKS = 10_000
 
 
 def load(
-    spec: Path | Mapping[str, Any],
+    spec: Path | Mapping[str, object],
     data: object = None,
     params: Mapping[str, object] | None = None,
     level: KeepLevel | None = None,
@@ -62,11 +62,11 @@ def load(
     return plan
 
 
-def _is_on(value: Any) -> bool:
+def _is_on(value: object) -> bool:
     return str(value).lower() in ("true", "yes", "on", "1", "t", "y")
 
 
-def _made(model: type[AnyBlock], origin: Item[AnyBlock], main: Any) -> Item[AnyBlock]:
+def _made(model: type[AnyBlock], origin: Item[AnyBlock], main: object) -> Item[AnyBlock]:
     """A block that nobody typed, on the line of the one that asked for it."""
     return Item(model, model.kind, {str(model.main): main}, origin.where, origin.visible)
 
@@ -97,7 +97,7 @@ class _Planner:
         # Steps that could not be planned. What depends on them is not reported a second time.
         self.broken = False
 
-    def add(self, keys: Mapping[str, Any], read_options: Any) -> None:
+    def add(self, keys: Mapping[str, object], read_options: object) -> None:
         for key in keys:
             if key not in (known := (*SECTIONS, *Settings.model_fields)):
                 self.problems.add(unknown("key", key, known), tree.where_of(key))
@@ -127,7 +127,7 @@ class _Planner:
             with self.problems.gather():
                 markdown.check(prose, macros, in_solution)
 
-    def _check_links(self, works: Any) -> None:
+    def _check_links(self, works: object) -> None:
         if works is None:
             self.links.check(None)
         elif isinstance(works, str):
@@ -137,7 +137,7 @@ class _Planner:
                 return  # Reported with the other settings.
             self.links.check(bibliography.read(path))
 
-    def _list(self, keys: Mapping[str, Any], section: str) -> list[Any]:
+    def _list(self, keys: Mapping[str, object], section: str) -> list[Any]:
         entries = keys.get(section) or []
         if not isinstance(entries, list):
             where = tree.where_of(tree.key_of(keys, section))
@@ -147,7 +147,7 @@ class _Planner:
         return entries
 
     def _item(self, entry: Any, kinds: Mapping[str, type[K]], what: str) -> Item[K]:
-        """One grammar: `- kind`, `- kind: {options}` or `- kind: value`."""
+        """Read an entry, which is `- kind`, `- kind: {options}` or `- kind: value`."""
         where = tree.where_of(entry)
         if isinstance(entry, dict) and (stray := tree.key_of(entry, "solution")):
             raise ReportError(solutions.MISPLACED, stray.where)
@@ -173,7 +173,7 @@ class _Planner:
             given = {Scalar(model.main, where): given}
         return Item(model, str(name), given or {}, where, len(self.plan.steps))
 
-    def _add_step(self, entry: Any, is_data: bool = False) -> None:
+    def _add_step(self, entry: object, is_data: bool = False) -> None:
         try:
             item = self._item(entry, step_kinds(), "step")
         except ReportError as error:
@@ -197,7 +197,9 @@ class _Planner:
         elif twins and not item.model.repeatable:
             self.problems.add(f"a second {name} needs a name. Add `name: other`.", item.where)
 
-    def _blocks(self, entries: list[Any], within: tuple[Path, ...]) -> tuple[Item[AnyBlock], ...]:
+    def _blocks(
+        self, entries: list[object], within: tuple[Path, ...]
+    ) -> tuple[Item[AnyBlock], ...]:
         items: list[Item[AnyBlock]] = []
         for entry in entries:
             self.block_count += 1
@@ -272,7 +274,7 @@ class _Planner:
             entries = [{Scalar("text", where): Scalar(text, where)}]
         return self._blocks(entries, within)
 
-    def _add_check(self, entry: Any) -> None:
+    def _add_check(self, entry: object) -> None:
         test, name = entry, None
         if isinstance(entry, dict) and entry.keys() <= {"that", "name"}:
             test, name = entry.get("that"), entry.get("name")
@@ -284,7 +286,7 @@ class _Planner:
         self.plan.checks.append(PlannedCheck(expression, name and str(name), test.where))
 
     def _check_options(self, item: Item[D], place: int = 0) -> tuple[Item[D], dict[str, Any]]:
-        """Its prose goes at `place` among the texts."""
+        """Check an item's options. Its prose goes at `place` among the spec's texts."""
         values: list[Any] = []
 
         def evaluate(expression: Expression) -> Any:
@@ -333,7 +335,7 @@ class _Planner:
             return replace(item, source=taken, named=None if of is None else self.plan.step(of))
         return item
 
-    def _input(self, model: type[Kind], of: Any) -> int | None:
+    def _input(self, model: type[Kind], of: object) -> int | None:
         if model.needs is None:
             if of is not None:
                 raise ReportError(f"{model.kind} takes no input. Remove `of`.")

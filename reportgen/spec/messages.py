@@ -1,7 +1,7 @@
 """Says what pydantic found in the words of a spec."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any, get_args
+from typing import get_args
 
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
@@ -28,7 +28,7 @@ def explain(
     error: ValidationError,
     model: type[BaseModel],
     subject: str,
-    options: Mapping[str, Any],
+    options: Mapping[str, object],
     where: Location | None,
 ) -> Iterator[Problem]:
     """One problem for each option that is wrong."""
@@ -80,7 +80,7 @@ def _names(model: type[BaseModel], path: Sequence[object]) -> list[str]:
     return [field.alias or name for name, field in model.model_fields.items() if name not in unused]
 
 
-def _models(annotation: Any) -> Iterator[type[BaseModel]]:
+def _models(annotation: object) -> Iterator[type[BaseModel]]:
     if isinstance(annotation, type) and issubclass(annotation, BaseModel):
         yield annotation
     for argument in get_args(annotation):

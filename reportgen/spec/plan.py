@@ -93,7 +93,7 @@ class Item(Generic[Declared]):
         self.resolve(note, Problems())
         return not names <= {"params"}
 
-    def validate(self, resolved: Mapping[str, Any], problems: Problems) -> Declared | None:
+    def validate(self, resolved: Mapping[str, object], problems: Problems) -> Declared | None:
         pending = {name for name, value in resolved.items() if value is PENDING}
         try:
             declared = self.model.model_validate(resolved)
@@ -116,7 +116,7 @@ class Item(Generic[Declared]):
         return declared
 
 
-def _computed(value: Any, evaluate: Evaluate) -> Any:
+def _computed(value: object, evaluate: Evaluate) -> Any:
     if type(value) is list:
         items = [_computed(item, evaluate) for item in value]
         return PENDING if any(item is PENDING for item in items) else items

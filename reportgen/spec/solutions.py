@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from typing import Any
 
 from reportgen.errors import Location, ReportError
 from reportgen.options import Scalar
@@ -20,7 +19,7 @@ _SOLUTION = re.compile(_KEY.format("solution"), re.MULTILINE | re.IGNORECASE)
 _ANSWER = re.compile(_KEY.format("answer") + r"(?![\s\"']*\Z)", re.MULTILINE | re.IGNORECASE)
 
 
-def check(exercise: Mapping[str, Any]) -> None:
+def check(exercise: Mapping[str, object]) -> None:
     """Under `question: |`, YAML reads a `solution:` that is indented too far as more text."""
     keys = [_SOLUTION] if exercise.get("solution") else [_SOLUTION, _ANSWER]
     for text in _texts([value for name, value in exercise.items() if name != "solution"]):
@@ -30,14 +29,14 @@ def check(exercise: Mapping[str, Any]) -> None:
             raise ReportError(MISPLACED + _AS_TEXT, text.where and text.where.down(line))
 
 
-def empty_at(exercise: Mapping[str, Any]) -> Location | None:
+def empty_at(exercise: Mapping[str, object]) -> Location | None:
     """The line of a `solution:` with nothing under it."""
     key, solution = key_of(exercise, "solution"), exercise.get("solution")
     is_empty = not (solution.strip() if isinstance(solution, str) else solution)
     return key.where if key and is_empty else None
 
 
-def _texts(value: Any) -> Iterator[Scalar]:
+def _texts(value: object) -> Iterator[Scalar]:
     if isinstance(value, Scalar):
         yield value
     elif isinstance(value, Mapping | list):

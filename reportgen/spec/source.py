@@ -48,7 +48,7 @@ class Files:
             )
         return self.inherit(keys, within)
 
-    def inherit(self, keys: dict[str, Any], within: tuple[Path, ...] = ()) -> dict[str, Any]:
+    def inherit(self, keys: dict[str, object], within: tuple[Path, ...] = ()) -> dict[str, Any]:
         """`params` merge with the parent's; any other key replaces the parent's whole."""
         if (parent := keys.pop("extends", None)) is None:
             return keys
@@ -65,14 +65,16 @@ class Files:
         return kept | keys | {"params": params}
 
 
-def _parameters(keys: Mapping[str, Any]) -> dict[str, Any]:
+def _parameters(keys: Mapping[str, object]) -> dict[str, Any]:
     params = keys.get("params") or {}
     if not isinstance(params, dict):
         raise ReportError("`params` must be a mapping, such as {top: 10}.", tree.where_of(params))
     return params
 
 
-def parameters(keys: Mapping[str, Any], overrides: Mapping[str, Any], problems: Problems) -> Names:
+def parameters(
+    keys: Mapping[str, object], overrides: Mapping[str, object], problems: Problems
+) -> Names:
     declared = _parameters(keys)
     for name in overrides:
         if name not in declared:
@@ -89,7 +91,7 @@ def _value(given: Any) -> Any:
     return given and (typed(given) if given.plain else str(given))
 
 
-def read_options(keys: Mapping[str, Any], data: object) -> Any:
+def read_options(keys: Mapping[str, object], data: object) -> Any:
     """The options of the first step, once `data` from the caller has replaced their source."""
     options = keys.get("data")
     if data is None:

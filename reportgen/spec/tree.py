@@ -33,18 +33,18 @@ _REMEDIES = {
 }
 
 
-def where_of(value: Any) -> Location | None:
+def where_of(value: object) -> Location | None:
     """Where a value starts: for a mapping or a list, that is where its first entry does."""
     while isinstance(value, Mapping | list) and value:
         value = next(iter(value))
     return value.where if isinstance(value, Scalar) else None
 
 
-def key_of(mapping: Mapping[str, Any], name: object) -> Scalar | None:
+def key_of(mapping: Mapping[str, object], name: object) -> Scalar | None:
     return next((key for key in mapping if key == name and isinstance(key, Scalar)), None)
 
 
-def from_python(value: Any, where: Location | None = None, depth: int = 0) -> Any:
+def from_python(value: object, where: Location | None = None, depth: int = 0) -> Any:
     """A dict from Python, or an expression's value, as if it had been typed."""
     if depth > MOST_DEPTH:
         raise ReportError(f"the spec nests over {MOST_DEPTH} levels deep. Flatten it.")

@@ -1,6 +1,7 @@
 import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
+from operator import methodcaller
 from typing import Annotated
 
 from reportgen._support.messages import listed, say, sentences
@@ -153,8 +154,6 @@ def _dominant_rows(analysis: Analysis, contributions: Floats) -> Iterator[str]:
 
 def _with_size(counts: Dataset, analysis: Analysis, axes: Integers) -> Floats:
     """Each axis's correlation with the logarithm of the rows' total counts."""
-    from operator import methodcaller
-
     import numpy as np
 
     from reportgen.numerics.describe import correlation

@@ -1,3 +1,4 @@
+from operator import methodcaller
 from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
@@ -81,8 +82,6 @@ def _require_values(data: Dataset) -> None:
 
 
 def _drop(data: Dataset, context: Context) -> Dataset:
-    from operator import methodcaller
-
     import numpy as np
 
     gaps = np.isnan(data.matrix.stack(methodcaller("row_sums")))

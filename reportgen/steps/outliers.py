@@ -68,7 +68,6 @@ class FindOutliers(Step[Analysis]):
         return result
 
     def _count(self, analysis: Analysis) -> int:
-
         fit, rows = analysis.fit, int((analysis.fit.masses > 0).sum())
         if rows < 3:
             raise ReportError("limits need at least three rows. Remove this step.")

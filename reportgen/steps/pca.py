@@ -1,3 +1,4 @@
+from dataclasses import replace
 from functools import cache, partial
 from typing import Literal
 
@@ -108,16 +109,11 @@ class PrincipalComponents(Step[Dataset]):
 
     def _description(self, result: Pca, scaled: bool) -> str:
         fit, (rows, columns) = result.fit, result.fit.shape
-        size = {
-            "rows": rows,
-            "columns": columns,
-            "constant": len(result.dataset.variables) - columns,
-        }
-        how = {
-            "solver": say("solver", solver=fit.solver),
-            "divisor": self.divisor.replace("-", " − "),
-        }
-        method = say("pca-method", scaled=scaled, weights=self.weights, **size, **how)
+        constant = len(result.dataset.variables) - columns
+        size = {"rows": rows, "columns": columns, "constant": constant}
+        solver, divisor = say("solver", solver=fit.solver), self.divisor.replace("-", " − ")
+        how = {"scaled": scaled, "weights": self.weights, "solver": solver, "divisor": divisor}
+        method = say("pca-method", **size, **how)
         kept = say("pca-kept", count=fit.count, percent=fit.percent.sum())
         oriented = listed(
             say("pca-oriented", name=name, axis=axis) for axis, name in self._wanted()
@@ -153,8 +149,6 @@ class PrincipalComponents(Step[Dataset]):
             )
 
     def _oriented(self, result: Pca) -> Pca:
-        from dataclasses import replace
-
         import numpy as np
 
         from reportgen.table import position

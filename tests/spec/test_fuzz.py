@@ -7,12 +7,12 @@ from contextlib import suppress
 from pathlib import Path
 
 import pytest
+from kind_examples import example_files
 
 import reportgen
 from reportgen._support.resources import shipped
 from reportgen.errors import ReportError
 from reportgen.kinds import Step
-from reportgen.reference.examples import example_files
 from reportgen.registry import block_kinds, step_kinds
 from reportgen.spec.load import SECTIONS
 from reportgen.spec.settings import Settings

@@ -122,7 +122,7 @@ class Choices:
 
     @cached_property
     def name_length(self) -> int:
-        """Of the variables that figures and sentences will name, the longest fifth aside."""
+        """How long the names are that the report will show, leaving aside the longest fifth."""
         return int(np.percentile([len(name) for name in self.leading_variables(45)], 80))
 
     def panels(self) -> list[int]:
@@ -137,7 +137,7 @@ class Choices:
         return max(int(2 - np.floor(np.log10(spread))), 2)
 
     def leading_variables(self, count: int) -> list[str]:
-        """Those that weigh most on each of the first three axes in turn, in the data's order."""
+        """The variables that weigh most on the first three axes, in the data's order."""
         by_axis = [ranked(abs(axis), count) for axis in self.analysis.fit.loadings.T[:3]]
         chosen = list(dict.fromkeys(np.column_stack(by_axis).ravel().tolist()))[:count]
         return list(self.analysis.variables[sorted(chosen)])

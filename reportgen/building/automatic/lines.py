@@ -56,12 +56,12 @@ def _option(name: str, given: object) -> str:
 
 
 def comment(words: str, indent: int = 2) -> str:
-    """Only for the program's own words."""
+    """A YAML comment. `words` must be the program's own, never text from the data."""
     return "\n".join(f"{' ' * indent}# {line}" for line in wrap(words, WIDTH - indent - 2))
 
 
 def prose(*paragraphs: str) -> str:
-    """Only for the program's own words: a name from the data comes in through an expression."""
+    """A `text` block of the program's own words. A name from the data goes in as an expression."""
     wrapped = (_wrapped(paragraph) for paragraph in paragraphs if paragraph)
     return "  - text: |\n" + "\n\n".join(wrapped)
 

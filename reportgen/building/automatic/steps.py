@@ -19,7 +19,7 @@ _MOST_LIBRARIES_TESTED = 200
 
 
 def fitting(found: Survey) -> Iterator[str]:
-    """From the data to the PCA."""
+    """The lines of the steps that lead from the data to the PCA."""
     if found.gappy:
         yield comment("Over half of the values of these variables are missing.")
         yield entry("select", drop=found.gappy)

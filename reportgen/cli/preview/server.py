@@ -10,7 +10,6 @@ from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler
 from importlib.resources import files
 from socketserver import ThreadingTCPServer
-from typing import Any
 
 from reportgen.errors import ReportError
 
@@ -55,7 +54,7 @@ class Server(ThreadingTCPServer):
         return f"http://{_HOSTS[0]}:{self.server_address[1]}/"
 
     def publish(self, editions: Mapping[str, bytes] | None, problems: Sequence[str]) -> None:
-        """Without `editions`, the last good ones stay, under the problems."""
+        """Show a new build. Without `editions`, the last good pages stay, under the problems."""
         with self._changed:
             if editions is not None:
                 pages = {f"/{name}.html": page for name, page in editions.items()}
@@ -107,5 +106,5 @@ class _Handler(BaseHTTPRequestHandler):
             self.send_header(name, value)
         self.end_headers()
 
-    def log_message(self, format: str, *arguments: Any) -> None:
+    def log_message(self, format: str, *arguments: object) -> None:
         """The terminal is for the builds' messages."""

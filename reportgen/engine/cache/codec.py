@@ -25,7 +25,7 @@ class Unstorable(Exception):
     """A value that is not plain data. What depends on it is computed every time."""
 
 
-def from_numpy(value: Any, kind: str) -> bool:
+def from_numpy(value: object, kind: str) -> bool:
     """`isinstance`, for a process that may have no need to load numpy."""
     return "numpy" in sys.modules and isinstance(value, getattr(sys.modules["numpy"], kind))
 
@@ -44,7 +44,7 @@ class Encoder:
         self._given = {id(value): at for at, value in enumerate(given)}
         self._blobs: Pieces = []
 
-    def pieces(self, value: Any) -> Pieces:
+    def pieces(self, value: object) -> Pieces:
         tree = self.encode(value)
         head = json.dumps([tree, [len(blob) for blob in self._blobs]]).encode()
         return [len(head).to_bytes(8), head, *self._blobs]
@@ -95,7 +95,7 @@ class Encoder:
         return ["scalar", value.dtype.str, self.encode(value.item())]
 
     def array(self, values: Any) -> Any:
-        """With its strides, because the order of a sum, and so its last digit, follows them."""
+        """Keep its strides too: they decide the order of a sum, and so its last digit."""
         import numpy as np
 
         if values.size and min(values.strides, default=0) < 0:

@@ -39,7 +39,7 @@ class RecalledCall(partial[None]):
         return call
 
 
-def call_digest(call: partial[Any]) -> str:
+def call_digest(call: partial[object]) -> str:
     if isinstance(call, RecalledCall):
         return call.digest
     if call not in _calls:
@@ -63,7 +63,7 @@ def call_signature(function: Callable[..., object], arguments: Iterable[object])
 class _Describer(Encoder):
     """Also takes what cannot be read back, and leaves out what cannot change a result."""
 
-    def __init__(self, contents: Callable[[Path], Any] | None) -> None:
+    def __init__(self, contents: Callable[[Path], object] | None) -> None:
         super().__init__()
         self._contents = contents
 
@@ -93,7 +93,7 @@ class _Describer(Encoder):
         return ["array", values.dtype.str, values.shape, content]
 
 
-def digest(value: Any, contents: Callable[[Path], Any] | None = None) -> str:
+def digest(value: object, contents: Callable[[Path], object] | None = None) -> str:
     """`contents` tells what a path holds. Raises `Unstorable` for what has no sure digest."""
     checksum = hashlib.sha256()
     for piece in _Describer(contents).pieces(value):

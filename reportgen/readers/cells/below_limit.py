@@ -48,7 +48,7 @@ class LowReadings:
 
 
 def low_readings(frame: Frame, data: Dataset) -> list[LowReadings]:
-    """Those in the columns of a table that were read as numbers, where they are gaps so far."""
+    """The readings such as `<0.5` in a table's numeric columns, where they are gaps so far."""
     numeric = _numeric_columns(data)
     names = [name or f"V{at + 1}" for at, name in enumerate(frame.names)]
     words = [cells for cells in frame.words if names[cells.column] in numeric]

@@ -234,7 +234,7 @@ def _undeclared(codes: list[GapCode], names: list[str], data: Dataset, source: s
 
 
 def _number(code: float) -> float:
-    """As it was typed: 99 and not 99.0, and -99.9 even if it was stored in single precision."""
+    """A code as it was typed: 99, not 99.0, and -99.9 even if stored in single precision."""
     if code.is_integer() and abs(code) < 2**53:
         return int(code)
     with np.errstate(over="ignore"):

@@ -86,7 +86,7 @@ def unique_labels(labels: list[str], noun: str, log: ReadLog) -> Labels:
 
 
 def stored_categories(codes: Integers, levels: Sequence[str]) -> Categories:
-    """In the order in which they are stored, with any levels that read alike merged."""
+    """Categories in their stored order, with any levels that read alike merged."""
     merged = Categories.of(levels)
     return Categories(np.append(merged.codes, np.int32(-1))[np.maximum(codes, -1)], merged.levels)
 

@@ -4,15 +4,8 @@ from collections.abc import Iterable, Mapping
 
 import numpy as np
 
+from reportgen._support import column_names
 from reportgen._support.arrays import Labels, as_labels
-from reportgen._support.column_names import (
-    describes_gene,
-    is_group,
-    is_identifier,
-    is_label_name,
-    is_moment,
-    is_time,
-)
 from reportgen._support.formatting import counted
 from reportgen._support.messages import listed, say
 from reportgen.dataset import Dataset
@@ -88,10 +81,10 @@ def assign_roles(frame: Frame, options: ReadOptions, log: ReadLog) -> Dataset:
             log.announce("units", say("read-units-in-cells", name=names[at], cell=cell))
     categorical = {
         *options.categorical,
-        *(names[at] for at in numbering if not is_moment(names[at])),
+        *(names[at] for at in numbering if not column_names.is_moment(names[at])),
     }
     aside = [at for at, reason in reasons.items() if reason]
-    grouping = {at: names[at] in categorical or is_group(names[at]) for at in aside}
+    grouping = {at: names[at] in categorical or column_names.is_group(names[at]) for at in aside}
     annotations = {names[at]: columns.annotation(at, grouping[at]) for at in aside}
     described = (say("annotation-reason", name=names[at], why=reasons[at]) for at in aside)
     log.state("annotations", listed(described, 20) or say("no-annotations"))
@@ -112,11 +105,11 @@ def _find_index(
         if not frame.headed and columns.is_clean(first) and _rises(columns, first):
             return first, "rising"
         if options.transpose and (
-            is_label_name(frame.names[first]) or not columns.is_numeric(first)
+            column_names.is_label_name(frame.names[first]) or not columns.is_numeric(first)
         ):
             return first, "first"
     for at in candidates:
-        named = is_identifier(frame.names[at]) or is_time(frame.names[at])
+        named = column_names.is_identifier(frame.names[at]) or column_names.is_time(frame.names[at])
         if not (columns.is_clean(at) if named else columns.is_numeric(at)):
             texts = columns.texts(at)
             if not texts.gaps.any() and "" not in texts.levels and texts.sizes.max() == 1:
@@ -183,8 +176,12 @@ def _why_annotation(
     if not columns.frame.names[at]:
         return "unnamed"
     if options.transpose:
-        return "genes" if describes_gene(name) else ""
-    for is_named, what in ((is_group, "group"), (is_time, "date"), (is_identifier, "id")):
+        return "genes" if column_names.describes_gene(name) else ""
+    for is_named, what in (
+        (column_names.is_group, "group"),
+        (column_names.is_time, "date"),
+        (column_names.is_identifier, "id"),
+    ):
         if is_named(name) and _is_discrete(columns, at):
             return what
     return "counter" if _rises(columns, at, by_one=True) else ""
@@ -194,7 +191,7 @@ def _is_discrete(columns: FrameColumns, at: int) -> bool:
     """A column with fractions is a measurement, whatever its name."""
     values = columns.head(at)
     values = values[np.isfinite(values)]
-    is_date = is_time(columns.frame.names[at]) and bool((values > 1000).all())
+    is_date = column_names.is_time(columns.frame.names[at]) and bool((values > 1000).all())
     return is_date or bool((values == np.round(values)).all())
 
 

@@ -18,7 +18,7 @@ def numbers_of(table: Any) -> Floats:
     return np.asarray(batch.to_tensor(null_to_nan=True, row_major=False), float)
 
 
-def _codes(indices: Any) -> Integers:
+def _codes(indices: object) -> Integers:
     return np.nan_to_num(numbers_of(pa.table([indices], [""]))[:, 0], nan=-1).astype(np.int32)
 
 

@@ -139,7 +139,7 @@ def _range_index(pieces: Sequence[tuple[Any, int]], log: ReadLog) -> list[tuple[
 
 
 def _extension(each: Any) -> tuple[str, bytes]:
-    """Its name and settings. Arrow puts them in the type only once pandas has declared it."""
+    """An extension type's name and settings. Arrow shows them only if pandas is loaded."""
     kind = each.type.value_type if pa.types.is_dictionary(each.type) else each.type
     if isinstance(kind, pa.ExtensionType):
         return kind.extension_name, kind.__arrow_ext_serialize__()
@@ -148,7 +148,7 @@ def _extension(each: Any) -> tuple[str, bytes]:
     return name, noted.get(b"ARROW:extension:metadata", b"")
 
 
-def _is_number(kind: Any) -> bool:
+def _is_number(kind: object) -> bool:
     return bool(
         pa.types.is_integer(kind) or pa.types.is_floating(kind) or pa.types.is_decimal(kind)
     )
@@ -168,7 +168,7 @@ def _is_readable(each: Any) -> bool:
 
 
 def _categories(each: Any, column: Any) -> Categories:
-    """Only a dictionary has an order of its own."""
+    """A column as categories. Only a dictionary column has an order of its own."""
     texts = _texts(each, column)
     return texts if pa.types.is_dictionary(column.type) else as_categories(texts)
 

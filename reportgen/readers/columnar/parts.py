@@ -14,7 +14,7 @@ _NO_VALUE = "__HIVE_DEFAULT_PARTITION__"
 
 
 def parts_in(folder: Path) -> list[Path]:
-    """In the order of their names, with `part.2` before `part.10`."""
+    """A folder's data files in the order of their names, with `part.2` before `part.10`."""
     parts: list[Path] = []
     visited: set[Path] = set()
     for parent, folders, names in os.walk(folder, onerror=_unreadable, followlinks=True):

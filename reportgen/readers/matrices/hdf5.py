@@ -11,31 +11,26 @@ from reportgen.dataset import Dataset
 from reportgen.errors import ReportError, listing, unknown
 from reportgen.readers.files.opening import require_modest
 from reportgen.readers.log import ReadLog
+from reportgen.readers.matrices import stores
 from reportgen.readers.matrices.h5ad import read_anndata, with_shared_annotations
-from reportgen.readers.matrices.stores import (
-    csr_matrix,
-    is_array,
-    require_known_filters,
-    store,
-    strings,
-    text_of,
-)
 from reportgen.readers.matrices.tenx import GENES, choose_genome, counts_dataset
 from reportgen.readers.options import ReadOptions
 
 
 def read_store(path: Path, options: ReadOptions, log: ReadLog) -> Dataset:
-    with store(path) as root:
+    with stores.store(path) as root:
         if path.is_file():
             _require_self_contained(path, root)
             root.visititems(partial(_require_modest_list, path))
-            root.visititems(partial(require_known_filters, path))
-        if "mod" in root and not is_array(root["mod"]):
+            root.visititems(partial(stores.require_known_filters, path))
+        if "mod" in root and not stores.is_array(root["mod"]):
             return _read_mudata(path, root, options, log)
         if "obs" in root and "var" in root:
             options.allow("AnnData", "layer")
             return read_anndata(path, root, options, log)
-        groups = [name for name in root if not is_array(root[name]) and "barcodes" in root[name]]
+        groups = [
+            name for name in root if not stores.is_array(root[name]) and "barcodes" in root[name]
+        ]
         if not groups:
             raise ReportError(
                 f"{log.name} is neither AnnData nor 10x HDF5: it holds "
@@ -64,25 +59,25 @@ def _read_mudata(path: Path, root: Any, options: ReadOptions, log: ReadLog) -> D
 
 
 def _require_self_contained(path: Path, root: Any) -> None:
-    """Only this file is hashed, so a change in another would leave stale results in the cache."""
+    """Refuse links to other files. The cache would not notice a change in those."""
     from h5py import h5l
 
     def link(name: bytes, info: Any) -> bytes | None:
         return name if info.type == h5l.TYPE_EXTERNAL else None
 
     def array(name: str, node: Any) -> str | None:
-        return name if is_array(node) and (node.is_virtual or node.external) else None
+        return name if stores.is_array(node) and (node.is_virtual or node.external) else None
 
     if name := root.id.links.visit(link, info=True) or root.visititems(array):
         raise ReportError(
-            f"in {path.name}, '{text_of(name)}' refers to values that are stored elsewhere. Save "
-            "a copy that holds them itself, as AnnData's write_h5ad does from memory."
+            f"in {path.name}, '{stores.text_of(name)}' refers to values that are stored elsewhere. "
+            "Save a copy that holds them itself, as AnnData's write_h5ad does from memory."
         )
 
 
 def _require_modest_list(path: Path, name: str, node: Any) -> None:
     """Labels are read whole, and HDF5 can declare any number of them at no cost."""
-    if is_array(node) and len(node.shape or ()) == 1:
+    if stores.is_array(node) and len(node.shape or ()) == 1:
         require_modest(path, node.nbytes)
 
 
@@ -93,17 +88,17 @@ def _read_tenx(
     if "matrix/features" in root:
         log.state("format", say("format-10x-hdf5", version=3))
         key, features = "matrix", root["matrix/features"]
-        symbols, types = strings(features["name"]), strings(features["feature_type"])
+        symbols, types = stores.strings(features["name"]), stores.strings(features["feature_type"])
         if options.genome:
-            genomes = strings(features["genome"])
+            genomes = stores.strings(features["genome"])
             choose_genome(sorted(set(genomes) - {""}), options, log)
             kept = np.flatnonzero(np.isin(genomes, [options.genome, ""]))
     else:
         log.state("format", say("format-10x-hdf5", version=2))
         key = choose_genome(groups, options, log)
-        symbols = strings(root[key]["gene_names"])
+        symbols = stores.strings(root[key]["gene_names"])
         types = [GENES] * len(symbols)
-    barcodes = strings(root[key]["barcodes"])
+    barcodes = stores.strings(root[key]["barcodes"])
     # Features by barcodes, stored by column, is barcodes by features, stored by row.
-    matrix = csr_matrix(path, key, root[key], len(barcodes), len(symbols))
+    matrix = stores.csr_matrix(path, key, root[key], len(barcodes), len(symbols))
     return counts_dataset(matrix, barcodes, symbols, types, options, log, kept)

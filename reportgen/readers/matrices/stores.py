@@ -61,11 +61,11 @@ def require_known_filters(path: Path, name: str, node: Any) -> None:
             )
 
 
-def is_array(node: Any) -> bool:
+def is_array(node: object) -> bool:
     return hasattr(node, "dtype")
 
 
-def text_of(value: Any) -> str:
+def text_of(value: object) -> str:
     return value.decode(errors="replace") if isinstance(value, bytes) else str(value)
 
 
@@ -102,7 +102,7 @@ def _pointers(node: Any, count: int) -> Integers:
     return pointers
 
 
-def csr_matrix(path: Path, key: str, node: Any, height: int, width: int) -> BlockMatrix:
+def csr_matrix(path: Path, key: str, node: object, height: int, width: int) -> BlockMatrix:
     pointers, path = _pointers(node, height), path.resolve()
     parts = (
         Part(partial(_sparse_rows, path, key, pointers[a : b + 1], width), b - a)

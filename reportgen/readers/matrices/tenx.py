@@ -25,7 +25,7 @@ GENES = "Gene Expression"
 
 
 def matrices_in(folder: Path) -> list[Path]:
-    """Those in the folder or, failing that, in the nearest level of folders under it."""
+    """The matrix files in the folder or, failing that, in the nearest level of folders under it."""
     for pattern in ("*", "*/*", "*/*/*"):
         paths = (path for path in folder.glob(pattern) if not path.name.startswith("."))
         if found := sorted(path for path in paths if _MATRIX.fullmatch(path.name)):
@@ -55,7 +55,7 @@ def counts_dataset(
     log: ReadLog,
     kept: Integers | None = None,
 ) -> Dataset:
-    """One type of feature, among those `kept`: genes, unless another is asked for."""
+    """The counts of one type of feature among those `kept`: genes, unless another is asked for."""
     kept = np.arange(len(symbols)) if kept is None else kept
     present = list(dict.fromkeys(types[at] for at in kept.tolist()))
     wanted = options.feature_type or (present[0] if len(present) == 1 else GENES)

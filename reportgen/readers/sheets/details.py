@@ -44,7 +44,7 @@ class SheetDetails:
 
 
 def sheet_details(path: Path, position: int) -> SheetDetails:
-    """Of the sheet at a position from 0, among sheets of every kind."""
+    """The details of the sheet at `position`, counted from 0 among sheets of every kind."""
     with readable(path.name, ElementTree.ParseError, LookupError, ValueError, struct.error):
         with path.open("rb") as file:
             if file.read(2) != b"PK":
@@ -55,7 +55,7 @@ def sheet_details(path: Path, position: int) -> SheetDetails:
 
 
 def _local(name: str) -> str:
-    """Without its namespace, which differs between versions of a format."""
+    """A tag's name without its namespace, which differs between versions of a format."""
     return name.rpartition("}")[2]
 
 
@@ -174,7 +174,7 @@ def _of_xlsb(sheet: bytes) -> SheetDetails:
 
 
 def _xls_records(stream: bytes, at: int) -> Iterator[tuple[int, bytes]]:
-    """Those of the workbook or the sheet that starts at `at`, without its embedded charts."""
+    """The records of the workbook or sheet that starts at `at`, without its embedded charts."""
     depth = 0
     while at + 4 <= len(stream):
         kind, size = struct.unpack_from("<HH", stream, at)

@@ -24,7 +24,7 @@ def _text(cell: object) -> str:
     return str(cell)
 
 
-def _has_number(row: list[Any]) -> bool:
+def _has_number(row: list[object]) -> bool:
     return any(isinstance(cell, int | float) or str(cell)[:1].isdigit() for cell in row)
 
 

@@ -28,7 +28,7 @@ MEMORY_PER_BYTE = 100
 
 
 @dataclass(frozen=True)
-class _Sheet:
+class _Worksheet:
     """`cells` start at the row `top` and the column `left`. Rows and columns count from 0."""
 
     cells: list[list[Any]]
@@ -48,18 +48,18 @@ class _Sheet:
 
     @cached_property
     def hidden_rows(self) -> list[int]:
-        """Those with something in them."""
+        """The hidden rows that have something in them."""
         rows = _within(self.details.hidden_rows, self.top, len(self.cells))
         return [at for at in rows if any(cell != "" for cell in self.row(at))]
 
     @cached_property
     def hidden_columns(self) -> list[int]:
-        """Those with something in them."""
+        """The hidden columns that have something in them."""
         columns = _within(self.details.hidden_columns, self.left, self.width)
         return [at for at in columns if any(cell != "" for cell in self.column(at))]
 
     def columns(self, options: ReadOptions) -> list[int]:
-        """Those that are to be read."""
+        """The positions of the columns that are to be read."""
         skipped = set(self.hidden_columns if options.hidden == "skip" else ())
         return [at for at in range(self.left, self.left + self.width) if at not in skipped]
 
@@ -85,7 +85,7 @@ def read_workbook(path: Path, options: ReadOptions, log: ReadLog) -> Frame:
     else:
         log.state("sheet", say("read-sheet", name=name))
     top, left = answer["start"]
-    sheet = _Sheet(answer["rows"], top, left, sheet_details(path, answer["position"]))
+    sheet = _Worksheet(answer["rows"], top, left, sheet_details(path, answer["position"]))
     if options.variables is None or options.transpose:
         _require_settled(sheet, set(), options, log)
         frame = _frame(sheet, options, log)
@@ -104,7 +104,9 @@ def read_workbook(path: Path, options: ReadOptions, log: ReadLog) -> Frame:
     return frame
 
 
-def _require_settled(sheet: _Sheet, unused: set[int], options: ReadOptions, log: ReadLog) -> None:
+def _require_settled(
+    sheet: _Worksheet, unused: set[int], options: ReadOptions, log: ReadLog
+) -> None:
     """Stop at formulas with no result, and at hidden numbers, outside the `unused` columns."""
     rows, columns = sheet.hidden_rows, sheet.hidden_columns
     skipped_rows = set(rows if options.hidden == "skip" else ())
@@ -143,7 +145,7 @@ def _listed(rows: list[int], columns: list[int]) -> str:
     return listed(filter(None, parts))
 
 
-def _frame(sheet: _Sheet, options: ReadOptions, log: ReadLog) -> Frame:
+def _frame(sheet: _Worksheet, options: ReadOptions, log: ReadLog) -> Frame:
     cells = sheet.cells
     if options.hidden == "skip":
         # A hidden row is emptied, not removed, so that the others keep their numbers.

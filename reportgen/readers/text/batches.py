@@ -138,7 +138,7 @@ def _batch(shape: TextShape, plain: list[int], notation: Notation, data: bytes) 
     )
 
 
-def _table(shape: TextShape, data: bytes, types: dict[int, Any], **conversion: object) -> Any:
+def _table(shape: TextShape, data: bytes, types: dict[int, object], **conversion: object) -> Any:
     """The columns that `types` does not list are text."""
     every = {str(at): types.get(at, _TEXT) for at in range(shape.cells)}
     try:

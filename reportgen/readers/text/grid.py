@@ -142,7 +142,7 @@ def _plain_columns(
     words: frozenset[str],
     options: ReadOptions,
 ) -> set[int]:
-    """Those that Arrow can read as numbers. Any that may be labels must keep their text."""
+    """The columns that Arrow can read as numbers. Any that may be labels must keep their text."""
     names = options.columns or layout.header or [f"V{at + 1}" for at in range(layout.width)]
     listed = {options.index, *options.categorical}
     labels = {at for at, name in enumerate(names) if name in listed or is_label_name(name)}

@@ -201,5 +201,5 @@ def _vectors(old: StoredTable, new: StoredTable) -> tuple[Floats, Floats]:
 
 
 def _angle(old: Floats, new: Floats) -> float:
-    """From the chord, which keeps the small angles that a cosine would round away."""
+    """The angle between two axes, by their chord: a cosine would round a small one away."""
     return 2 * math.asin(float(min(np.linalg.norm(old - new), np.linalg.norm(old + new))) / 2)

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any
 
 from reportgen._support import formatting
 from reportgen.errors import listing
@@ -17,7 +16,7 @@ class Finding:
     table: str = ""
 
 
-def change(old: Any, new: Any) -> str:
+def change(old: object, new: object) -> str:
     """`1.234 → 1.236`, with as many digits as it takes to show the difference."""
     if not (isinstance(old, float) and isinstance(new, float)):
         return f"{formatting.cell(old)} → {formatting.cell(new)}"
