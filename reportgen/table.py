@@ -13,6 +13,7 @@ import numpy as np
 
 from reportgen._support import arrays, formatting
 from reportgen._support.arrays import Column, Floats, Integers, Labels, Mask, Selection, Values
+from reportgen._support.messages import say
 from reportgen._support.spreadsheet import Sheet, guarded
 from reportgen.errors import ReportError, unknown
 
@@ -95,12 +96,8 @@ class Table:
     ) -> "Table":
         """A table of `columns`, each of which has a name, and a number or text for each label."""
         held = [np.asarray(values) for values in columns.values()]
-        return cls(
-            arrays.as_labels(labels),
-            arrays.as_labels(list(columns)),
-            lambda rows, wanted: [held[index][rows] for index in wanted],
-            label_name,
-        )
+        sides = arrays.as_labels(labels), arrays.as_labels(list(columns))
+        return cls(*sides, lambda rows, wanted: [held[at][rows] for at in wanted], label_name)
 
     @property
     def shape(self) -> tuple[int, int]:
@@ -150,7 +147,7 @@ class Table:
         """The columns as a reader sees them. `digits` fixes the number of decimals."""
         columns = self.columns
         if not isinstance(columns, np.ndarray):
-            return [formatting.column(values.tolist(), digits) for values in columns]
+            return [_texts(values, digits) for values in columns]
         # The cells of a matrix, such as loadings, are of one kind. A fraction that happens to lie
         # near zero needs no more decimals than the rest of its row.
         rows = np.minimum(np.fmax.reduce(np.abs(columns), axis=0, initial=0), 1)
@@ -196,6 +193,12 @@ class Table:
 
     def _mapped(self, change: Callable[[Column], Column]) -> "Table":
         return replace(self, fetch=lambda r, c: list(map(change, self.fetch(r, c))))
+
+
+def _texts(column: Column, digits: int | None) -> list[str]:
+    if column.dtype == bool:
+        return [say("yes-or-no", yes=value) for value in column.tolist()]
+    return formatting.column(column.tolist(), digits)
 
 
 def _guarded(column: Column) -> Column:

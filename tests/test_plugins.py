@@ -60,6 +60,23 @@ def test_the_manuals_plugin_builds_in_worker_processes(folder):
     assert_built(folder)
 
 
+def test_the_manuals_treatment_is_repeated_on_projected_rows(folder):
+    (treatment,) = re.findall("```py\n(.*?)```", PAGE, re.DOTALL)
+    (call,) = re.findall(r"`(source\.treat\(.*?)`", PAGE)
+    (folder / "extra.py").write_text(
+        "from dataclasses import dataclass\nimport numpy\n"
+        "from reportgen.dataset import Treatment\nfrom reportgen.kinds import Step\n"
+        f"{treatment}\nclass Shrink(Step):\n    kind = 'shrink'\n"
+        f"    def run(self, source, context):\n        return {call}\n"
+    )
+    (folder / "old.csv").write_text("a,b\n1.5,5.0\n2.0,1.5\n0.5,2.5\n")
+    (folder / "new.csv").write_text("a,b\n3.0,2.5\n1.0,7.5\n")
+    registry.load_plugins(["extra.py"])
+    steps = [{"read": {"path": "new.csv", "name": "new"}}, "shrink", "pca", {"project": "new"}]
+    values = reportgen.run({"data": "old.csv", "steps": steps})["project.values"]
+    assert values.to_numpy().tolist() == [[1.5, 0.5], [0.5, 1.5]]
+
+
 def test_an_installed_plugin_needs_no_option(installed, folder):
     done = installed("-m", "reportgen", "build", "spec.yaml", "--format", "html")
     assert done.returncode == 0, done.stderr

@@ -120,9 +120,7 @@ class DenseBlock(RowBlock):
         return DenseBlock(self.values[kept])
 
     def columns(self, kept: Integers) -> RowBlock:
-        if is_everything(kept, self.shape[1]):
-            return self
-        return DenseBlock(self.values[:, kept])
+        return self if is_everything(kept, self.shape[1]) else DenseBlock(self.values[:, kept])
 
     def scale_rows(self, factors: Floats) -> RowBlock:
         return DenseBlock(self.values * factors[:, None])

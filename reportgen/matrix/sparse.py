@@ -104,9 +104,8 @@ class SparseBlock(RowBlock):
         squares = self._by_row(stored.data**2)
         if self.shift is None:
             return squares
-        return np.asarray(
-            np.maximum(squares - 2 * (stored @ self.shift) + self.shift @ self.shift, 0)
-        )
+        shifted = squares - 2 * (stored @ self.shift) + self.shift @ self.shift
+        return np.asarray(np.maximum(shifted, 0))
 
     def minimum(self) -> float:
         if self.shift is not None:
@@ -121,9 +120,8 @@ class SparseBlock(RowBlock):
 
     def filled(self, gaps: Gaps, values: Floats) -> RowBlock:
         data = self.stored.data.copy()
-        data[np.isnan(self.raw.data)] = values + (
-            0 if self.shift is None else self.shift[gaps.columns]
-        )
+        shift = 0 if self.shift is None else self.shift[gaps.columns]
+        data[np.isnan(self.raw.data)] = values + shift
         return SparseBlock(self._with(data), self.shift)
 
     def moments(self, weights: Floats | None = None) -> Moments:

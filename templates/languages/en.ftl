@@ -15,6 +15,10 @@ group-mark = ,
 # $first is a series of one or more.
 list = { $first } and { $last }
 more = { $count } more
+yes-or-no = { GIVEN($yes) ->
+    [yes] yes
+   *[no] no
+  }
 series = { JOIN($parts, ", ") }
 clauses = { JOIN($parts, "; ") }
 sentences = { JOIN($parts, " ") }

@@ -250,3 +250,36 @@ def test_eight_builds_at_once_share_one_cache_and_one_folder(write_spec, launch,
     for output, kept in set(asked):
         fresh = build(params={"kept": kept}, cache=False)
         assert contents(output) == fresh == build(params={"kept": kept})
+
+
+REMEMBERING = """
+from pathlib import Path
+from reportgen.kinds import Step
+
+def power(base, exponent):
+    with Path("calls").open("a") as calls:
+        calls.write(f"{exponent} ")
+    return base**exponent
+
+class Powers(Step):
+    kind = "powers"
+
+    def run(self, source, context):
+        exponents = map(int, Path("order").read_text().split())
+        Path("found").write_text(str({e: context.remember(power, 10, e) for e in exponents}))
+        return source
+"""
+
+
+def test_remembered_calls_are_known_by_their_arguments_and_not_by_their_order(build):
+    Path("powers.py").write_text(REMEMBERING)
+    try:
+        for order, block in (("1 2", "powers.summary"), ("3 2 1", "powers.types")):
+            Path("order").write_text(order)
+            spec = f"data: penguins.csv\nsteps: [powers]\nreport: [table: {block}]"
+            Path("spec.yaml").write_text(spec)
+            build(plugins=["powers.py"])
+    finally:
+        reportgen.registry.load_plugins([])
+    assert Path("found").read_text() == "{3: 1000, 2: 100, 1: 10}"
+    assert Path("calls").read_text() == "1 2 3 "
