@@ -90,7 +90,7 @@ class BlockMatrix:
         stacked = None
         for span, rows in zip(self._spans(), self.map(function, *per_row), strict=True):
             if stacked is None:
-                stacked = np.empty((self.shape[0], *rows.shape[1:]), rows.dtype)
+                stacked = np.empty_like(rows, shape=(self.shape[0], *rows.shape[1:]))
             stacked[span] = rows
         return np.empty((0, self.width)) if stacked is None else stacked
 

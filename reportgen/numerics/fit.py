@@ -185,7 +185,7 @@ def project(z: BlockMatrix, loadings: Floats) -> tuple[Floats, Floats]:
 
 
 def _projected(block: RowBlock, loadings: Floats) -> Floats:
-    return np.column_stack([block.times(loadings), block.row_squares()])
+    return np.asfortranarray(np.column_stack([block.times(loadings), block.row_squares()]))
 
 
 def decompose(

@@ -1,4 +1,4 @@
-"""All that new rows need of a fit, as plain data: no fitted row and no function."""
+"""All that new rows need of a fit, with no fitted row. Only `Dataset.apply` puts code in it."""
 
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
