@@ -150,6 +150,8 @@ class BlockMatrix:
 
     def minimum(self) -> float:
         """Measuring `moments` instead would add 6% to a build that logs 100,000 cells."""
+        if self.known_moments:
+            return float(np.fmin.reduce(self.known_moments.minimum, initial=np.inf))
         return min(self.map(operator.methodcaller("minimum")), default=np.inf)
 
     def transposed(self) -> "BlockMatrix":

@@ -53,6 +53,9 @@ def test_moments_pass_over_gaps(storage):
     np.testing.assert_array_equal(moments.minimum, np.nanmin(values, axis=0))
     assert moments.missing.tolist() == [30, 0, 1]
     assert BlockMatrix.of(storage(values)).minimum() == np.nanmin(values)
+    measured = BlockMatrix.of(storage(values))
+    measured.moments()
+    assert measured.columns(np.array([2, 0])).minimum() == np.nanmin(values[:, [2, 0]])
 
 
 def test_constancy_does_not_depend_on_units():
