@@ -22,7 +22,9 @@ def is_everything(positions: Integers, count: int) -> bool:
 
 
 def cells(matrix: Floats, rows: Integers, columns: Integers) -> Floats:
-    return np.asarray(matrix[np.ix_(rows, columns)])
+    """A copy of these cells. Whole columns are copied several times quicker than picked."""
+    whole = is_everything(rows, len(matrix))
+    return matrix.T[columns].T if whole else matrix[np.ix_(rows, columns)]
 
 
 def as_labels(names: Values) -> Labels:

@@ -17,6 +17,10 @@ LEAST_FOR_AN_ELLIPSE = 3
 
 def ranked(scores: Floats, most: int | None = None) -> Integers:
     """Positions from the greatest score down. Ties go to the earlier one, and gaps come last."""
+    if most is not None and len(scores) > 20 * most:
+        least = -np.partition(-scores, most - 1)[most - 1]
+        contenders = np.flatnonzero(~(scores < least))
+        return contenders[ranked(scores[contenders])[:most]]
     return np.argsort(-scores, kind="stable")[:most]
 
 

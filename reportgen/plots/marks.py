@@ -66,6 +66,11 @@ def _spread(at: Floats, most: int) -> Integers:
 
     rows = np.flatnonzero(np.isfinite(at).all(axis=1))
     side = 1.5
+    if len(rows) > 4 * most:  # One row for each spot, without sorting them all.
+        across, up = ((at[rows] - at[rows].min(axis=0)) / side).astype(np.int64).clip(0, 1023).T
+        spots = np.full(1024**2, -1)
+        spots[across * 1024 + up] = rows
+        rows = np.sort(spots[spots >= 0])
     while len(rows) > max(most, 4):
         across, up = np.floor(at[rows] / side).astype(np.int64).T
         rows = np.sort(rows[np.unique(across * 2**20 + up, return_index=True)[1]])

@@ -10,15 +10,8 @@ from reportgen.columns import Annotation, Categories, Quantities
 from reportgen.dataset import Dataset
 from reportgen.errors import ReportError
 from reportgen.matrix.block_matrix import BlockMatrix
+from reportgen.readers.cells import labels
 from reportgen.readers.cells.frame import Frame, column_names, typed_frame, with_own_index
-from reportgen.readers.cells.labels import (
-    as_categories,
-    numbered,
-    stored_categories,
-    unique_labels,
-    without_midnight,
-    written,
-)
 from reportgen.readers.log import ReadLog, choose_layer
 from reportgen.readers.options import ReadOptions
 
@@ -37,7 +30,7 @@ def read_object(source: Any, options: ReadOptions, log: ReadLog) -> Frame | Data
         return read_arrow(source, options, log)
     matrix = _matrix(source)
     names = column_names(None, [True] * matrix.width, options, log.name)
-    return Dataset(matrix, numbered(matrix.shape[0]), np.array(names, object))
+    return Dataset(matrix, labels.numbered(matrix.shape[0]), np.array(names, object))
 
 
 def _matrix(source: Any) -> BlockMatrix:
@@ -61,22 +54,22 @@ def _matrix(source: Any) -> BlockMatrix:
 def _label(value: object) -> str:
     if isinstance(value, tuple):
         return " ".join(map(_label, value)).strip()
-    return written(float(value)) if isinstance(value, float) else str(value).strip()
+    return labels.written(float(value)) if isinstance(value, float) else str(value).strip()
 
 
 def _texts(column: Any) -> Categories:
     codes, levels = column.factorize()
-    texts = stored_categories(codes, list(map(_label, levels.tolist())))
-    return without_midnight(texts) if column.dtype.kind == "M" else texts
+    texts = labels.stored_categories(codes, list(map(_label, levels.tolist())))
+    return labels.without_midnight(texts) if column.dtype.kind == "M" else texts
 
 
 def _annotation(column: Any) -> Annotation:
     if column.dtype == "category":
         levels = list(map(_label, column.cat.categories.tolist()))
-        return stored_categories(column.cat.codes.to_numpy(), levels)
+        return labels.stored_categories(column.cat.codes.to_numpy(), levels)
     if column.dtype.kind in "iuf":
         return Quantities(column.to_numpy(float, na_value=np.nan))
-    return as_categories(_texts(column))
+    return labels.as_categories(_texts(column))
 
 
 def _data_frame(table: Any, options: ReadOptions, log: ReadLog) -> Frame:
@@ -84,8 +77,8 @@ def _data_frame(table: Any, options: ReadOptions, log: ReadLog) -> Frame:
     numeric, texts, typed = [], {}, {}
     for at, (name, kind) in enumerate(zip(names, table.dtypes, strict=True)):
         # As text, an identifier keeps the digits that a float would lose.
-        labels = kind.kind in "iu" and (name == options.index or is_label_name(name))
-        if kind.kind in "iuf" and not labels:
+        are_labels = kind.kind in "iu" and (name == options.index or is_label_name(name))
+        if kind.kind in "iuf" and not are_labels:
             numeric.append(at)
         elif kind.kind in "bMm" or kind.name.startswith(("category", "period", "dictionary")):
             typed[at] = _annotation(table.iloc[:, at])
@@ -109,8 +102,8 @@ def _anndata(source: Any, options: ReadOptions, log: ReadLog) -> Dataset:
     holder = source.raw if layer == "raw" and layer not in source.layers else source
     return Dataset(
         _matrix(holder.X if layer == "X" or holder is not source else source.layers[layer]),
-        unique_labels(list(map(str, source.obs_names)), "label", log),
-        unique_labels(list(map(str, holder.var_names)), "name", log),
+        labels.unique_labels(list(map(str, source.obs_names)), "label", log),
+        labels.unique_labels(list(map(str, holder.var_names)), "name", log),
         {str(name): _annotation(column) for name, column in source.obs.items()},
         source.obs_names.name or "",
     )

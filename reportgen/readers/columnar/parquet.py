@@ -22,13 +22,8 @@ from reportgen.matrix.block import DenseBlock, RowBlock
 from reportgen.matrix.block_matrix import VALUES_PER_BLOCK, BlockMatrix, Part, row_spans
 from reportgen.readers.cells.frame import Frame
 from reportgen.readers.cells.labels import as_categories
+from reportgen.readers.columnar import parts
 from reportgen.readers.columnar.arrow_table import ArrowTable, block_of, frame_of
-from reportgen.readers.columnar.parts import (
-    other_tables_in,
-    partition_of,
-    parts_in,
-    require_plain_folder,
-)
 from reportgen.readers.files.opening import readable
 from reportgen.readers.log import ReadLog
 from reportgen.readers.options import ReadOptions
@@ -68,10 +63,10 @@ def _reading(path: Path) -> Iterator[Any]:
 def read_parquet(path: Path, options: ReadOptions, log: ReadLog) -> Frame:
     groups = {}
     if path.is_dir():
-        require_plain_folder(path)
-        files = list(map(_described, parts_in(path)))
+        parts.require_plain_folder(path)
+        files = list(map(_described, parts.parts_in(path)))
         log.state("format", say("format-parquet-parts", count=len(files)))
-        if others := other_tables_in(path):
+        if others := parts.other_tables_in(path):
             log.leave_out("left-out-other-files", names=listed(others))
         # An empty part may have been written before the types of the columns were known.
         files = [file for file in files if file.height] or files[:1]
@@ -106,7 +101,7 @@ def _described(path: Path) -> _File:
 
 def _require_one_table(files: Sequence[_File], folder: Path) -> None:
     def columns(file: _File) -> set[str]:
-        return {*file.schema.names, *partition_of(file.path, folder)}
+        return {*file.schema.names, *parts.partition_of(file.path, folder)}
 
     for file in files[1:]:
         if unshared := columns(files[0]) ^ columns(file):
@@ -131,7 +126,7 @@ def _common_schema(files: Sequence[_File], source: str) -> Any:
 
 
 def _partitions(files: Sequence[_File], folder: Path) -> dict[str, Categories]:
-    values = [partition_of(file.path, folder) for file in files]
+    values = [parts.partition_of(file.path, folder) for file in files]
     file_of_row = np.repeat(np.arange(len(files)), [file.height for file in files])
     return {
         name: as_categories(Categories.of(each.get(name) for each in values)).rows(file_of_row)
@@ -150,19 +145,19 @@ def _column(files: Sequence[_File], name: str) -> Any:
 
 def _streamed(groups: Sequence[_RowGroup], names: list[str]) -> BlockMatrix:
     """Small row groups are joined into a block, and a large one is cut into several."""
-    parts = []
+    blocks = []
     width = max(len(names), 1)
     step = max(VALUES_PER_BLOCK // width, _LEAST_ROWS)
     for start, stop in row_spans(np.cumsum([0, *(group.height for group in groups)]) * width):
         small = [group for group in groups[start:stop] if group.height <= 2 * step]
         if height := sum(group.height for group in small):
-            parts.append(Part(partial(_joined, small, names), height))
+            blocks.append(Part(partial(_joined, small, names), height))
         # Only the last group of a span can be large.
         if (last := groups[stop - 1]).height > 2 * step:
             cursor = _Cursor(last.path, last.number, names, step)
             for at, first in enumerate(range(0, last.height, step)):
-                parts.append(Part(partial(cursor.block, at), min(step, last.height - first)))
-    return BlockMatrix(tuple(parts), len(names))
+                blocks.append(Part(partial(cursor.block, at), min(step, last.height - first)))
+    return BlockMatrix(tuple(blocks), len(names))
 
 
 def _joined(groups: Sequence[_RowGroup], names: list[str]) -> RowBlock:
