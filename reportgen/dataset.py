@@ -165,12 +165,11 @@ class Dataset(Result):
 
     def columns(self, kept: Integers) -> "Dataset":
         """The variables at the positions `kept`, as if the others had never been read."""
+        described = self.variable_annotations.items()
         return self.derive(
             matrix=self.matrix.columns(kept),
             variables=self.variables[kept],
-            variable_annotations={
-                n: each.rows(kept) for n, each in self.variable_annotations.items()
-            },
+            variable_annotations={name: each.rows(kept) for name, each in described},
             untreated=self.untreated and self.untreated.columns(kept),
         )
 

@@ -129,15 +129,18 @@ class Chart(Captioned[None]):
     def _rows_behind(self, column: str, table: Table, context: Context) -> Dataset | None:
         """The dataset that annotates the result's rows, if it has one."""
         from reportgen.dataset import Dataset
+        from reportgen.results.projection import Projection
         from reportgen.table import described
 
         step, _, name = self.result.partition(".")
-        if not isinstance(data := described(context.result(step)).rows_behind(name), Dataset):
+        result = described(context.result(step))
+        if not isinstance(data := result.rows_behind(name), Dataset):
             return cast("Dataset | None", context.latest("dataset"))
+        # Projected rows have their own annotations, never those made for the fitted rows.
+        if column in table.names or isinstance(result, Projection) or name == "projected":
+            return data
         with located(option="color"):
-            holder = data if column in table.names else context.holder(column, data, step)
-        # Projected rows of another file may have the numbers of the fitted ones, but are others.
-        return holder if holder.ids.source is data.ids.source else data
+            return context.holder(column, data, step)
 
     def _scatter(self, table: Table, x: str | None, y: list[str], colours: Colouring) -> Drawn:
         import numpy as np

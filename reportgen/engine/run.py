@@ -130,9 +130,8 @@ class Run:
             if name == "params":
                 return self.plan.params
             results = self.plan.steps[self.plan.step(name, visible)].item.model.results
-            return Names(
-                name, "result", {each: partial(view, f"{name}.{each}") for each in results}
-            )
+            views = {each: partial(view, f"{name}.{each}") for each in results}
+            return Names(name, "result", views)
 
         def compute(expression: Expression) -> tuple[Any, list[str]]:
             compared: list[str] = []
@@ -241,11 +240,9 @@ class ItemContext:
 
     def holder(self, column: str, data: Dataset, step: str | None = None) -> Dataset:
         self.used_results = True
-        run = self.run
-        start = run.plan.step(step, self.item.visible) if step else self.item.parent
-        return branches.holder(
-            run.plan, start, self.item.visible, column, data, run.declare, run.result
-        )
+        run, visible = self.run, self.item.visible
+        start = run.plan.step(step, visible) if step else self.item.parent
+        return branches.holder(run.plan, start, visible, column, data, run.declare, run.result)
 
     def table(self, name: str) -> Table:
         self.used_results = True

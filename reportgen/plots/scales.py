@@ -13,18 +13,15 @@ from reportgen._support.formatting import fixed
 
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 # The steps between ticks that read well, finest first, in numpy's units.
-_STEPS = [
-    (count, unit)
-    for unit, counts in {
-        "s": (1, 2, 5, 15, 30),
-        "m": (1, 2, 5, 15, 30),
-        "h": (1, 2, 3, 6, 12),
-        "D": (1, 2, 7, 14),
-        "M": (1, 2, 3, 6),
-        "Y": (1, 2, 5, 10, 20, 50, 100, 1000),
-    }.items()
-    for count in counts
-]
+_COUNTS = {
+    "s": (1, 2, 5, 15, 30),
+    "m": (1, 2, 5, 15, 30),
+    "h": (1, 2, 3, 6, 12),
+    "D": (1, 2, 7, 14),
+    "M": (1, 2, 3, 6),
+    "Y": (1, 2, 5, 10, 20, 50, 100, 1000),
+}
+_STEPS = [(count, unit) for unit, counts in _COUNTS.items() for count in counts]
 # What ticks count from, in each unit since 1970: a Monday, and the year 2000.
 _ORIGINS = {"D": 4, "Y": 30}
 

@@ -1,5 +1,6 @@
 """The treatments that fill gaps."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from reportgen._support.arrays import Floats
@@ -27,8 +28,24 @@ class PcaFilling(Treatment):
     predictor: GapPredictor
 
     def change(self, data: Dataset, note: Note) -> Dataset:
-        has_gaps = data.moments.missing.any()
-        return data.derive(matrix=data.matrix.apply(self.predictor.fill)) if has_gaps else data
+        return data.derive(matrix=data.matrix.apply(self.predictor.fill))
+
+
+@dataclass(frozen=True, eq=False)
+class DeferredFilling(Treatment):
+    """Complete data need no filling, so the costly `fit` waits until a model is asked for."""
+
+    kind, fills = "pca", True
+
+    fit: Callable[[], GapPredictor]
+
+    def change(self, data: Dataset, note: Note) -> Dataset:
+        return data
+
+
+def fit(data: Dataset, count: int) -> tuple[GapPredictor, bool]:
+    data.require_variances(data.moments)
+    return imputation.fit(data.matrix, data.moments, count)
 
 
 def without_blank_rows(data: Dataset, note: Note) -> Dataset:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
-from typing import ClassVar, Protocol, TypeVar
+from typing import ClassVar, TypeVar
 
 import numpy as np
 
@@ -14,18 +14,14 @@ from reportgen.dataset import Dataset
 from reportgen.errors import ReportError
 from reportgen.numerics.fit import Fit
 from reportgen.numerics.identities import SecondOpinion, second_opinion
+from reportgen.preprocessing.filling import DeferredFilling, PcaFilling
 from reportgen.results.dependence import Dependence
 from reportgen.results.model import Model
+from reportgen.results.projection import Projection
 from reportgen.results.recognition import recognise
 from reportgen.table import Record, Result, Table, Tables
 
-
-class _OfModel(Protocol):
-    @property
-    def model(self) -> Model: ...
-
-
-T = TypeVar("T", bound=_OfModel)
+T = TypeVar("T", bound="OfAnalysis | Projection")
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,12 +51,17 @@ class Analysis(Result):
 
     @cached_property
     def model(self) -> Model:
-        history = self.dataset.history
+        history = tuple(
+            PcaFilling(each.variables, each.fit()) if isinstance(each, DeferredFilling) else each
+            for each in self.dataset.history
+        )
         return Model(history, self.variables, self.fit.without_rows(), self.components)
 
     def own(self, result: T | None) -> T | None:
         """`result` if it was computed from this analysis, and otherwise None."""
-        return result if result is not None and result.model is self.model else None
+        if isinstance(result, Projection):
+            return result if result.model.decomposition.loadings is self.fit.loadings else None
+        return result if isinstance(result, OfAnalysis) and result.analysis is self else None
 
     @cached_property
     def second_opinion(self) -> SecondOpinion:
@@ -169,10 +170,6 @@ class OfAnalysis(Result):
     """A result that was computed from an analysis."""
 
     analysis: Analysis
-
-    @property
-    def model(self) -> Model:
-        return self.analysis.model
 
     def rows_behind(self, table: str) -> Dataset:
         return self.analysis.dataset

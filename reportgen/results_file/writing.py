@@ -41,9 +41,8 @@ def results_json(run: Run) -> bytes:
         seen[step.name] += 1
         names[at] = step.name if seen[step.name] == 1 else f"{step.name}#{seen[step.name]}"
     results = {at: described(run.result(at)) for at in plan.shown_steps}
-    numbered = [
-        each for each in results.values() if isinstance(each, Dataset) and _is_numbered(each)
-    ]
+    datasets = (each for each in results.values() if isinstance(each, Dataset))
+    numbered = list(filter(_is_numbered, datasets))
     steps = {
         names[at]: {
             "kind": step.written.model.kind,
@@ -97,9 +96,7 @@ def _findings(result: Result, numbered: list[Dataset]) -> dict[str, object]:
     }
     if isinstance(result, Dataset):
         rows, columns = len(result.individuals), len(result.variables)
-        order = checksums.short(
-            "\n".join([*result.individuals.tolist(), *result.variables.tolist()])
-        )
+        order = checksums.short("\n".join([*result.individuals, *result.variables]))
         found["dataset"] = {"individuals": rows, "variables": columns, "order": order}
         makers.setdefault("levels", lambda: _levels(result))
         if rows * columns > _MOST_CELLS_SUMMARISED:
@@ -109,11 +106,8 @@ def _findings(result: Result, numbered: list[Dataset]) -> dict[str, object]:
         if not (table := make()).shape[0]:
             continue
         tables[name] = excerpt(table, _MOST_LOADINGS if name == record.axes else MOST_CELLS)
-        if (
-            name != record.axes
-            and not table.label_name
-            and any(each.has_rows_of(table) for each in numbered)
-        ):
+        unnamed = name != record.axes and not table.label_name
+        if unnamed and any(each.has_rows_of(table) for each in numbered):
             tables[name]["numbered"] = True
     return found | {"tables": tables, "left_out": [name for name in offered if name not in makers]}
 

@@ -39,12 +39,7 @@ class Bootstrap(Step[Analysis]):
 
     def run(self, source: Analysis, context: Context) -> Stability:
         from reportgen.numerics import bootstrap
-        from reportgen.results.bootstrap import (
-            STABLE_WITHIN,
-            Stability,
-            has_few_runs,
-            without_predictions,
-        )
+        from reportgen.results import bootstrap as stability
         from reportgen.results.retention import rests_on_predictions
 
         rows, columns = source.fit.shape
@@ -65,17 +60,18 @@ class Bootstrap(Step[Analysis]):
                 "or `components`, or keep fewer variables."
             )
         predicted = rests_on_predictions(source)
-        fit = without_predictions(source) if predicted else source.fit
+        fit = stability.without_predictions(source) if predicted else source.fit
         units = None
         if dependence := source.dependence:
             units = dependence.units
             context.note(dependence.note)
         replicates = context.remember(bootstrap.resample, fit, count, resamples, self.seed, units)
-        result = Stability.of(source, replicates, self.level)
+        result = stability.Stability.of(source, replicates, self.level)
         draws = {"resamples": resamples, "drawn": source.units_in_words, "seed": str(self.seed)}
         level = None if all(result.withheld) else 100 * self.level
-        context.describe(say("bootstrap-method", angle=STABLE_WITHIN, level=level, **draws))
-        if has_few_runs(source):
+        angle = stability.STABLE_WITHIN
+        context.describe(say("bootstrap-method", angle=angle, level=level, **draws))
+        if stability.has_few_runs(source):
             context.describe(say("bootstrap-few-runs"))
         if predicted:
             context.describe(say("bootstrap-imputed"))

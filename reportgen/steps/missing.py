@@ -33,23 +33,21 @@ class Missing(Step[Dataset]):
     def run(self, source: Dataset, context: Context) -> Dataset:
         if self.method == "drop":
             return _drop(source, context)
-        from reportgen.numerics import imputation
-        from reportgen.preprocessing.filling import MeanFilling, PcaFilling, without_blank_rows
+        from reportgen.preprocessing import filling
 
         _require_values(data := source.held())
-        data = without_blank_rows(data, context.note)
+        data = filling.without_blank_rows(data, context.note)
         if blank := len(source.individuals) - len(data.individuals):
             context.describe(say("blank-rows-method", count=blank))
         gaps = int(data.moments.missing.sum())
         share, count = gaps / len(data.individuals) / len(data.variables), 0
-        treatment: Treatment = MeanFilling(data.variables, data.moments.mean, share=share)
+        treatment: Treatment = filling.MeanFilling(data.variables, data.moments.mean, share=share)
         if self.method == "pca":
             count = self._components(data)
-            data.require_variances(data.moments)
-            predictor, converged = context.remember(
-                imputation.fit, data.matrix, data.moments, count
-            )
-            treatment = PcaFilling(data.variables, predictor, share=share)
+            treatment = filling.DeferredFilling(data.variables, lambda: filling.fit(data, count)[0])
+        if self.method == "pca" and gaps:
+            predictor, converged = context.remember(filling.fit, data, count)
+            treatment = filling.PcaFilling(data.variables, predictor, share=share)
             if not converged:
                 context.warn(say("missing-unsettled"))
         if gaps:

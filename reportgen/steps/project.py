@@ -33,7 +33,8 @@ class Project(Step[Analysis]):
         def note(message: str) -> None:
             context.note(say("project-note", name=self.rows, note=message))
 
+        rows = context.result(self.rows)
         with located(option="rows"):
-            result = Projection.of(source.model, context.result(self.rows), note)
+            result = Projection.of(source.model, rows, note)
         context.describe(say("project-method", count=len(result.scores), name=self.rows))
         return result

@@ -100,3 +100,16 @@ def test_a_step_that_changes_rows_does_not_stand_for_the_pca(nodes):
     steps = [*BRANCHES, {"select": {"name": "s", "of": "c", "where": {"cluster": "C1"}}}]
     with pytest.raises(ReportError, match="'s' gives no pca"):
         nodes({"individuals": {"of": "s"}}, steps)
+
+
+@pytest.mark.parametrize("result", ["placed.scores", "checked.projected"])
+def test_projected_rows_keep_their_own_clusters_beside_those_of_the_branch(colours, result):
+    steps = [
+        *BRANCHES,
+        {"select": {"name": "males", "where": {"sex": "male"}}},
+        {"project": {"name": "placed", "of": "p", "rows": "males"}},
+        {"outliers": {"name": "checked", "of": "p", "projection": "placed"}},
+    ]
+    sides = {"x": "t2", "y": "q"} if result == "checked.projected" else {}
+    block = {"chart": {"result": result, "type": "scatter", "color": "cluster", **sides}}
+    assert colours(block, steps) == made_by("males", "cluster", steps)

@@ -22,7 +22,8 @@ TREATMENTS = [
     [{"transform": {"method": "savgol", "window": 5, "derivative": 1}}, {"transform": "snv"}],
     [{"transform": "clr"}],
     [{"missing": "mean"}, {"transform": "log2"}],
-    [{"missing": "pca"}],
+    [{"missing": "pca"}, {"transform": "sqrt"}],
+    [{"missing": "pca"}],  # Only a new row has a gap.
 ]
 
 
@@ -32,7 +33,9 @@ def results(treatments):
     values += rng.uniform(0, 2, values.shape)
     values[-1, 2] *= 5
     if treatments and "missing" in treatments[0]:
-        values[[3, 10, -2], [0, 4, 5]] = np.nan
+        values[-2, 5] = np.nan
+        if treatments[1:]:
+            values[[3, 10], [0, 4]] = np.nan
     frame = pandas.DataFrame(values, columns=list("abcdefgh"))
     frame["set"] = ["old"] * FITTED + ["new"] * 9
     steps = [

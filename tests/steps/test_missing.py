@@ -96,3 +96,9 @@ def test_an_empty_column_cannot_be_filled(run, counts):
     counts[:, 1] = np.nan
     with pytest.raises(ReportError, match="no value to fill the gaps from in V2"):
         run(counts, {"missing": "mean"})["missing.values"]
+
+
+def test_complete_data_are_not_fitted_until_rows_are_projected(run, counts, monkeypatch):
+    monkeypatch.setattr(imputation, "fit", None)
+    results = run(counts, {"missing": "pca"}, "pca", "outliers")
+    assert results["outliers.individuals"].equals(run(counts, "pca", "outliers")["outliers"])

@@ -154,3 +154,12 @@ def test_any_function_of_a_block_is_replayed(counts):
 def test_refusals(project, counts, change, steps, own, message):
     with pytest.raises(ReportError, match=message):
         project(counts, change(frame(counts[:9])), *steps, own=own)["project.scores"]
+
+
+def test_a_problem_in_the_projected_rows_own_step_is_told_once(folder, cli):
+    (folder / "spec.yaml").write_text(
+        "data: penguins.csv\n"
+        "steps: [{normalize: {name: gappy}}, missing, pca, {project: gappy}]\n"
+        "report: [methods, table: project.scores]\n"
+    )
+    assert cli("build", "spec.yaml").output.count("missing values") == 1
