@@ -8,13 +8,12 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from reportgen._support.arrays import Floats, Integers, Labels, Mask
-    from reportgen.columns import Annotation
+    from reportgen.columns import Annotation, Categories
     from reportgen.dataset import Dataset, Treatment
     from reportgen.matrix.block import RowBlock
     from reportgen.plots.curves import CurvePanel
-    from reportgen.plots.legend import Samples
     from reportgen.plots.maps import Arrows, Map
-    from reportgen.plots.points import Colouring, Points
+    from reportgen.plots.points import Colouring, Points, Shaping, SizeKey
     from reportgen.results.analysis import Analysis, Pca
     from reportgen.results.associations import Associations, Pair
     from reportgen.results.axes import Evidence

@@ -3,10 +3,11 @@ from typing import Literal
 
 from reportgen._support.messages import listed, say, sentences
 from reportgen.blocks.base import Captioned, Palette, Plane
+from reportgen.blocks.naming import LabelRule, Naming
 from reportgen.blocks.parts import annotation, extremes, part_shown, warn_of_ties
 from reportgen.document import Shown
 from reportgen.errors import ReportError, located
-from reportgen.hints import Analysis, Arrows, Integers
+from reportgen.hints import Analysis, Arrows, Floats, Integers
 from reportgen.kinds import Context
 from reportgen.options import Count, Several
 
@@ -27,11 +28,17 @@ class CorrelationCircle(Captioned[Analysis]):
     """A list of colours, or the name of one such as `Dark2` or `viridis`."""
     top: Count = 20
     """The most variables to show: the best represented."""
+    labels: Naming | None = None
+    """Which arrows to name, by default all: `false`, how many of the best represented, a list of
+    names, `{cos2: 0.8}` for those with at least that cos², or `{contribution: 10}` for the ten
+    that contribute most. Those that are named come first among the `top`."""
     annotations: Several[str] | None = None
     """Numeric annotations to add as dashed arrows. By default, once the spec has an
     `associations` step, the best represented of them; `[]` for none."""
 
     def show(self, source: Analysis, context: Context) -> Shown:
+        import numpy as np
+
         from reportgen.columns import Quantities
         from reportgen.numerics.describe import ranked
         from reportgen.plots import maps
@@ -41,27 +48,51 @@ class CorrelationCircle(Captioned[Analysis]):
         warn_of_ties(source, axes, context, together=True)
         tips = fit.correlations[:, axes]
         cos2 = (tips**2).sum(axis=1)
-        top = ranked(cos2, self.top)
+        shares = fit.over_axes(fit.variable_contributions[:, axes], axes)
+        with located(option="labels"):
+            named, naming = self._labelled(source, {"cos2": cos2, "contribution": shares})
+        best = ranked(cos2, self.top).tolist()
+        top = np.array([*dict.fromkeys(named + best)][: max(self.top, len(named))])
+        names = source.variables[top]
+        names[len(named) :] = ""
         colours = Colouring(palette=self.palette)
         if self.color == "cos2":
             colours = Colouring("cos²", Quantities(cos2[top]), self.palette, (0, 1))
         elif self.color:
-            shares = fit.over_axes(fit.variable_contributions[:, axes], axes)
             colours = Colouring(say("contribution-percent"), Quantities(shares[top]), self.palette)
         with located(option="annotations"):
             annotations = self._annotations(source, axes, context)
-        arrows = maps.Arrows(tips[top], source.variables[top], colours)
+        arrows = maps.Arrows(tips[top], names, colours)
         titles = source.plane_titles(axes)
         draw = partial(maps.circle, arrows=arrows, titles=titles, annotations=annotations)
         caption = say("circle-caption", axes=listed(source.components[axes]))
         alt = say("circle-alt", variables=extremes(source.variables, cos2))
         width = 380 + 50 * bool(self.color)
         note = sentences(
-            part_shown(len(top), len(cos2), "best-variables"),
+            part_shown(len(top), len(cos2), "best-variables")
+            if {*top} == {*best}
+            else say("circle-named-and-best", shown=len(top), total=len(cos2)),
+            naming,
             annotations and say("circle-annotations"),
         )
         data = source.table("correlations").take(top, axes)
         return self.figure(draw, caption, alt, height=280, width=width, note=note, data=data)
+
+    def _labelled(self, analysis: Analysis, measures: dict[str, Floats]) -> tuple[list[int], str]:
+        """The variables to name, and a note on which they are."""
+        from reportgen.numerics.describe import ranked
+        from reportgen.table import position
+
+        if isinstance(wanted := self.labels, LabelRule):
+            return wanted.choose(measures.__getitem__, max(self.top, wanted.contribution or 0))
+        if isinstance(wanted, tuple):
+            rows = [
+                position(analysis.variables, name, "variable") for name in dict.fromkeys(wanted)
+            ]
+            return rows, say("named-by-name", names=listed(wanted)) if rows else ""
+        best = ranked(measures["cos2"], self.top).tolist()
+        is_part = wanted and wanted < len(best)
+        return best[:wanted], say("named-best", count=wanted) if is_part else ""
 
     def _annotations(self, analysis: Analysis, axes: Integers, context: Context) -> Arrows | None:
         import numpy as np

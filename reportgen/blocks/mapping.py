@@ -1,30 +1,26 @@
-"""What any map of individuals can show: colours, sizes, names, groups and projected rows."""
+"""What any map of individuals can show: colours, shapes, sizes, names, groups and new rows."""
 
+from dataclasses import replace
+from functools import partial
+from itertools import compress
 from typing import Annotated, Literal
 
-from pydantic import BeforeValidator, Field
+from pydantic import Field
 
 from reportgen._support.formatting import significant
 from reportgen._support.messages import listed, say, sentences
 from reportgen.blocks.base import Captioned, Palette
-from reportgen.blocks.parts import annotation, colouring
-from reportgen.errors import ReportError, located
-from reportgen.hints import Analysis, Colouring, Floats, Integers, Map, Points, Samples
+from reportgen.blocks.naming import LabelRule, Naming
+from reportgen.blocks.parts import annotation, as_groups, colouring
+from reportgen.errors import ReportError, located, unknown
+from reportgen.hints import Analysis, Colouring, Floats, Integers, Map, Points, Shaping, SizeKey
 from reportgen.kinds import Context
-from reportgen.options import Integer, Refers
+from reportgen.options import Refers
 
-MOST_LABELS = 200
-_MEASURES = ("cos2", "contribution")
+_MOST_PLAINLY_NAMED = 50
+_MOST_NAMED_NEW_ROWS = 20
 _MOST_GROUPS = 40
 _FEW_FOR_AN_ELLIPSE = 8
-
-
-def _label_count(value: object) -> object:
-    switch = {"true": MOST_LABELS, "yes": MOST_LABELS, "false": 0, "no": 0}
-    return switch.get(value.lower(), value) if isinstance(value, str) else value
-
-
-LabelCount = Annotated[Integer, Field(ge=0, le=MOST_LABELS), BeforeValidator(_label_count)]
 
 
 class MapOfIndividuals(Captioned[Analysis]):
@@ -35,11 +31,14 @@ class MapOfIndividuals(Captioned[Analysis]):
     """An annotation, the index, a variable, `cos2` or `contribution`."""
     palette: Palette = ()
     """A list of colours, or the name of one such as `Dark2` or `viridis`."""
+    shape: str | None = None
+    """A second annotation, of up to 11 groups, that gives the points their shapes."""
     size: str | None = None
     """`cos2`, `contribution` or a numeric column."""
-    labels: LabelCount | None = None
-    """`true`, `false`, or how many of the individuals furthest from the centre to name. By
-    default `individuals` names all of them if there are at most 50."""
+    labels: Naming | None = None
+    """Which individuals to name: `true`, `false`, how many of the furthest from the centre, a list
+    of names, `{cos2: 0.8}` for those with at least that cos², or `{contribution: 10}` for the ten
+    that contribute most. By default `individuals` names all of them if there are at most 50."""
     ellipses: Literal["data", "mean"] | None = None
     """For each group of `color`, an ellipse that holds a new row of it, or its true mean."""
     level: Annotated[float, Field(gt=0, lt=1)] = 0.95
@@ -51,21 +50,21 @@ class MapOfIndividuals(Captioned[Analysis]):
 
     def plane(
         self, analysis: Analysis, axes: Integers, context: Context, named: bool
-    ) -> tuple[Map, Samples | None, str]:
+    ) -> tuple[Map, SizeKey | None, str]:
         """One map, the key to its sizes, and what its caption must add."""
         import numpy as np
 
         from reportgen.columns import Categories, Quantities
-        from reportgen.numerics.describe import ranked
         from reportgen.plots import maps, points
 
         names, scores = analysis.dataset.individuals, analysis.fit.scores[:, axes]
-        if (measured := _measure(analysis, self.color, axes)) is not None:
-            colours = points.Colouring(
-                measure_title(str(self.color)), Quantities(measured), self.palette
-            )
+        if self.color and _is_measure(analysis, self.color):
+            measured = Quantities(_measure(analysis, axes, self.color))
+            colours = points.Colouring(title_of(analysis, self.color), measured, self.palette)
         else:
             colours = colouring(analysis.dataset, self.color, self.palette, context)
+        with located(option="shape"):
+            shaping = self._shaping(analysis, context)
         with located(option="size"):
             sizes, size_key = self._sizes(analysis, axes, context)
         with located(option="ellipses"):
@@ -73,27 +72,77 @@ class MapOfIndividuals(Captioned[Analysis]):
         with located(option="centres"):
             centres = self._centres(analysis, scores, context)
         with located(option="projected"):
-            projected = self._projected(analysis, axes, colours, context)
+            projected = self._projected(analysis, axes, colours, shaping, context)
         if projected and isinstance(projected.colouring.by, Categories):
             # A colour map is shared out among all the groups, new ones included.
             colours = projected.colouring.applied_to(colours.by)
-        usual = len(names) if len(names) <= 50 and named else 0
-        wanted = usual if self.labels is None else self.labels
-        labelled = ranked(np.hypot(*scores.T), wanted).tolist() if wanted else []
+        with located(option="labels"):
+            labelled, labelled_new, naming = self._labelled(analysis, axes, projected, named)
         note = sentences(
             note,
             centres and say("map-centres", name=self.centres),
-            0 < wanted < len(names) and say("map-named", count=wanted),
+            naming,
             projected and say("map-projected", count=len(projected.x)),
         )
         x, y = np.ascontiguousarray(scores.T)
-        cloud = points.Points(x, y, names, colours, sizes)
+        cloud = points.Points(x, y, names, colours, sizes, shaping)
         titles = analysis.plane_titles(axes)
-        return maps.Map(cloud, titles, labelled, None, ellipses, centres, projected), size_key, note
+        plane = maps.Map(cloud, titles, labelled, None, ellipses, centres, projected, labelled_new)
+        # The furthest points stand clear, but a name amid a crowd could be any point's.
+        is_picked = isinstance(self.labels, tuple | LabelRule)
+        return replace(plane, ringed=is_picked and len(x) > _MOST_PLAINLY_NAMED), size_key, note
+
+    def _labelled(
+        self, analysis: Analysis, axes: Integers, new: Points | None, named: bool
+    ) -> tuple[list[int], list[int], str]:
+        """The rows to name, those among the projected, and a note on which they are."""
+        import numpy as np
+
+        from reportgen.numerics.describe import ranked
+
+        names, wanted = analysis.dataset.individuals, self.labels
+        new_names = names[:0] if new is None or new.names is None else new.names
+        if isinstance(wanted, LabelRule):
+            rows, note = wanted.choose(partial(_measure, analysis, axes))
+            return rows, [], note
+        if isinstance(wanted, tuple):
+            listing = set(wanted)
+            rows, new_rows = (
+                [at for at, name in enumerate(each) if name in listing]
+                for each in (names, new_names)
+            )
+            found = {*names[rows], *new_names[new_rows]}
+            if absent := [name for name in wanted if name not in found]:
+                raise ReportError(unknown("individual", absent[0], [*names, *new_names]))
+            return rows, new_rows, say("named-by-name", names=listed(wanted)) if wanted else ""
+        if wanted is None:
+            wanted = len(names) if len(names) <= _MOST_PLAINLY_NAMED and named else 0
+        if not wanted:
+            return [], [], ""
+        rows = ranked(np.hypot(*analysis.fit.scores[:, axes].T), wanted).tolist()
+        new_rows = list(range(len(new_names))) if len(new_names) <= _MOST_NAMED_NEW_ROWS else []
+        return rows, new_rows, say("map-named", count=wanted) if wanted < len(names) else ""
+
+    def _shaping(self, analysis: Analysis, context: Context) -> Shaping | None:
+        from reportgen.plots import points, style
+
+        if self.shape is None:
+            return None
+        groups = as_groups(annotation(analysis.dataset, self.shape, context))
+        _require_few(groups.sizes, self.shape, len(style.MARKERS))
+        if self.shape == self.color and groups is annotation(analysis.dataset, self.shape, context):
+            return None  # Groups of colour differ in shape already.
+        if len(groups.codes) > points.MOST_MARKERS:
+            context.warn(say("map-too-many-for-shapes", name=self.shape, most=points.MOST_MARKERS))
+            return None
+        if len(groups.levels) > len(style.MARKERS):
+            # Levels whose rows have gone would make two of the others share a shape.
+            groups = points.recoded(groups, [*compress(groups.levels, groups.sizes)])
+        return points.Shaping(self.shape, groups)
 
     def _sizes(
         self, analysis: Analysis, axes: Integers, context: Context
-    ) -> tuple[Floats | None, Samples | None]:
+    ) -> tuple[Floats | None, SizeKey | None]:
         import numpy as np
 
         from reportgen.columns import Quantities
@@ -102,7 +151,9 @@ class MapOfIndividuals(Captioned[Analysis]):
 
         if self.size is None:
             return None, None
-        if (values := _measure(analysis, self.size, axes)) is None:
+        if _is_measure(analysis, self.size):
+            values = _measure(analysis, axes, self.size)
+        else:
             if not isinstance(
                 column := annotation(analysis.dataset, self.size, context), Quantities
             ):
@@ -110,7 +161,7 @@ class MapOfIndividuals(Captioned[Analysis]):
             values = column.values
         low, high = (0, 1) if self.size == "cos2" else (np.nanmin(values), np.nanmax(values))
         samples = tuple((significant(low + at * (high - low), 2), at) for at in (0.2, 0.6, 1.0))
-        key = points.size_key(measure_title(self.size), len(values), samples)
+        key = points.SizeKey(title_of(analysis, self.size), samples)
         return ratio(values - low, high - low, 0.5), key
 
     def _ellipses(
@@ -161,9 +212,15 @@ class MapOfIndividuals(Captioned[Analysis]):
         return {name: centres[code] for code, name in enumerate(by.levels) if by.sizes[code]}
 
     def _projected(
-        self, analysis: Analysis, axes: Integers, colours: Colouring, context: Context
+        self,
+        analysis: Analysis,
+        axes: Integers,
+        colours: Colouring,
+        shaping: Shaping | None,
+        context: Context,
     ) -> Points | None:
-        from reportgen.plots.points import Points
+        from reportgen.columns import Categories
+        from reportgen.plots.points import Points, recoded
 
         if (new := analysis.own(context.latest("projection", self.projected))) is None:
             if self.projected:
@@ -171,22 +228,32 @@ class MapOfIndividuals(Captioned[Analysis]):
             return None
         own = new.dataset.annotations.get(colours.title)
         x, y = new.scores[:, axes].T
-        return Points(x, y, new.dataset.individuals, colours.applied_to(own))
+        if shaping:
+            column = new.dataset.annotations.get(shaping.title) or Categories.of([None] * len(x))
+            shaping = replace(shaping, by=recoded(as_groups(column), shaping.by.levels))
+        return Points(x, y, new.dataset.individuals, colours.applied_to(own), shaping=shaping)
 
 
-def measure_title(name: str) -> str:
-    return say("map-measure", name=name)
+def _require_few(sizes: Integers, name: str, most: int = _MOST_GROUPS) -> None:
+    if (count := int((sizes > 0).sum())) > most:
+        raise ReportError(
+            f"'{name}' has {count} groups, and a map can mark {most}. Choose another column."
+        )
 
 
-def _require_few(sizes: Integers, name: str) -> None:
-    if (count := int((sizes > 0).sum())) > _MOST_GROUPS:
-        raise ReportError(f"'{name}' has {count} groups, and a map can mark {_MOST_GROUPS}.")
+def _is_measure(analysis: Analysis, name: str | None) -> bool:
+    """Whether `name` means `cos2` or `contribution`, which it does unless a column has it."""
+    return name in ("cos2", "contribution") and name not in analysis.dataset.annotations
 
 
-def _measure(analysis: Analysis, name: str | None, axes: Integers) -> Floats | None:
-    """`cos2` or `contribution` on this plane, unless a column has that name."""
-    if name not in _MEASURES or name in analysis.dataset.annotations:
-        return None
+def title_of(analysis: Analysis, name: str) -> str:
+    if not _is_measure(analysis, name):
+        return name
+    return say("map-cos2") if name == "cos2" else say("map-contribution")
+
+
+def _measure(analysis: Analysis, axes: Integers, name: str) -> Floats:
+    """Each individual's `cos2` or `contribution` on this plane."""
     if name == "cos2":
         cos2 = analysis.table("individual_cos2").take(columns=axes).matrix()
         return cos2[:, 0] + cos2[:, 1]

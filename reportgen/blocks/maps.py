@@ -9,7 +9,7 @@ from pydantic import Field
 
 from reportgen._support.messages import listed, say, sentences
 from reportgen.blocks.base import Axes, Plane
-from reportgen.blocks.mapping import MapOfIndividuals, measure_title
+from reportgen.blocks.mapping import MapOfIndividuals, title_of
 from reportgen.blocks.parts import part_shown, warn_of_ties
 from reportgen.document import Figure, Shown
 from reportgen.hints import Analysis, Arrows
@@ -33,9 +33,12 @@ class OnePlane(MapOfIndividuals):
         if arrows is not None:
             shown = part_shown(len(arrows.names), len(analysis.variables), "longest-arrows")
             note = sentences(note, say("biplot-scaled"), shown)
-        colour, size = plane.cloud.colouring.title, self.size and measure_title(self.size)
+        colour, size = plane.cloud.colouring.title, self.size and title_of(analysis, self.size)
         pair = listed(analysis.components[axes])
-        caption = say("map-caption", biplot=bool(arrows), axes=pair, colour=colour, size=size)
+        shape = plane.cloud.shaping and self.shape
+        caption = say(
+            "map-caption", biplot=bool(arrows), axes=pair, colour=colour, shape=shape, size=size
+        )
         low, high = (
             say("name-and-value", name=names[at], value=x[at]) for at in (x.argmin(), x.argmax())
         )
@@ -104,8 +107,10 @@ class Planes(MapOfIndividuals):
         planes = [plane for plane, _, _ in drawn]
         titles = listed(source.axis_title(axis) for axis in axes)
         draw = partial(maps.individuals, maps=planes, size_key=size_key, columns=columns)
-        colour = first.cloud.colouring.title
-        caption = say("planes-caption", axes=listed(source.components[axes]), colour=colour)
+        colour, shape = first.cloud.colouring.title, first.cloud.shaping and self.shape
+        caption = say(
+            "planes-caption", axes=listed(source.components[axes]), colour=colour, shape=shape
+        )
         alt = say("planes-alt", count=len(first.cloud.x), axes=titles)
         height = -(-len(drawn) // columns) * (260, 165, 130)[columns - 1]
         data = source.table("scores").take(columns=axes)

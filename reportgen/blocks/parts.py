@@ -38,6 +38,19 @@ def annotation(data: hints.Dataset, name: str, context: Context) -> hints.Annota
     return holder.column(name)
 
 
+def as_groups(column: hints.Annotation) -> hints.Categories:
+    """Numbers, such as years or doses, become a group for each value, in rising order."""
+    import numpy as np
+
+    from reportgen.columns import Categories
+
+    if isinstance(column, Categories):
+        return column
+    distinct, codes = np.unique(column.values, return_inverse=True)
+    names = tuple(f"{value:z.15g}" for value in distinct[~np.isnan(distinct)].tolist())
+    return Categories(np.where(column.gaps, -1, codes), names)
+
+
 def colouring(
     data: hints.Dataset, name: str | None, palette: tuple[str, ...], context: Context
 ) -> hints.Colouring:

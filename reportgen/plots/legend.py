@@ -45,6 +45,15 @@ class Ramp:
 Key = Samples | Ramp
 
 
+def marker(colour: object, shape: str, size: float = 5) -> dict[str, Any]:
+    return {"color": colour, "marker": shape, "markersize": size, "markeredgewidth": 0}
+
+
+def swatch(colour: object) -> dict[str, Any]:
+    """A patch of colour, which cannot be taken for the shape of a point."""
+    return {"color": colour, "linewidth": 7, "solid_capstyle": "butt"}
+
+
 def draw(figure: Figure, keys: Sequence[Key]) -> Box:
     """Draw the keys, and give the part of the figure that they leave free."""
     whole = Box.of(figure)
@@ -61,10 +70,15 @@ def draw(figure: Figure, keys: Sequence[Key]) -> Box:
         if isinstance(key, Ramp):
             top = _ramp(figure, key, left, top)
         else:
-            later = (_RAMP_HEIGHT + 2 * _ROW) * (len(keys) - position - 1)
+            later = sum(map(_least_height, keys[position + 1 :]))
             top = _samples(figure, key, left, top, max(2, int((top - later) / _ROW)))
         top -= 8
     return whole.inset(right=whole.right - left + 4)
+
+
+def _least_height(key: Key) -> float:
+    """The room that the keys above must leave it."""
+    return 2 * _ROW + (_RAMP_HEIGHT if isinstance(key, Ramp) else _ROW * min(len(key.entries), 7))
 
 
 def _width(figure: Figure, key: Key) -> float:

@@ -15,14 +15,16 @@ from reportgen.plots.hints import Axes, Figure
 from reportgen.plots.labels import Label
 from reportgen.plots.points import Colouring, Points
 
-_MOST_LABELLED_NEW_ROWS = 20
 # How far beyond the points a map stretches to hold an ellipse, as a share of their range.
 _ELLIPSE_REACH = 0.5
 
 
 @dataclass(frozen=True, eq=False)
 class Arrows:
-    """Variables as arrows from the origin. The first ones have first choice of a label's place."""
+    """Variables as arrows from the origin. The first ones have first choice of a label's place.
+
+    One whose name is empty is drawn more thinly.
+    """
 
     tips: Floats
     names: Labels
@@ -33,7 +35,8 @@ class Arrows:
 class Map:
     """`labelled` are the rows to name, most deserving first. With `arrows`, this is a biplot.
 
-    `ellipses` and `centres` are by the name of their group. `projected` took no part in the fit.
+    `ellipses` and `centres` are by the name of their group. `projected` took no part in the fit,
+    and `labelled_new` are those of them to name. `ringed` rings the points that are named.
     """
 
     cloud: Points
@@ -43,22 +46,29 @@ class Map:
     ellipses: Mapping[str, Floats] = field(default_factory=dict)
     centres: Mapping[str, Floats] = field(default_factory=dict)
     projected: Points | None = None
+    labelled_new: Sequence[int] = ()
+    ringed: bool = False
 
 
 def _draw_arrows(axes: Axes, arrows: Arrows, plain: str, dashed: bool = False) -> list[Label]:
     by, tips = arrows.colouring.by, arrows.tips
     shaded = by is not None and not isinstance(by, Categories)
-    look = {"colors": arrows.colouring.ramp()(by.values) if by and shaded else plain, "zorder": 3}
+    shades = arrows.colouring.ramp()(by.values) if by and shaded else plain
+    look: dict[str, Any] = {"colors": shades, "zorder": 3}
     left, right = axes.get_xlim()
     head = 5.5 * (right - left) / page.box_of(axes).width
     back = -tips / np.maximum(np.hypot(*tips.T)[:, None], head) * head
     side = 0.36 * back[:, ::-1] * [1, -1]
     heads = np.stack([tips + back + side, tips, tips + back - side], axis=1)
-    page.rule(axes, heads, linewidths=1.1, joinstyle="round", **look)
+    named = arrows.names != ""
+    look["linewidths"] = np.where(named, 1.1, 0.4)
+    page.rule(axes, heads, joinstyle="round", **look)
     dash = DASHED if dashed else "solid"
-    page.rule(axes, np.stack([0 * tips, tips], axis=1), linewidths=1.1, linestyles=[dash], **look)
+    page.rule(axes, np.stack([0 * tips, tips], axis=1), linestyles=[dash], **look)
     ink = plain if dashed else style.INK
-    return [Label(name, x, y, ink, True) for name, (x, y) in zip(arrows.names, tips, strict=True)]
+    return [
+        Label(arrows.names[at], tips[at, 0], tips[at, 1], ink, True) for at in np.flatnonzero(named)
+    ]
 
 
 def _along(arrows: Arrows) -> Floats:
@@ -84,14 +94,21 @@ def circle(
 
 
 def individuals(
-    figure: Figure, maps: Sequence[Map], size_key: legend.Samples | None = None, columns: int = 1
+    figure: Figure, maps: Sequence[Map], size_key: points.SizeKey | None = None, columns: int = 1
 ) -> None:
     colouring, new = maps[0].cloud.colouring, maps[0].projected
     own, more = colouring.by, new and new.colouring.by
     if isinstance(own, Categories) and isinstance(more, Categories):
         # Projected rows may belong to groups that no fitted row does.
         colouring = replace(colouring, by=Categories(np.append(own.codes, more.codes), more.levels))
-    keys = [*colouring.keys(), *filter(None, [size_key])]
+    keys = colouring.keys(swatches=bool(shaping := maps[0].cloud.shaping))
+    if shaping:
+        if new and new.shaping:
+            codes = np.append(shaping.by.codes, new.shaping.by.codes)
+            shaping = replace(shaping, by=replace(new.shaping.by, codes=codes))
+        keys.append(shaping.key())
+    if size_key:
+        keys.append(size_key.among(len(maps[0].cloud.x)))
     if new is not None:
         hollow = {"marker": "o", "markersize": 5, "color": style.INK, "markerfacecolor": "none"}
         keys.append(legend.Samples("", [(say("key-projected"), hollow)]))
@@ -130,9 +147,14 @@ def _draw_map(figure: Figure, plane: Map, cell: page.Box, shrink: float) -> None
     if new is not None:
         points.draw(axes, new, min(max(area, 8), points.usual_area(len(new.x))), hollow=True)
         obstacles.append(np.column_stack([new.x, new.y]))
-        if len(plane.labelled) and len(new.x) <= _MOST_LABELLED_NEW_ROWS:
-            named += labels.of_points(new, range(len(new.x)))
-    labels.place(axes, named + labels.of_points(cloud, plane.labelled, shade), np.vstack(obstacles))
+        named += labels.of_points(new, plane.labelled_new)
+    own = labels.of_points(cloud, plane.labelled, shade)
+    if plane.ringed and own:
+        own = [replace(label, boxed=True) for label in own]
+        rings: dict[str, Any] = {"facecolors": "none", "edgecolors": style.INK, "linewidths": 0.6}
+        rows = list(plane.labelled)
+        axes.scatter(cloud.x[rows], cloud.y[rows], 2 * area + 14, zorder=3, **rings)
+    labels.place(axes, named + own, np.vstack(obstacles))
 
 
 def _draw_groups(axes: Axes, plane: Map, filled: Container[str]) -> list[Label]:

@@ -20,14 +20,13 @@ MOST_NAMED = 12_000
 
 @dataclass(frozen=True, eq=False)
 class NamedPoints:
-    """Points that were drawn on `axes`. `values` colour them, and `title` names those."""
+    """Points that were drawn on `axes`. `columns` colour or shape them, each with its title."""
 
     axes: Axes
     x: Floats
     y: Floats
     names: Labels
-    title: str
-    values: Annotation | None
+    columns: Sequence[tuple[str, Annotation]]
 
 
 def describe(noted: Sequence[NamedPoints], height: float) -> dict[str, str]:
@@ -47,9 +46,14 @@ def describe(noted: Sequence[NamedPoints], height: float) -> dict[str, str]:
         names += map(str, points.names[rows])
         places[0] += np.rint(10 * at[rows, 0]).astype(int).tolist()
         places[1] += np.rint(10 * (height - at[rows, 1])).astype(int).tolist()
-        by, title = points.values, points.title
-        values = [] if by is None else by.rows(rows).values.tolist()
-        notes += [f"{title}: {cell(value)}" for value in values] or [""] * len(rows)
+        told = [
+            [
+                f"{title}: {cell(value)}".removeprefix(": ")
+                for value in by.rows(rows).values.tolist()
+            ]
+            for title, by in points.columns
+        ]
+        notes += [", ".join(parts) for parts in zip(*told, strict=True)] or [""] * len(rows)
         total += len(at)
     if not names:
         return {}

@@ -1,5 +1,6 @@
 """Draws individuals as points, whatever their number."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -14,7 +15,17 @@ from reportgen.plots.hints import Axes
 # Beyond this many, points are drawn as an image: a PDF takes a second for 2,500 vector ones.
 MOST_VECTOR_POINTS = 400
 # Beyond this many, markers are too small for their shape to show, and are painted as dots.
-_MOST_MARKERS = 5000
+MOST_MARKERS = 5000
+# With no colour to help, a small square is too like a circle to come second.
+_SHAPES = sorted(style.MARKERS, key=lambda marker: marker not in "o^")
+_NO_SHAPE = "*"
+
+
+def recoded(groups: Categories, first: Sequence[str]) -> Categories:
+    """The same groups, with the levels `first` in their places and any others after them."""
+    places = {name: at for at, name in enumerate(dict.fromkeys([*first, *groups.levels]))}
+    codes = np.array([*(places[name] for name in groups.levels), -1])[groups.codes]
+    return Categories(codes, tuple(places))
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,21 +43,20 @@ class Colouring:
     def applied_to(self, other: Annotation | None) -> "Colouring":
         """The same colours for the same groups or values, on other rows."""
         if isinstance(self.by, Categories) and isinstance(other, Categories):
-            levels = tuple(dict.fromkeys([*self.by.levels, *other.levels]))
-            codes = np.array([*map(levels.index, other.levels), -1])[other.codes]
-            return replace(self, by=Categories(codes, levels))
+            return replace(self, by=recoded(other, self.by.levels))
         if isinstance(self.by, Quantities) and isinstance(other, Quantities):
             scale = scales.linear(self.limits or self.by.values, pad=0)
             return replace(self, by=other, limits=(scale.low, scale.high))
         return Colouring(palette=(style.INK,))
 
-    def keys(self) -> list[legend.Key]:
+    def keys(self, swatches: bool = False) -> list[legend.Key]:
+        """With `swatches`, the key shows colours alone, where shapes mean something else."""
         if self.by is None:
             return []
         if not isinstance(self.by, Categories):
             return [self.ramp()]
         entries = [
-            (name, {"color": colour, "marker": marker, "markersize": 5, "markeredgewidth": 0})
+            (name, legend.swatch(colour) if swatches else legend.marker(colour, marker))
             for name, _, colour, marker in self.groups()
         ]
         return [legend.Samples(self.title, entries)]
@@ -76,6 +86,23 @@ class Colouring:
 
 
 @dataclass(frozen=True, eq=False)
+class Shaping:
+    """What decides the points' shapes, where their colours do not."""
+
+    title: str
+    by: Categories
+
+    def marker(self, code: int) -> str:
+        return _NO_SHAPE if code < 0 else _SHAPES[code % len(_SHAPES)]
+
+    def key(self) -> legend.Samples:
+        names = [*self.by.levels, say("missing")]
+        codes = sorted(np.unique(self.by.codes).tolist(), key=lambda code: code < 0)
+        entries = [(names[code], legend.marker(style.MUTED, self.marker(code))) for code in codes]
+        return legend.Samples(self.title, entries)
+
+
+@dataclass(frozen=True, eq=False)
 class Points:
     """`sizes` run from 0 to 1. `names` identify the points, whether or not they are labelled."""
 
@@ -84,6 +111,30 @@ class Points:
     names: Labels | None = None
     colouring: Colouring = field(default_factory=Colouring)
     sizes: Floats | None = None
+    shaping: Shaping | None = None
+
+    def by_shape(self, rows: Any, shade: Any, marker: str) -> Iterator[tuple[Any, Any, str]]:
+        """The rows, colours and marker of each part of one of the colouring's groups."""
+        if self.shaping is None:
+            yield rows, shade, marker
+            return
+        rows, codes = np.arange(len(self.x))[rows], self.shaping.by.codes[rows]
+        for code in np.unique(codes).tolist():
+            own = shade[codes == code] if np.ndim(shade) == 2 else shade
+            yield rows[codes == code], own, self.shaping.marker(code)
+
+
+@dataclass(frozen=True)
+class SizeKey:
+    """`samples` are labels, each with its size from 0 to 1."""
+
+    title: str
+    samples: tuple[tuple[str, float], ...]
+
+    def among(self, count: int) -> legend.Samples:
+        sizes = [(text, scaled_area(at, count) ** 0.5) for text, at in self.samples]
+        entries = [(text, legend.marker(style.MUTED, "o", size)) for text, size in sizes]
+        return legend.Samples(self.title, entries)
 
 
 def usual_area(count: int) -> float:
@@ -93,12 +144,6 @@ def usual_area(count: int) -> float:
 
 def scaled_area(sizes: Any, count: int) -> Any:
     return usual_area(count) * (0.2 + 2.2 * np.nan_to_num(sizes))
-
-
-def size_key(title: str, count: int, samples: tuple[tuple[str, float], ...]) -> legend.Samples:
-    look = {"color": style.MUTED, "marker": "o", "markeredgewidth": 0}
-    entries = [(text, look | {"markersize": scaled_area(at, count) ** 0.5}) for text, at in samples]
-    return legend.Samples(title, entries)
 
 
 def draw(
@@ -111,8 +156,9 @@ def draw(
     from reportgen.plots import canvas
 
     if points.names is not None:
-        by = points.colouring.title, points.colouring.by
-        named = marks.NamedPoints(axes, points.x, points.y, points.names, *by)
+        shown = (points.colouring, points.shaping)
+        columns = [(each.title, each.by) for each in shown if each and each.by]
+        named = marks.NamedPoints(axes, points.x, points.y, points.names, columns)
         canvas.of(axes).named_points.append(named)
     count = len(points.x)
     area = area or usual_area(count)
@@ -120,22 +166,22 @@ def draw(
     # The fewer a group's points, the larger its dots: a handful would otherwise be specks.
     sizes = np.array([len(points.x[rows]) for _, rows, _, _ in groups])
     areas = np.minimum(area * (sizes.max(initial=0) / np.maximum(sizes, 1)) ** 0.4, max(area, 7))
-    if count > _MOST_MARKERS and not hollow:
+    if count > MOST_MARKERS and not hollow:
         dots = [(group[1], group[2], own) for group, own in zip(groups, areas, strict=True)]
         crowds.paint(axes, points.x, points.y, dots)
         return
     # The smallest groups go on top, where they cannot be hidden.
     for at in np.argsort(-sizes, kind="stable"):
-        _, rows, shade, marker = groups[at]
-        axes.scatter(
-            points.x[rows],
-            points.y[rows],
-            areas[at] if points.sizes is None else scaled_area(points.sizes[rows], count),
-            facecolors="none" if hollow else shade,
-            edgecolors=shade if hollow else "none",
-            marker=marker,
-            linewidths=0.9 * hollow,
-            alpha=alpha or (0.9 if count < 100 else 0.75),
-            rasterized=count > MOST_VECTOR_POINTS,
-            zorder=2 + hollow,
-        )
+        for rows, shade, marker in points.by_shape(*groups[at][1:]):
+            axes.scatter(
+                points.x[rows],
+                points.y[rows],
+                areas[at] if points.sizes is None else scaled_area(points.sizes[rows], count),
+                facecolors="none" if hollow else shade,
+                edgecolors=shade if hollow else "none",
+                marker=marker,
+                linewidths=0.9 * hollow,
+                alpha=alpha or (0.9 if count < 100 else 0.75),
+                rasterized=count > MOST_VECTOR_POINTS,
+                zorder=2 + hollow,
+            )

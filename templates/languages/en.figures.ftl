@@ -90,11 +90,26 @@ correlations-alt = Correlations of { $count } variables.
 pair = { $first } with { $second }
 correlations-strongest = The strongest correlations are { $pairs }.
 pairs-note = Each panel spans its variables' ranges. The diagonal shows distributions, and the upper half correlations.
-map-measure = { $name ->
-    [cos2] cos²
-    [contribution] contribution (%)
-   *[other] { $name }
+map-cos2 = cos²
+map-contribution = contribution (%)
+map-too-many-for-shapes = Shapes do not show among more than { $most } points, so the map leaves out { $name }. Use it for the colour of a second map.
+named-by-name = Named: { $names }.
+named-best = { $count ->
+    [1] The best represented is named.
+   *[other] The { $count } best represented are named.
   }
+named-by-cos2 = { GIVEN($total) ->
+    [yes] Of the { $total } with a cos² of at least { GENERAL($least) } on the plane, the best { $count } are named.
+   *[no] Only those with a cos² of at least { GENERAL($least) } on the plane are named.
+  }
+named-by-contribution = { $count ->
+    [1] The one that contributes most to the plane is named
+   *[other] The { $count } that contribute most to the plane are named
+  }{ GIVEN($least) ->
+    [yes] , among those with a cos² of at least { GENERAL($least) }
+   *[no] {""}
+  }.
+circle-named-and-best = Of { $total } variables, { $shown } are shown: those that are named, and then the best represented.
 map-centres = Crosses mark the centres by { $name }.
 map-named = The { $count } furthest from the centre are named.
 map-projected = { $count ->
@@ -118,15 +133,21 @@ map-caption = { GIVEN($biplot) ->
   } on { $axes }{ GIVEN($colour) ->
     [yes] , coloured by { $colour }
    *[no] {""}
+  }{ GIVEN($shape) ->
+    [yes] , shaped by { $shape }
+   *[no] {""}
   }{ GIVEN($size) ->
     [yes] , sized by { $size }
    *[no] {""}
   }.
 map-alt = A map of { $count } individuals. { $axis } runs from { $low } to { $high }.
-planes-caption = { GIVEN($colour) ->
-    [yes] The individuals on each plane of { $axes }, coloured by { $colour }.
-   *[no] The individuals on each plane of { $axes }.
-  }
+planes-caption = The individuals on each plane of { $axes }{ GIVEN($colour) ->
+    [yes] , coloured by { $colour }
+   *[no] {""}
+  }{ GIVEN($shape) ->
+    [yes] , shaped by { $shape }
+   *[no] {""}
+  }.
 planes-alt = Maps of { $count } individuals on { $axes }.
 power-verdict = { GIVEN($done) ->
     [yes] { $done } converged{ GIVEN($failed) ->
