@@ -1,8 +1,9 @@
 """Individuals in rows, variables in columns, and annotations beside them."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Container, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
+from functools import cached_property, partial
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -10,11 +11,12 @@ import numpy as np
 from reportgen._support import arrays, formatting
 from reportgen._support.arrays import Column, Floats, Integers, Labels, Mask
 from reportgen._support.messages import say
-from reportgen.columns import Annotation, Categories, Quantities, with_dates
+from reportgen.columns import Annotation, Categories, Dates, Quantities, with_dates
 from reportgen.errors import ReportError, listing, unknown
 from reportgen.matrix.block import RowBlock
 from reportgen.matrix.block_matrix import BlockMatrix
-from reportgen.matrix.moments import Moments
+from reportgen.matrix.design import Design
+from reportgen.matrix.moments import Moments, quantiles
 from reportgen.table import Cells, Result, RowIds, Table, Tables
 
 # As a spec's `time`, it stands for the order in which the rows were read.
@@ -23,6 +25,8 @@ FILE_ORDER = "rows"
 _ADD_MISSING = "Add the line `- missing: drop` before this step."
 # Beyond this, or below its inverse, sums of squares leave the range of float64.
 _WIDEST_SPREAD = 1e140
+_QUARTILES = ("count", "min", "q1", "median", "q3", "max")
+_TYPES = {Categories: "category", Dates: "date", Quantities: "number"}
 
 
 Note = Callable[[str], None]
@@ -42,6 +46,8 @@ class Treatment(ABC):
     """Whether it treats each variable on its own. Its arrays then have a value for each."""
     fills: ClassVar[bool] = False
     """Whether it touches only gaps."""
+    makes_gaps: ClassVar[bool] = False
+    keeps_units: ClassVar[bool] = False
 
     variables: Labels
     share: float = field(default=0, kw_only=True)
@@ -49,6 +55,11 @@ class Treatment(ABC):
     @abstractmethod
     def change(self, data: "Dataset", note: Note) -> "Dataset":
         """Give `data` with its values changed, and tell `note` of any row that is left out."""
+
+    @property
+    def rescales(self) -> bool:
+        """Whether rows that got it cannot be compared with rows that did not."""
+        return not self.fills
 
     @property
     def options(self) -> dict[str, float]:
@@ -61,11 +72,28 @@ class Treatment(ABC):
     def _own(self) -> list[tuple[str, object]]:
         return [(each.name, getattr(self, each.name)) for each in fields(self)[2:]]
 
-    def only(self, variables: Labels) -> Self:
-        """A separable treatment, for some of its variables."""
+    @property
+    def label(self) -> str:
+        """What an error calls it."""
+        settings = listing(f"{name} {value:.15g}" for name, value in self.options.items())
+        return f"{self.kind} with {settings}" if settings else self.kind
+
+    def only(self, variables: Labels, present: Container[str] = ()) -> Self:
+        """The part of it that bears on these variables, for new rows that have those `present`."""
+        if not self.separable:
+            return self
         kept = arrays.positions(self.variables, variables)
         fitted: dict[str, Any] = {name: values[kept] for name, values in self.fitted.items()}
         return replace(self, variables=variables, **fitted)
+
+    def same_as(self, other: "Treatment") -> bool:
+        """Whether the two do the same to the variables that they share."""
+        shared = self.variables[arrays.positions(other.variables, self.variables) >= 0]
+        is_whole = len(shared) == len(self.variables) == len(other.variables)
+        if self.label != other.label or not (self.separable or is_whole):
+            return False
+        mine, theirs = self.only(shared).fitted, other.only(shared).fitted
+        return all(np.array_equal(mine[name], theirs[name], equal_nan=True) for name in mine)
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,6 +103,9 @@ class AppliedFunction(Treatment):
     kind = "a change of values"
 
     function: Callable[[RowBlock], RowBlock]
+
+    def same_as(self, other: Treatment) -> bool:
+        return self is other
 
     def change(self, data: "Dataset", note: Note) -> "Dataset":
         return data.derive(matrix=data.matrix.apply(self.function))
@@ -117,6 +148,8 @@ class Dataset(Result):
     """The dataset as it was before its gaps were filled."""
     pool: "Dataset | None" = None
     """The same rows, with all the variables from which `choose` took these."""
+    regressors: tuple[Design, ...] = ()
+    """What `regress` fitted the values on. Later tests must allow for it."""
 
     @classmethod
     def of_table(cls, table: Table) -> "Dataset":
@@ -143,7 +176,7 @@ class Dataset(Result):
         if "matrix" in changes:
             outdated |= {"untreated": None, "pool": None}
         if "individuals" in changes:
-            outdated["ids"] = RowIds()
+            outdated |= {"ids": RowIds(), "regressors": ()}
         if "variables" in changes:
             outdated["variable_annotations"] = {}
         return replace(self, **(outdated | changes))
@@ -161,6 +194,7 @@ class Dataset(Result):
             annotations={name: values.rows(kept) for name, values in self.annotations.items()},
             untreated=self.untreated and self.untreated.rows(kept),
             pool=self.pool and self.pool.rows(kept),
+            regressors=tuple(design.rows(kept) for design in self.regressors),
         )
 
     def columns(self, kept: Integers) -> "Dataset":
@@ -177,6 +211,13 @@ class Dataset(Result):
         """The variables as individuals and the reverse, each with their annotations."""
         sides = (self.variables, self.individuals, self.variable_annotations)
         return Dataset(self.matrix.transposed(), *sides, variable_annotations=self.annotations)
+
+    @cached_property
+    def variable_side(self) -> "Dataset":
+        """A row for each variable, with its annotations and none of its values."""
+        empty = BlockMatrix.of(np.empty((len(self.variables), 0)))
+        index = "" if "name" in self.variable_annotations else "name"
+        return Dataset(empty, self.variables, self.variables[:0], self.variable_annotations, index)
 
     def find_rows(self, other: "Dataset | Table") -> Integers:
         """The position here of each row of `other`, or −1 for one that is not here.
@@ -212,7 +253,7 @@ class Dataset(Result):
         parts = ("matrix", "variables", "variable_annotations", "history", "untreated")
         data = self.derive(**{name: getattr(pool, name) for name in parts})
         for treatment in self.history[len(pool.history) :]:
-            if not treatment.fills:
+            if treatment.rescales:
                 data = data.treat(replace(treatment, variables=data.variables), lambda _: None)
         return data
 
@@ -221,8 +262,9 @@ class Dataset(Result):
         changed = change(self.unchosen())
         if self.pool is None:
             return changed
-        kept = arrays.positions(changed.variables, self.variables)
-        return changed.choose(kept[kept >= 0])
+        added = changed.variables[arrays.positions(self.pool.variables, changed.variables) < 0]
+        kept = arrays.positions(changed.variables, np.append(self.variables, added))
+        return changed.choose(kept[kept >= 0]).derive(extras=changed.extras)
 
     def as_read(self) -> "Dataset":
         """The same cells, with the values that they were read with."""
@@ -237,19 +279,32 @@ class Dataset(Result):
 
     def treat(self, treatment: Treatment, note: Note) -> "Dataset":
         """Change the values by `treatment`, and record it. `note` hears of any row left out."""
-        changed = treatment.change(self, note)
+        return self.record_change(treatment, treatment.change(self, note))
+
+    def record_change(self, treatment: Treatment, changed: "Dataset") -> "Dataset":
+        """As `treat`, where fitting the treatment has made the change already."""
         same_rows = len(changed.individuals) == len(self.individuals)
-        untreated = self.untreated or (None if treatment.fills else self.matrix)
+        untreated = self.untreated or (self.matrix if treatment.rescales else None)
         if untreated and not same_rows:
             untreated = untreated.rows(changed.find_rows(self) >= 0)
         # What needs no fitting can be done to the rest of the pool later, if that is ever needed.
         can_wait = treatment.fills or (treatment.separable and not treatment.fitted)
         return changed.derive(
             history=(*self.history, treatment),
+            extras=changed.extras,
             untreated=untreated if untreated and untreated.shape == changed.matrix.shape else None,
             unfilled=self if treatment.share else self.unfilled,
             pool=self.pool if can_wait and same_rows else None,
         )
+
+    @property
+    def rescalings(self) -> list[str]:
+        """The kinds of the treatments that changed the values' units, in order."""
+        return [each.kind for each in self.history if each.rescales and not each.keeps_units]
+
+    @property
+    def is_logged(self) -> bool:
+        return not {"log1p", "log2", "clr"}.isdisjoint(self.rescalings)
 
     def filled(self, *kinds: str) -> float:
         """The share of the values that were gaps until a treatment of these kinds filled them."""
@@ -258,6 +313,13 @@ class Dataset(Result):
     @property
     def column_names(self) -> list[str]:
         return [*self.annotations, *filter(None, [self.index_name]), *self.variables.tolist()]
+
+    def has_column(self, name: str) -> bool:
+        return (
+            name in self.annotations
+            or bool(name == self.index_name != "")
+            or name in self.variables
+        )
 
     def column(self, name: str) -> Annotation:
         """An annotation, the index or a variable, by name."""
@@ -281,6 +343,14 @@ class Dataset(Result):
             return np.array([*map(float, column.levels), np.nan])[column.codes]
         except ValueError:
             raise ReportError(f"'{name}' holds text. Choose a column of numbers.") from None
+
+    def as_variables(self, names: Sequence[str]) -> "Dataset":
+        """With exactly these columns of numbers as its variables, even if some were annotations."""
+        labels = arrays.as_labels(names)
+        if ((found := arrays.positions(self.variables, labels)) >= 0).all():
+            return self.columns(found)
+        values = np.array([self.numbers(name) for name in names]).T
+        return self.derive(matrix=BlockMatrix.of(values), variables=labels)
 
     def texts(self, name: str) -> list[str | None]:
         """A column as the names of groups, even if it was read as numbers."""
@@ -336,6 +406,11 @@ class Dataset(Result):
         """Mark a table that has a row for each individual as having these very rows."""
         return replace(table, label_name=self.index_name, ids=self.ids)
 
+    def titled(self, title: str, headings: Mapping[str, str] | None = None) -> "Dataset":
+        """With a caption for its values, which holds until another step changes them."""
+        titled = partial(replace, title=title, headings=headings or {})
+        return self.derive(extras={name: titled(self.table(name)) for name in ("table", "values")})
+
     def rows_behind(self, table: str) -> "Dataset":
         return self
 
@@ -345,6 +420,9 @@ class Dataset(Result):
             "values": lambda: self.table_of(self.variables, self.matrix.cells),
             "annotations": self._annotations,
             "summary": self._summary,
+            "quartiles": lambda: Table.of_cells(self.variables, _QUARTILES, self._quartiles),
+            "levels": self._levels,
+            "variables": self.variable_side._annotations,
             "types": self._types,
             **{name: table.take for name, table in self.extras.items()},
         }
@@ -375,13 +453,31 @@ class Dataset(Result):
         }
         return Table.of_columns(self.variables, columns)
 
+    def _quartiles(self, variables: Integers, statistics: Integers) -> Floats:
+        values = self.matrix.columns(variables).dense()
+        found = np.vstack([(values == values).sum(axis=0), quantiles(values, np.arange(5) / 4)])
+        return found.T[:, statistics]
+
+    def _levels(self) -> Table:
+        rows = [
+            (say("level-label", name=name, level=level), size)
+            for name, column in self.annotations.items()
+            if isinstance(column, Categories)
+            for level, size in zip(
+                (*column.levels, say("level-gap")),
+                (*column.sizes, column.gaps.sum()),
+                strict=True,
+            )
+            if size
+        ]
+        counts = np.array([size for _, size in rows], int)
+        columns = {"count": counts, "percent": 100 * counts / max(len(self.individuals), 1)}
+        return Table.of_columns([label for label, _ in rows], columns)
+
     def _types(self) -> Table:
         head = self._whole().take(slice(4))
         count = len(self.variables)
-        types = [
-            "category" if isinstance(annotation, Categories) else "number"
-            for annotation in self.annotations.values()
-        ]
+        types = [_TYPES[type(annotation)] for annotation in self.annotations.values()]
         columns = {
             "role": ["annotation"] * len(types) + ["variable"] * count,
             "type": types + ["number"] * count,

@@ -59,7 +59,9 @@ class ReportError(Exception):
     @classmethod
     def of(cls, problems: Iterable[Problem]) -> Self:
         error = cls("")
-        error.problems = tuple(dict.fromkeys(problems))
+        # Once a problem has its line, the option through which it came no longer matters.
+        distinct = {(p.message, p.where or p.option): p for p in problems}
+        error.problems = tuple(distinct.values())
         return error
 
     def blamed_files(self) -> list[Path]:

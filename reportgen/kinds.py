@@ -28,6 +28,9 @@ DATASET_RESULTS = {
     "values": "The variables.",
     "annotations": "The annotations.",
     "summary": "For each variable: `mean`, `sd`, `min`, `max` and `missing`.",
+    "quartiles": "For each variable: its `count` of values, `min`, `q1`, `median`, `q3` and `max`.",
+    "levels": "For each category, in rows such as `sex=male`: its `count` and `percent` of rows.",
+    "variables": "The annotations of the variables, such as genes' symbols.",
     "types": "For each column: its `role`, `type` and `first_values`.",
 }
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any, Self, TypeVar
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, WrapValidator
 
 from reportgen.errors import Location
 
@@ -95,5 +95,7 @@ Several = Annotated[tuple[T, ...], BeforeValidator(_listed)]
 """A list, or one value that stands for a list of one."""
 FilePath = Annotated[Path, BeforeValidator(beside_its_spec)]
 """A path from the spec's folder. The cache and `serve` notice when that file changes."""
+ColumnName = Annotated[str, WrapValidator(lambda name, checked: checked(name) and name)]
+"""A key that keeps its line. Validation would make a plain string of it."""
 Colour = Annotated[str, AfterValidator(colour)]
 Identifier = Annotated[str, AfterValidator(_identifier)]

@@ -59,7 +59,8 @@ class Table:
     """A table of results. Make one with `of_columns`, `of_matrix` or `of_cells`.
 
     `labels` name the rows, `names` the columns, and `label_name` the column of labels. Gaps are
-    NaN, or None among text.
+    NaN, or None among text. A page shows `title` as the caption, and `headings` in place of the
+    names that it has words for.
     """
 
     labels: Labels
@@ -67,6 +68,8 @@ class Table:
     fetch: Fetch
     label_name: str = ""
     ids: RowIds = field(default_factory=RowIds)
+    title: str = ""
+    headings: Mapping[str, str] = field(default_factory=dict)
 
     @classmethod
     def of_cells(
@@ -135,13 +138,34 @@ class Table:
         """Part of the table, chosen by slices, positions or masks."""
         kept_rows = np.arange(len(self.labels))[rows]
         kept_columns = np.arange(len(self.names))[columns]
-        return Table(
-            self.labels[rows],
-            self.names[columns],
-            lambda r, c: self.fetch(kept_rows[r], kept_columns[c]),
-            self.label_name,
-            self.ids.take(rows, len(self.labels)),
+        return replace(
+            self,
+            labels=self.labels[rows],
+            names=self.names[columns],
+            fetch=lambda r, c: self.fetch(kept_rows[r], kept_columns[c]),
+            ids=self.ids.take(rows, len(self.labels)),
         )
+
+    @classmethod
+    def side_by_side(cls, tables: Sequence["Table"], names: Values) -> "Table":
+        """All the columns, under new `names`, and each row that any of the tables has."""
+        labels = arrays.as_labels(list(dict.fromkeys(x for each in tables for x in each.labels)))
+        places = [arrays.positions(each.labels, labels) for each in tables]
+        sources = [(at, place) for at, each in enumerate(tables) for place in range(each.shape[1])]
+
+        def column(rows: Integers, at: int, place: int) -> Column:
+            own = places[at][rows]
+            values = np.asarray(tables[at].fetch(own[own >= 0], np.array([place]))[0])
+            if (own >= 0).all():
+                return values
+            whole = np.full(len(rows), np.nan if values.dtype.kind in "fiu" else None)
+            whole[own >= 0] = values
+            return whole
+
+        def fetch(rows: Integers, columns: Integers) -> list[Column]:
+            return [column(rows, *sources[each]) for each in columns]
+
+        return cls(labels, arrays.as_labels(names), fetch, tables[0].label_name)
 
     def texts(self, digits: int | None = None) -> list[list[str]]:
         """The columns as a reader sees them. `digits` fixes the number of decimals."""

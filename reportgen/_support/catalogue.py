@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 Argument = str | int | float | tuple[str, ...] | None
 
 _ENTRY = re.compile(r"^([a-z][\w-]*) =.*(?:\n .*)*", re.MULTILINE)
+_SELECTOR = re.compile(r"\$(\w+) ->")
 
 NUMBER_FORMATS: dict[str, Callable[..., str]] = {
     "FIXED": formatting.fixed,
@@ -47,6 +48,10 @@ class Catalogue:
 
     def words(self, key: str, arguments: Mapping[str, Argument] | None = None) -> str:
         return self._text(_parsed(self.entries[key]), arguments or {})
+
+    def selectors(self, key: str) -> list[str]:
+        """The arguments by which a message chooses among its variants."""
+        return _SELECTOR.findall(self.entries[key])
 
     def _text(self, pattern: ast.Pattern, arguments: Mapping[str, Argument]) -> str:
         values = (self._value(element, arguments) for element in pattern.elements)

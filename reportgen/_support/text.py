@@ -4,6 +4,9 @@ from pathlib import Path
 
 from reportgen.errors import ReportError
 
+# Between the parts of a label that stands for several columns, as in `Adelie / male`.
+KEY_SEPARATOR = " / "
+
 
 def decode(raw: bytes) -> tuple[str, str] | None:
     """The text of `raw` and the name of its encoding, or None if it is not text."""

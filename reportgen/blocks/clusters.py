@@ -14,6 +14,9 @@ from reportgen.hints import Clustered
 from reportgen.kinds import Block, Context
 from reportgen.options import Count, Integer
 
+# A v-test that chance passes once in a thousand times, since a sentence has many to choose from.
+_CLEAR = 3.3
+
 
 class Dendrogram(Captioned[Clustered]):
     """The tree of Ward's merges, coloured by cluster. After k-means, the tree of its clusters."""
@@ -70,14 +73,18 @@ class Dendrogram(Captioned[Clustered]):
 
 
 class ClusterList(Block[Clustered]):
-    """A line for each cluster: its size, the variables that mark it, and a typical member."""
+    """A line for each cluster: its size, the columns that mark it, and its most typical rows."""
 
     kind = "clusters"
+    main = "typical"
     example = "clusters"
     needs = "clusters"
 
+    typical: Annotated[Count, Field(le=20)] = 3
+    """How many typical rows to name."""
+
     def show(self, source: Clustered, context: Context) -> Shown:
-        groups, typical = source.table("groups"), source.clusters.typical()
+        groups, typical = source.table("groups"), source.clusters.typical(self.typical)
         values: list[str] = []
         for at, name in enumerate(groups.labels):
             row = dict(zip(groups.names, (column[at] for column in groups.columns), strict=True))
@@ -86,10 +93,31 @@ class ClusterList(Block[Clustered]):
             size = say("cluster-size", count=count, measured=measured, silhouette=width)
             present = [mark for mark in ("high", "low", "mostly") if row[mark]]
             marks = [say("cluster-marks", mark=mark, names=row[mark]) for mark in present]
-            numbered = typical[at].isdigit() and not source.index_name
-            member = say("cluster-member", count=count, numbered=numbered, name=typical[at])
-            values += [name, size, sentences(*marks, member)]
-        return Prose.of("\n".join(["- **%s** (%s). %s"] * len(typical)), *values)
+            members = typical.labels[typical.column("cluster") == name]
+            names = listed(members, len(members))
+            if not source.index_name and all(map(str.isdigit, members)):
+                names = say("numbered-rows", count=len(members), numbers=names)
+            member = say("cluster-member", count=count, names=names)
+            values += [name, size, sentences(*marks, _by_annotations(source, at), member)]
+        return Prose.of("\n".join(["- **%s** (%s). %s"] * len(groups.labels)), *values)
+
+
+def _by_annotations(source: Clustered, cluster: int) -> str:
+    """The clearest marks among the annotations, besides the categories that it mostly holds."""
+    clear = [m for m in source.clusters.marks if m.cluster == cluster and abs(m.v_test) >= _CLEAR]
+    numbers = [mark for mark in clear if mark.level is None]
+    levels = [m for m in clear if m.level is not None and m.overall < m.own <= 50]
+    means = listed(
+        say("cluster-mean", name=m.name, mean=m.own, overall=m.overall) for m in numbers[:3]
+    )
+    shares = listed(
+        say("cluster-share", name=m.name, level=m.level, percent=m.own, overall=m.overall)
+        for m in levels[:2]
+    )
+    return sentences(
+        shares and say("cluster-more-often", levels=shares),
+        means and say("cluster-supplementary", means=means),
+    )
 
 
 class ClusterProfiles(Captioned[Clustered]):

@@ -11,9 +11,9 @@ from reportgen._support.formatting import counted
 from reportgen._support.messages import listed, say, sentences
 from reportgen.blocks.base import Axes, Captioned, table_node
 from reportgen.blocks.parts import part_shown
-from reportgen.document import Figure, Shown
+from reportgen.document import Figure, Shown, TableNode
 from reportgen.errors import ReportError
-from reportgen.hints import CurvePanel, PowerRun
+from reportgen.hints import CurvePanel, PowerRun, Table
 from reportgen.kinds import Context
 from reportgen.options import Count
 
@@ -114,9 +114,9 @@ class PowerConvergence(OfPowerMethod):
             draw, say("convergence-caption"), alt, height=290, note=note, data=data
         )
         caption = say("power-summary-caption")
-        summary = table_node(source.table("summary").take(axes), caption)
+        summary = _table(source.table("summary").take(axes), caption)
         caption = say("power-comparison-caption", count=products)
-        comparison = table_node(source.table("comparison").take(axes), caption)
+        comparison = _table(source.table("comparison").take(axes), caption)
         return [figure, summary, comparison] if self.tables else [figure]
 
     def _angles(self, run: PowerRun, axis: int) -> CurvePanel:
@@ -150,3 +150,9 @@ class PowerConvergence(OfPowerMethod):
             Curve(say("power-tolerance"), steps[[0, -1]], np.full(2, run.tolerance), 1, guide=True),
         ]
         return CurvePanel(lines, say("power-residual"))
+
+
+def _table(data: Table, caption: str) -> TableNode:
+    from reportgen.results.captions import heading
+
+    return replace(table_node(data, caption), header=("", *map(heading, data.names)))

@@ -16,6 +16,13 @@ def latest(plan: Plan, start: int | None, gives: str, visible: int) -> int | Non
     return own[0] if own and own[0] not in plan.lineage(main) else main
 
 
+def off_the_main_line(plan: Plan) -> set[Item[AnyStep]]:
+    """The named steps on which no unnamed one builds."""
+    unnamed = (at for at, step in enumerate(plan.steps) if not step.branch)
+    main = {earlier for at in unnamed for earlier in plan.lineage(at)}
+    return {step.item for at, step in enumerate(plan.steps) if at not in main}
+
+
 def holder(
     plan: Plan,
     start: int | None,

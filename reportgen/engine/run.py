@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cache, partial
@@ -15,6 +15,7 @@ from reportgen.engine import branches
 from reportgen.engine.cache.codec import Unstorable
 from reportgen.engine.cache.keys import RecalledCall, call_signature
 from reportgen.engine.cache.store import MISS
+from reportgen.engine.display_names import DisplayNames
 from reportgen.engine.run_cache import RunCache
 from reportgen.engine.session import Remarks, Session
 from reportgen.engine.sources import named_paths, within
@@ -25,6 +26,7 @@ from reportgen.options import Options
 from reportgen.prose.expressions import Expression
 from reportgen.prose.values import Names, TableView
 from reportgen.spec.plan import Item, Plan
+from reportgen.spec.settings import DisplayName
 
 T = TypeVar("T")
 D = TypeVar("D", bound=Options)
@@ -164,16 +166,20 @@ class Run:
         """A block that holds blocks has no key, and those inside it have their own."""
         declared = self.declare(item)
         subject, places = (item.source, declared), list(within(declared, Location))
-        key = self.cache.key(item.visible, "block", subject)
+        key = self.cache.key(item.visible, "block", subject, self.display_names)
         kept = self.cache.recall(key, places, call=self._recaller(item)) if may_recall else MISS
         if kept is not MISS:
             return kept  # type: ignore[no-any-return]
         context = ItemContext(self, item, subject)
         nodes = declared.show(context.source(), context)
-        shown = (nodes,) if isinstance(nodes, Node) else tuple(nodes), context.remarks
+        shown = context.named((nodes,) if isinstance(nodes, Node) else nodes), context.remarks
         if context.used_results:
             self.cache.keep(key, shown, places)
         return shown
+
+    @property
+    def display_names(self) -> Mapping[str, DisplayName]:
+        return self.declare(self.plan.settings).columns
 
     def _recaller(self, item: Item[AnyBlock]) -> Callable[[str], RecalledCall]:
         """Makes a stand-in for each figure's drawing in turn, as the cache gives a block back."""
@@ -191,15 +197,20 @@ class Run:
 
         return stand_in
 
-    def notices(self, of_blocks: bool = False) -> list[Notice]:
-        """The notes and warnings of the steps that have run, in the order of the spec."""
+    def notices(self, of_blocks: bool = False, of_branches: bool = True) -> list[Notice]:
+        """The notes and warnings of the steps that have run, in the order of the spec.
+
+        Without `of_branches`, a step that the main line does not build on gives only warnings.
+        """
+        aside = set() if of_branches else branches.off_the_main_line(self.plan)
         items: list[Item[Kind]] = [step.item for step in self.plan.steps]
         items += [item for item in self.remarks if of_blocks and issubclass(item.model, Block)]
         # Several steps may have the same thing to say, which the reader needs only once.
         found: dict[str, Notice] = {}
         for item in items:
             for message, warning in self.remarks.get(item, Remarks()).notices:
-                found.setdefault(message, Notice(message, warning, item.where))
+                if warning or item not in aside:
+                    found.setdefault(message, Notice(message, warning, item.where))
         return list(found.values())
 
 
@@ -215,6 +226,9 @@ class ItemContext:
     subject: object
     remarks: Remarks = field(default_factory=Remarks)
     used_results: bool = False
+    _results: list[HasTables] = field(default_factory=list)
+    _headings: dict[str, str] = field(default_factory=dict)
+    _composed: list[Node] = field(default_factory=list)
     _remembered: set[str] = field(default_factory=set)
     _remembering: bool = False
 
@@ -227,8 +241,11 @@ class ItemContext:
         return self._at(self.item.source, self.item.model.needs_variables)
 
     def _at(self, position: int | None, needs_variables: bool = False) -> Any:
-        self.used_results |= position is not None
-        return None if position is None else self.run.source(position, needs_variables)
+        if position is None:
+            return None
+        self.used_results = True
+        self._results.append(self.run.source(position, needs_variables))
+        return self._results[-1]
 
     def result(self, name: str) -> Any:
         return self._at(self.run.plan.step(name, self.item.visible))
@@ -245,8 +262,30 @@ class ItemContext:
         return branches.holder(run.plan, start, visible, column, data, run.declare, run.result)
 
     def table(self, name: str) -> Table:
-        self.used_results = True
-        return self.run.table(name, self.item.visible)
+        from reportgen.results.captions import captioned
+
+        self.used_results, run = True, self.run
+        position, own_name = run.plan.table(name, self.item.visible)
+        self._results.append(run.result(position))
+        kind = run.plan.steps[position].written.model.kind
+        table = captioned(run.table(name, self.item.visible), kind, own_name)
+        self._headings |= table.headings
+        return table
+
+    def named(self, nodes: Iterable[Node]) -> tuple[Node, ...]:
+        """A block's nodes, with the words that readers should see for the names of columns."""
+        columns = self.run.display_names
+        rescaled: set[str] = set()
+        if self._results and any(each.unit for each in columns.values()):
+            from reportgen.dataset import Dataset
+            from reportgen.table import described
+
+            for data in (described(each).rows_behind("") for each in self._results):
+                if isinstance(data, Dataset) and data.rescalings:
+                    rescaled.update(data.variables)
+        names = DisplayNames(columns, self._headings, rescaled)
+        finished = set(map(id, self._composed))
+        return tuple(names.applied(node, finished) for node in nodes)
 
     def notices(self) -> list[Notice]:
         self.run.complete()
@@ -261,7 +300,8 @@ class ItemContext:
         ]
 
     def compose(self, blocks: Blocks) -> tuple[Node, ...]:
-        return self.run.compose(blocks)
+        self._composed += (nodes := self.run.compose(blocks))
+        return nodes
 
     def remember(self, function: Callable[..., T], *arguments: object) -> T:
         call = call_signature(function, arguments)

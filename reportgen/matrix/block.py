@@ -17,11 +17,13 @@ MOST_DENSE_CELLS = 500_000_000
 _CELLS_PER_PIECE = 1_000_000
 
 
-def require_room(rows: int, columns: int) -> None:
+def require_room(
+    rows: int, columns: int, remedy: str = "Keep fewer variables first, with `variable_features`."
+) -> None:
     if rows * columns > MOST_DENSE_CELLS:
         raise ReportError(
             f"this needs a dense table of {rows:,} × {columns:,} values, over the limit of "
-            f"{MOST_DENSE_CELLS:,}. Keep fewer variables first, with `variable_features`."
+            f"{MOST_DENSE_CELLS:,}. {remedy}"
         )
 
 

@@ -17,6 +17,14 @@ def ratio(top: Floats, bottom: Floats | float, otherwise: float = np.nan) -> Flo
     return np.divide(top, bottom, out=quotient, where=np.greater(bottom, 0))
 
 
+def quantiles(values: Floats, shares: Floats) -> Floats:
+    """A row for each share, from each column's values that are present, as R's type 7."""
+    ordered, last = np.sort(values, axis=0), np.maximum((values == values).sum(axis=0) - 1, 0)
+    places = np.outer(shares, last)
+    low, high = (np.take_along_axis(ordered, f(places).astype(int), 0) for f in (np.floor, np.ceil))
+    return np.asarray(low + (high - low) * (places % 1))
+
+
 @dataclass(frozen=True)
 class Moments:
     """For each column, over the values that are present.

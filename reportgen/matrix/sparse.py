@@ -85,6 +85,15 @@ class SparseBlock(RowBlock):
             return DenseBlock(function(self.dense()))
         return SparseBlock(self._with(function(self.stored.data)))
 
+    def clipped(self, low: float, high: float) -> "SparseBlock | None":
+        """With no value outside the limits, or None if a value that is not stored lies outside."""
+        shift = np.zeros(self.shape[1]) if self.shift is None else self.shift
+        if ((-shift < low) | (-shift > high)).any():
+            return None
+        shifts = shift.take(self.raw.indices)
+        data = np.clip(self.stored.data, low + shifts, high + shifts)
+        return SparseBlock(self._with(data), self.shift)
+
     def times(self, right: Floats) -> Floats:
         product: Floats = self.stored @ right
         return product if self.shift is None else product - self.shift @ right

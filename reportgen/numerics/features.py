@@ -9,11 +9,13 @@ from reportgen._support.arrays import Floats, Integers
 from reportgen.errors import ReportError
 from reportgen.matrix.block import RowBlock
 from reportgen.matrix.block_matrix import BlockMatrix
-from reportgen.matrix.moments import Moments
+from reportgen.matrix.moments import Moments, ratio
 from reportgen.matrix.sparse import SparseBlock
+from reportgen.numerics.associations import totals
 from reportgen.numerics.describe import ranked
 
 _SPAN = 0.3
+_BINS = 20
 _FEWEST_FOR_A_TREND = 20
 
 
@@ -21,6 +23,24 @@ def best(scores: Floats, count: int) -> Integers:
     """The highest scores' positions. Scores that differ by rounding alone count as tied."""
     mantissas, exponents = np.frexp(scores)
     return ranked(np.ldexp(np.rint(mantissas * 2.0**40), exponents - 40), count)
+
+
+def binned_dispersion(moments: Moments) -> Floats:
+    """scanpy's `seurat` flavour: log dispersions, standardised among columns of like mean.
+
+    A column that is alone in its bin gets 1, and a constant one NaN.
+    """
+    means = np.log1p(moments.mean)
+    edges = np.linspace(means.min(), means.max(), _BINS + 1)
+    varying = np.flatnonzero(~moments.constant)
+    bins = np.searchsorted(edges[1:-1], means[varying])
+    values = np.log(moments.variance[varying] / moments.mean[varying])
+    sizes = totals(bins, np.ones(len(bins)), _BINS)[bins]
+    deviations = values - totals(bins, values, _BINS)[bins] / sizes
+    spreads = np.sqrt(ratio(totals(bins, deviations**2, _BINS)[bins], sizes - 1))
+    scores = np.full(len(means), np.nan)
+    scores[varying] = np.where(sizes > 1, ratio(deviations, spreads, 0), 1)
+    return scores
 
 
 def standardized_variance(matrix: BlockMatrix, moments: Moments) -> tuple[Floats, bool]:

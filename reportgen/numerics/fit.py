@@ -88,7 +88,8 @@ class Fit(Decomposition):
     """A decomposition with the rows that it was fitted to, whose covariance is Zᵀ diag(masses) Z.
 
     `weights` are the rows', and sum to 1, or are None if all are equal. `row_squares` are the rows'
-    squared lengths in Z. `covariance` is there only if the solver formed it.
+    squared lengths in Z. `covariance` is there only if the solver formed it. `lost_rows` are the
+    degrees of freedom that a regression used before the fit.
     """
 
     z: BlockMatrix
@@ -96,6 +97,7 @@ class Fit(Decomposition):
     scores: Floats
     row_squares: Floats
     covariance: Floats | None = None
+    lost_rows: int = 0
 
     def without_rows(self) -> Decomposition:
         return Decomposition(self.geometry, self.spectrum, self.loadings, self.solver)
@@ -116,7 +118,8 @@ class Fit(Decomposition):
     @property
     def effective_rows(self) -> float:
         """Kish's count: the number of equally weighted rows that would be as informative."""
-        return self.shape[0] if self.weights is None else float(1 / (self.weights @ self.weights))
+        rows = self.shape[0] if self.weights is None else float(1 / (self.weights @ self.weights))
+        return max(rows - self.lost_rows, 1)
 
     @property
     def weighted(self) -> tuple[BlockMatrix, float]:

@@ -14,7 +14,8 @@ _MOST_GRAM_WORK = 20_000_000_000
 
 def sides(fit: Fit) -> tuple[int, int]:
     """The shorter and the longer side of the table, counting the row that centring uses up."""
-    short, long = sorted((int(np.count_nonzero(fit.masses)) - 1, fit.z.width))
+    rows = max(int(np.count_nonzero(fit.masses)) - 1 - fit.lost_rows, 1)
+    short, long = sorted((rows, fit.z.width))
     return short, long
 
 

@@ -60,12 +60,13 @@ def _shuffled_spectra(fit: Fit, order: Integers, shuffles: int, seed: int) -> Fl
     """Sorting the values, and the columns into `order`, makes the file's order immaterial."""
     counted = fit.masses > 0
     masses = np.sort(fit.masses[counted])
+    masses[: min(fit.lost_rows, len(masses) - 2)] = 0
     columns = np.sort(fit.z.rows(counted).dense().T[order], axis=1)
 
     def spectra(height: int, random: np.random.Generator) -> Floats:
         tables = np.tile(columns, (height, 1, 1))
         random.permuted(tables, axis=2, out=tables)
-        if fit.weights is None:
+        if fit.weights is None and not fit.lost_rows:
             return np.asarray(masses[0] * gram_eigenvalues(tables))
         tables = (tables - (tables @ masses / masses.sum())[..., None]) * np.sqrt(masses)
         factors = np.sqrt(ratio(fit.geometry.variances[order], (tables**2).sum(axis=2), 0))

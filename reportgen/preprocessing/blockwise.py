@@ -2,13 +2,14 @@
 
 from collections.abc import Callable
 from functools import partial
+from operator import methodcaller
 
 import numpy as np
 
 from reportgen._support.arrays import Floats, Mask
 from reportgen.matrix.block import DenseBlock, RowBlock
 from reportgen.matrix.block_matrix import BlockMatrix, Part
-from reportgen.matrix.moments import EPSILON
+from reportgen.matrix.moments import EPSILON, quantiles
 from reportgen.matrix.sparse import SparseBlock, as_block
 
 _MOST_CELLS_MADE_DENSE = 4_000_000
@@ -85,6 +86,44 @@ def in_short_blocks(matrix: BlockMatrix) -> BlockMatrix:
         for start in range(0, part.height, step)
     ]
     return BlockMatrix(tuple(parts), matrix.width)
+
+
+def zeros_as_gaps(matrix: BlockMatrix) -> BlockMatrix:
+    return in_short_blocks(matrix).apply(methodcaller("elementwise", _gap_if_zero))
+
+
+def _gap_if_zero(values: Floats) -> Floats:
+    return np.where(values == 0, np.nan, values)
+
+
+def clipped(block: RowBlock, low: float, high: float) -> RowBlock:
+    """A sparse block stays so if the values that it does not store are within the limits."""
+    if isinstance(block, SparseBlock) and (kept := block.clipped(low, high)):
+        return kept
+    return DenseBlock(np.clip(block.dense(), low, high))
+
+
+def log_ratios(block: RowBlock, reference: Floats) -> Floats:
+    """The median of each row's logarithms minus `reference`, over its values above zero."""
+    medians = []
+    for _, values in block.pieces():
+        ratios = np.log(_gap_if_zero(values)) - reference
+        medians.append(quantiles(ratios.T, np.array([0.5]))[0])
+    return np.concatenate(medians)
+
+
+def positive_logs(block: RowBlock) -> Floats:
+    """For each column: how many values are above zero, and the sum of their logarithms."""
+    ones, parts = np.ones(block.shape[0]), (_is_positive, _log_if_positive)
+    return np.array([block.elementwise(part).transposed_times(ones) for part in parts])
+
+
+def _is_positive(values: Floats) -> Floats:
+    return (values > 0).astype(float)
+
+
+def _log_if_positive(values: Floats) -> Floats:
+    return np.log(np.where(values > 0, values, 1))
 
 
 def _rows(load: Callable[[], RowBlock], span: slice) -> RowBlock:

@@ -1,4 +1,4 @@
-"""The treatments that fill gaps."""
+"""The treatments that make gaps or fill them."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -9,6 +9,7 @@ from reportgen.dataset import Dataset, Note, Treatment
 from reportgen.errors import ReportError
 from reportgen.numerics import imputation
 from reportgen.numerics.imputation import GapPredictor
+from reportgen.preprocessing.blockwise import zeros_as_gaps
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,6 +20,19 @@ class MeanFilling(Treatment):
 
     def change(self, data: Dataset, note: Note) -> Dataset:
         return data.derive(matrix=data.matrix.apply(GapPredictor.of_means(self.means).fill))
+
+
+class HalfMinimumFilling(MeanFilling):
+    """Its `means` are half of each variable's least value above zero."""
+
+    kind = "half_min"
+
+
+class ZerosAsGaps(Treatment):
+    kind, separable, makes_gaps, keeps_units = "zeros", True, True, True
+
+    def change(self, data: Dataset, note: Note) -> Dataset:
+        return data.derive(matrix=zeros_as_gaps(data.matrix))
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,12 +6,10 @@ its variables by name, and choices of rows are never repeated.
 
 from collections.abc import Sequence
 
-import numpy as np
-
 from reportgen._support.arrays import Labels, positions
 from reportgen._support.formatting import counted
 from reportgen._support.messages import say
-from reportgen.dataset import AppliedFunction, Dataset, Note, Treatment
+from reportgen.dataset import Dataset, Note, Treatment
 from reportgen.errors import ReportError, listing
 from reportgen.preprocessing.filling import without_blank_rows
 
@@ -26,63 +24,53 @@ def replay(new: Dataset, history: Sequence[Treatment], variables: Labels, note: 
 
     It may still have gaps, which projecting shows without a pass of its own.
     """
-    pending, needed = _narrowed(_pending(new, history), variables)
+    pending = _pending(new, history)
+    pending, needed = _narrowed(pending, variables, set((new.pool or new).variables))
     if (positions(new.variables, needed) < 0).any():
         new = new.unchosen()
     if not pending:
         return _with_variables(new, needed)
     data = _with_variables(new, needed).held()
-    if any(treatment.fills for treatment in pending):
-        data = without_blank_rows(data, note)
-    else:
+    if not any(treatment.fills or treatment.makes_gaps for treatment in pending):
         data.require_complete(FILL_OR_DROP)
     for treatment in pending:
         data = _with_variables(data, treatment.variables)
-        if treatment.fills and (gaps := int(data.moments.missing.sum())):
-            note(say("replay-filled", count=gaps))
+        if treatment.fills and data.moments.missing.any():
+            data = without_blank_rows(data, note)
+            note(say("replay-filled", count=data.moments.missing.sum()))
         data = data.treat(treatment, note)
     return _with_variables(data, variables).held()
 
 
 def _pending(new: Dataset, history: Sequence[Treatment]) -> list[Treatment]:
-    """Filling gaps leaves the scale of the values alone, so the two may differ in that."""
-    pending = list(history)
-    for done in (treatment for treatment in new.history if not treatment.fills):
+    """The two may differ in what leaves the scale of the values alone, such as filling gaps."""
+    pending, labels = list(history), {treatment.label for treatment in history}
+    for done in new.history:
+        if done.fills or not (done.rescales or done.label in labels):
+            continue
         while pending and pending[0].fills:
             del pending[0]
-        if not pending or not _same(done, pending[0]):
-            alike = pending and _name(done) == _name(pending[0])
+        if not pending or not done.same_as(pending[0]):
+            alike = pending and done.label == pending[0].label
             raise ReportError(
-                f"these rows went through `{_name(done)}`"
+                f"these rows went through `{done.label}`"
                 f"{' on their own' if alike else ''}, unlike those of the PCA. Project them as "
                 "they were before that step: the PCA's own preprocessing is then applied to them."
             )
         del pending[0]
-    if any(treatment.fills for treatment in pending) and not new.moments.missing.any():
+    may_need_filling = any(treatment.makes_gaps for treatment in pending)
+    if any(each.fills for each in pending) and not (may_need_filling or new.moments.missing.any()):
         return [treatment for treatment in pending if not treatment.fills]
     return pending
 
 
-def _name(treatment: Treatment) -> str:
-    settings = listing(f"{name} {value:.15g}" for name, value in treatment.options.items())
-    return f"{treatment.kind} with {settings}" if settings else treatment.kind
-
-
-def _same(one: Treatment, other: Treatment) -> bool:
-    if isinstance(one, AppliedFunction) or _name(one) != _name(other):
-        return one is other
-    if not one.separable:
-        return set(one.variables) == set(other.variables)
-    shared = one.variables[positions(other.variables, one.variables) >= 0]
-    mine, theirs = one.only(shared).fitted, other.only(shared).fitted
-    return all(np.array_equal(mine[name], theirs[name]) for name in mine)
-
-
-def _narrowed(pending: list[Treatment], needed: Labels) -> tuple[list[Treatment], Labels]:
+def _narrowed(
+    pending: list[Treatment], needed: Labels, present: set[str]
+) -> tuple[list[Treatment], Labels]:
     """The treatments on only the variables that bear on the result, and those they start from."""
     narrowed: list[Treatment] = []
     for treatment in reversed(pending):
-        narrowed.insert(0, treatment.only(needed) if treatment.separable else treatment)
+        narrowed.insert(0, treatment.only(needed, present))
         needed = narrowed[0].variables
     return narrowed, needed
 

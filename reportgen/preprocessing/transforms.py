@@ -1,5 +1,6 @@
 """The treatments of `normalize` and `transform`. Each has its checks, so new rows get those too."""
 
+from abc import abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
@@ -14,33 +15,79 @@ from reportgen._support.messages import listed, say
 from reportgen.dataset import Dataset, Note, Treatment
 from reportgen.errors import ReportError
 from reportgen.matrix.block import RowBlock
+from reportgen.matrix.moments import ratio
 from reportgen.preprocessing import blockwise
+from reportgen.table import Table
 
 _ALREADY_LOGGED = "Remove this step if the data are already logged or centred."
+_ENOUGH_COMPLETE = 100
+
+
+class RowScaling(Treatment):
+    """Divides each row by a factor of its own. A row with no count has none, and is left out."""
+
+    @abstractmethod
+    def factors(self, data: Dataset) -> Floats: ...
+
+    def change(self, data: Dataset, note: Note) -> Dataset:
+        factors = self.factors(data)
+        if (empty := ~(factors > 0)).any():
+            names = listed(data.individuals[empty])
+            note(say("normalize-note", count=empty.sum(), total=len(empty), names=names))
+        kept, factors = data.rows(~empty), factors[~empty]
+        table = kept.as_own(Table.of_columns(kept.individuals, {"factor": factors}))
+        return kept.derive(matrix=kept.matrix.scale_rows(1 / factors), extras={"factors": table})
 
 
 @dataclass(frozen=True, eq=False)
-class Normalization(Treatment):
+class Normalization(RowScaling):
     kind = "normalize"
 
     total: float
 
-    def change(self, data: Dataset, note: Note) -> Dataset:
+    def factors(self, data: Dataset) -> Floats:
         sums = data.matrix.stack(methodcaller("row_sums"))
         if np.isnan(sums).any():
             data.require_complete()
-        empty = sums == 0
-        if sums.min() < 0 or empty.all():
+        if sums.min() < 0 or not sums.any():
             row = int(sums.argmin())
             raise ReportError(
                 f"row '{data.individuals[row]}' sums to {general(sums[row])}, so these are not "
                 "counts or amounts. Remove `normalize` if the data are already scaled."
             )
-        if empty.any():
-            names = listed(data.individuals[empty])
-            note(say("normalize-note", count=empty.sum(), total=len(sums), names=names))
-        kept = data.rows(~empty)
-        return kept.derive(matrix=kept.matrix.scale_rows(self.total / sums[~empty]))
+        return sums / self.total
+
+
+@dataclass(frozen=True, eq=False)
+class MedianRatio(RowScaling):
+    """DESeq2's size factors. `reference` is each variable's mean logarithm, or NaN if unused."""
+
+    kind = "median_ratio"
+
+    reference: Floats
+
+    @classmethod
+    def fit(cls, data: Dataset) -> tuple[Self, bool]:
+        """Also gives whether it uses only the variables that have no zero or gap."""
+        _require_amounts(data)
+        counts, logs = data.matrix.sum(blockwise.positive_logs)
+        if not counts.any():
+            raise ReportError("no value is above zero, so there are no ratios. Check the data.")
+        complete = counts == len(data.individuals)
+        enough = complete.sum() >= min(_ENOUGH_COMPLETE, np.count_nonzero(counts) / 10)
+        return cls(data.variables, ratio(logs, counts * (complete | ~enough))), bool(enough)
+
+    def factors(self, data: Dataset) -> Floats:
+        _require_amounts(data)
+        used = np.flatnonzero(~np.isnan(self.reference))
+        ratios = partial(blockwise.log_ratios, reference=self.reference[used])
+        if np.isnan(found := data.matrix.columns(used).stack(ratios)).all():
+            raise ReportError("no row has a value above zero to take a ratio of. Check the data.")
+        return np.asarray(np.exp(found))
+
+
+def _require_amounts(data: Dataset) -> None:
+    _refuse_up_to(data, np.nextafter(0, -1), f"logarithm for a ratio. {_ALREADY_LOGGED}")
 
 
 class Transformation(Treatment):
@@ -156,6 +203,18 @@ class ParetoScaling(Centring):
 
 class UnitScaling(Centring):
     kind, power = "standardize", 1
+
+
+@dataclass(frozen=True, eq=False)
+class Clipping(Treatment):
+    kind, separable = "clip", True
+
+    min: float
+    max: float
+
+    def change(self, data: Dataset, note: Note) -> Dataset:
+        clip = partial(blockwise.clipped, low=self.min, high=self.max)
+        return data.derive(matrix=data.matrix.apply(clip))
 
 
 METHODS: dict[str, type[Transformation]] = {

@@ -30,7 +30,7 @@ _ARITHMETIC: dict[str, Callable[[Any, Any], Any]] = {
     "%": operator.mod,
     "**": lambda base, power: operator.pow(float(base), power),
 }
-_COMPARISONS: dict[str, tuple[str, Callable[[Any, Any], bool]]] = {
+COMPARISONS: dict[str, tuple[str, Callable[[Any, Any], bool]]] = {
     "eq": ("==", lambda left, right: _same(left, right)),
     "ne": ("!=", lambda left, right: not _same(left, right)),
     "lt": ("<", operator.lt),
@@ -43,7 +43,7 @@ _COMPARISONS: dict[str, tuple[str, Callable[[Any, Any], bool]]] = {
 _ALLOWED = (
     *(nodes.Const, nodes.Name, nodes.Getattr, nodes.Getitem, nodes.Slice, nodes.Filter),
     *(nodes.Keyword, nodes.BinExpr, nodes.UnaryExpr, nodes.Compare, nodes.Operand),
-    *(nodes.CondExpr, nodes.Concat, nodes.List, nodes.Tuple),
+    *(nodes.CondExpr, nodes.Concat, nodes.List, nodes.Tuple, nodes.Dict, nodes.Pair),
 )
 
 
@@ -54,14 +54,21 @@ class Expression:
 
     def references(self) -> Iterator[tuple[str, str | None]]:
         """Each name that it uses, and the part that it takes of it where that is spelled out."""
-        parts = {id(node.node): node.attr for node in _within(self.tree, nodes.Getattr)}
-        for name in _within(self.tree, nodes.Name):
+        parts = {id(node.node): node.attr for node in self.within(nodes.Getattr)}
+        for name in self.within(nodes.Name):
             yield name.name, parts.get(id(name))
+
+    def within(self, kind: type[nodes.Node]) -> list[Any]:
+        every = (self.tree, *self.tree.find_all(nodes.Node))
+        return [node for node in every if isinstance(node, kind)]
 
     def value(self, scope: Scope, compared: list[str] | None = None) -> Any:
         """`compared` receives each comparison that was made, with its values."""
+        return self.computed(Evaluation(scope, [] if compared is None else compared))
+
+    def computed(self, evaluation: "Evaluation") -> Any:
         try:
-            return _Evaluation(scope, [] if compared is None else compared).of(self.tree)
+            return evaluation.of(self.tree)
         except IndexError:
             cause = "that position is past the end. Positions count from 0"
         except (ArithmeticError, TypeError, ValueError) as error:
@@ -69,26 +76,23 @@ class Expression:
         raise ReportError(f"cannot compute `{self.source}`: {cause}.")
 
 
-def _within(tree: nodes.Node, kind: Any) -> list[Any]:
-    return [node for node in (tree, *tree.find_all(nodes.Node)) if isinstance(node, kind)]
-
-
 @lru_cache(maxsize=4096)
-def parse(source: str) -> Expression:
+def parse(source: str, whole: str = "") -> Expression:
+    """`whole` is what a message puts before a name in brackets."""
     source = source.strip()
     if len(source) > MOST_LENGTH:
         raise ReportError(f"this expression is over {MOST_LENGTH:,} characters. Shorten it.")
     try:
         parser = Parser(_ENVIRONMENT, source, state="variable")
-        tree = parser.parse_expression()
+        expression = Expression(source, parser.parse_expression())
         if not parser.stream.eos:
             parser.fail(f"unexpected '{parser.stream.current.value}'")
-        everything = _within(tree, nodes.Node)
+        everything = expression.within(nodes.Node)
     except (TemplateSyntaxError, RecursionError) as error:
         cause = error.message if isinstance(error, TemplateSyntaxError) else "it nests too deeply"
         raise ReportError(
             f"cannot read the expression `{source}`: {str(cause).rstrip('.')}. "
-            "Write names with spaces or signs as ['Debt Interest']."
+            f"Write names with spaces or signs as {whole}['Debt Interest']."
         ) from None
     for node in everything:
         if not isinstance(node, _ALLOWED):
@@ -98,7 +102,7 @@ def parse(source: str) -> Expression:
             )
         if isinstance(node, nodes.Filter) and node.name not in FILTERS:
             raise ReportError(unknown("filter", node.name, FILTERS))
-    return Expression(source, tree)
+    return expression
 
 
 def embedded(found: re.Match[str]) -> Expression:
@@ -138,7 +142,9 @@ def _number(value: object) -> Any:
 
 
 @dataclass
-class _Evaluation:
+class Evaluation:
+    """Computes single values. `prose.columnwise` extends it to whole columns."""
+
     scope: Scope
     compared: list[str]
 
@@ -156,6 +162,8 @@ class _Evaluation:
                 return slice(self.of(node.start), self.of(node.stop), self.of(node.step))
             case nodes.List() | nodes.Tuple():
                 return [self.of(item) for item in node.items]
+            case nodes.Dict():
+                return {as_text(self.of(pair.key)): self.of(pair.value) for pair in node.items}
             case nodes.Filter():
                 keywords = {str(pair.key): self.of(pair.value) for pair in node.kwargs}
                 arguments = [self.of(node.node), *map(self.of, node.args)]
@@ -183,7 +191,7 @@ class _Evaluation:
         left = self.of(node.expr)
         holds, shown = True, [as_text(left)]
         for operand in node.ops:
-            sign, test = _COMPARISONS[operand.op]
+            sign, test = COMPARISONS[operand.op]
             right = self.of(operand.expr)
             shown += [sign, "…" if isinstance(right, View) and "in" in sign else as_text(right)]
             holds, left = test(left, right) and holds, right

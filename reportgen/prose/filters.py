@@ -2,11 +2,14 @@
 
 import math
 from collections.abc import Callable, Iterable
+from datetime import date, timedelta
+from fnmatch import fnmatchcase
 from typing import Any
 
-from reportgen._support import formatting
-from reportgen.errors import ReportError, listing
-from reportgen.prose.values import ColumnView, as_text, joined, written
+from reportgen._support import dates, formatting
+from reportgen._support.messages import listed, say
+from reportgen.errors import ReportError
+from reportgen.prose.values import ColumnView, as_text, bounded, written
 
 FILTERS: dict[str, Callable[..., Any]] = {}
 
@@ -23,7 +26,13 @@ def _digits(digits: int, least: int = 0) -> int:
 
 
 def _present(values: Iterable[Any]) -> list[Any]:
-    return [value for value in values if value is not None and value == value]
+    return [value for value in values if not missing(value)]
+
+
+def _date(value: Any) -> date:
+    if len(found := dates.readings([as_text(value)])) != 1:
+        raise ReportError(f"'{as_text(value)[:40]}' is not clearly a date. Write it as 2024-03-31.")
+    return date(1970, 1, 1) + timedelta(seconds=found[0][0])
 
 
 @_filter
@@ -100,6 +109,30 @@ def sqrt(value: float) -> float:
 
 
 @_filter
+def log(value: float) -> float:
+    """The natural logarithm."""
+    return math.log(value)
+
+
+@_filter
+def log2(value: float) -> float:
+    """The logarithm to base 2."""
+    return math.log2(value)
+
+
+@_filter
+def log10(value: float) -> float:
+    """The logarithm to base 10."""
+    return math.log10(value)
+
+
+@_filter
+def exp(value: float) -> float:
+    """The number e to this power."""
+    return math.exp(value)
+
+
+@_filter
 def min_(values: Iterable[Any]) -> Any:
     """The least value of a column or list."""
     return min(_present(values))
@@ -122,6 +155,22 @@ def mean(values: Iterable[float]) -> float:
     """The mean of a column or list."""
     present = _present(values)
     return math.fsum(present) / len(present)
+
+
+@_filter
+def median(values: Iterable[float]) -> float:
+    """The median of a column or list."""
+    import statistics
+
+    return float(statistics.median(_present(values)))
+
+
+@_filter
+def sd(values: Iterable[float]) -> float:
+    """The standard deviation of a column or list, with divisor n − 1."""
+    import statistics
+
+    return float(statistics.stdev(_present(values)))
 
 
 @_filter
@@ -165,13 +214,14 @@ def _ranked(column: ColumnView, descending: bool) -> list[str]:
 @_filter
 def join(values: Iterable[Any], separator: str = ", ") -> str:
     """The values with a separator between them."""
-    return joined(map(as_text, values), separator)
+    parts = bounded(map(as_text, values), separator)
+    return say("joined", parts=tuple(parts), separator=separator)
 
 
 @_filter
 def words(values: Iterable[Any], most: int = 8) -> str:
     """The values as `a, b and c`."""
-    return joined([listing(map(as_text, values), most)])
+    return bounded([listed(map(as_text, values), most)])[0]
 
 
 @_filter
@@ -184,3 +234,67 @@ def lower(value: Any) -> str:
 def upper(value: Any) -> str:
     """Text in upper case."""
     return as_text(value).upper()
+
+
+@_filter
+def split(value: Any, separator: str, part: int) -> str | None:
+    """One part of a text, counted from 0: `split('_', 0)` of `ctrl_3` is `ctrl`."""
+    parts = as_text(value).split(separator)
+    return parts[part] if -len(parts) <= part < len(parts) else None
+
+
+@_filter
+def matches(value: Any, pattern: str) -> bool:
+    """Whether a text fits a pattern, in which `*` is any text and `?` any letter."""
+    return fnmatchcase(as_text(value), as_text(pattern).replace("[", "[[]"))
+
+
+@_filter
+def recode(value: Any, pairs: dict[str, Any] | None = None, /, **named: Any) -> Any:
+    """Another value for each one listed: `recode(m='male', f='female')` or `recode({'1': 'low'})`.
+
+    Any other stays as it is, and `none` makes a gap.
+    """
+    return {**(pairs or {}), **named}.get(as_text(value), value)
+
+
+@_filter
+def missing(value: Any) -> bool:
+    """Whether a value is a gap."""
+    return bool(value is None or value != value)
+
+
+@_filter
+def default(value: Any, other: Any) -> Any:
+    """The value, or `other` in place of a gap."""
+    return other if missing(value) else value
+
+
+@_filter
+def year(value: Any) -> str:
+    """A date's year, such as `2024`."""
+    return str(_date(value).year)
+
+
+@_filter
+def quarter(value: Any) -> str:
+    """A date's quarter, such as `2024-Q1`."""
+    return f"{_date(value).year}-Q{(_date(value).month + 2) // 3}"
+
+
+@_filter
+def month(value: Any) -> str:
+    """A date's month, such as `2024-03`."""
+    return _date(value).isoformat()[:7]
+
+
+@_filter
+def week(value: Any) -> str:
+    """The Monday of a date's week, such as `2024-03-25`."""
+    return (_date(value) - timedelta(_date(value).weekday())).isoformat()
+
+
+@_filter
+def day(value: Any) -> str:
+    """A date without its time of day, such as `2024-03-31`."""
+    return _date(value).isoformat()

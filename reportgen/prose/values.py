@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from reportgen._support import formatting
+from reportgen._support.messages import series
 from reportgen.errors import ReportError, unknown
 
 if TYPE_CHECKING:
@@ -160,6 +161,8 @@ def as_text(value: object) -> str:
     """A value as it is printed in prose."""
     if isinstance(value, View):
         raise ReportError(value.hint())
+    if isinstance(value, dict):
+        raise ReportError("pairs in braces are only for `recode`. Remove them.")
     if isinstance(value, list | tuple):
-        return joined(map(as_text, value), ", ")
+        return series(bounded(map(as_text, value), ", "))
     return str(value) if isinstance(value, Written) else formatting.cell(value)

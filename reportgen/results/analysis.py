@@ -7,11 +7,12 @@ from typing import ClassVar, TypeVar
 
 import numpy as np
 
-from reportgen._support.arrays import Floats, Integers, Labels, as_labels, cells
+from reportgen._support.arrays import Floats, Integers, Labels, Mask, as_labels, cells
 from reportgen._support.formatting import counted, fixed
 from reportgen._support.messages import say
 from reportgen.dataset import Dataset
 from reportgen.errors import ReportError
+from reportgen.numerics.distortion import Distortion
 from reportgen.numerics.fit import Fit
 from reportgen.numerics.identities import SecondOpinion, second_opinion
 from reportgen.preprocessing.filling import DeferredFilling, PcaFilling
@@ -71,6 +72,20 @@ class Analysis(Result):
     def dependence(self) -> Dependence | None:
         """The subjects or the order in time that every test must allow for, if there are any."""
         return recognise(self.dataset, self.fit, self.variables.tolist())
+
+    def distortion(self, rows: Mask | None = None) -> Distortion | None:
+        """What `regress` has done to the noise in these rows, if it was used."""
+        if not (designs := self.dataset.regressors):
+            return None
+        regressed = [each.variables for each in self.dataset.history if each.kind == "regress"]
+        chosen = len(self.dataset.variables) / len(regressed[-1])
+        return Distortion.of(designs if rows is None else [d.rows(rows) for d in designs], chosen)
+
+    @cached_property
+    def gains(self) -> Floats:
+        """For each axis, the factor by which `regress` can have raised the variance of noise."""
+        found = self.distortion()
+        return found.gains(self.fit.scores) if found else np.ones(self.fit.count)
 
     @property
     def effective_rows(self) -> float:

@@ -12,6 +12,7 @@ from reportgen._support.arrays import Floats
 from reportgen._support.messages import say
 from reportgen.columns import Annotation, Categories, Dates, Quantities
 from reportgen.dataset import Dataset
+from reportgen.matrix.design import Design
 from reportgen.matrix.moments import ratio
 from reportgen.numerics import associations as measure
 from reportgen.numerics import dependent_tests
@@ -129,6 +130,22 @@ def _retested(link: Link, name: str, annotation: Annotation, rows: Dependence) -
     return replace(link, p_values=p_values), found.method
 
 
+def _after_regress(link: Link, annotation: Annotation, analysis: Analysis) -> Link:
+    """The effect must also pass a test that knows what was taken out of the data."""
+    rows = ~annotation.gaps
+    if isinstance(annotation, Categories):
+        design = Design.of_groups(annotation.codes[rows], len(annotation.levels))
+    else:
+        design = Design.of_numbers(annotation.values[rows] - annotation.values[rows].mean())
+    distortion = analysis.distortion(rows)
+    assert distortion is not None
+    p_values = np.maximum(link.p_values, distortion.p_values(design, analysis.fit, rows))
+    if isinstance(link, Separation):
+        usual = (rows.sum() - 1) / max(rows.sum() - 1 - distortion.lost, 1)
+        link = replace(link, v_tests=link.v_tests / np.sqrt(usual * analysis.gains))
+    return replace(link, p_values=p_values)
+
+
 @dataclass(frozen=True, eq=False)
 class Associations(OfAnalysis):
     """`untested` gives the reason for each annotation that was left out.
@@ -161,7 +178,7 @@ class Associations(OfAnalysis):
                 if reason or (rows and name == rows.time and _are_moments(each, rows)):
                     tested[name], times[name], reason = each, time, ""
                 elif len(np.unique(time.values[~time.gaps])) > 2:
-                    second.append(trend := f"{name} (trend)")
+                    second.append(trend := say("trend-label", name=name))
                     tested[trend], times[trend] = each, time
             if reason:
                 untested[name] = say("obstacle", reason=reason)
@@ -172,6 +189,8 @@ class Associations(OfAnalysis):
         if rows:
             for name, each in columns.items():
                 links[name], methods[name] = _retested(links[name], name, each, rows)
+        if analysis.dataset.regressors:
+            links = {name: _after_regress(links[name], c, analysis) for name, c in columns.items()}
         return cls(
             analysis, tested, links, untested, times, tuple(second), tuple(ambiguous), methods
         )
@@ -236,7 +255,7 @@ class Associations(OfAnalysis):
 
         def by_level(part: str) -> Table:
             labels = [
-                f"{name}={self.levels(name)[level]}"
+                say("level-label", name=name, level=self.levels(name)[level])
                 for name, link in groups.items()
                 for level in np.flatnonzero(link.sizes)
             ]
@@ -271,4 +290,5 @@ class Associations(OfAnalysis):
     def _confounding(self) -> Table:
         fields = ("measure", "strength", "p_value", "confounded")
         columns = {field: [getattr(pair, field) for pair in self.pairs] for field in fields}
-        return Table.of_columns([f"{pair.first}/{pair.second}" for pair in self.pairs], columns)
+        labels = [say("pair-label", first=pair.first, second=pair.second) for pair in self.pairs]
+        return Table.of_columns(labels, columns)

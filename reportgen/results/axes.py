@@ -36,9 +36,11 @@ class Evidence:
     def real(self) -> int:
         """The number of leading axes that are more than noise.
 
-        Few subjects or slow series make noise so loud that a link may be all that shows of PC1.
+        Few subjects, slow series or a regression make noise so loud that a link may be all that
+        shows of PC1.
         """
-        linked = self.analysis.dependence and self.links(0, _LEVEL_FOR_A_FIRST_AXIS)
+        is_loud = self.analysis.dependence or self.analysis.gains[0] > 1.01
+        linked = is_loud and self.links(0, _LEVEL_FOR_A_FIRST_AXIS)
         return max(axes_above(self.analysis, self.noise), 1 if linked else 0)
 
     @cached_property
@@ -81,7 +83,8 @@ class Evidence:
         mean = fit.total_variance / retention.sides(fit)[0]
         nearly = mean + 0.8 * (self.noise.levels[axis] - mean)
         dwarfing = max(2 * fit.spectrum[axis + 1], 0.15 * fit.total_variance)
-        level = max(shuffling.noise_edge(even, rows, 0.9), min(nearly, dwarfing))
+        gain = self.analysis.gains[axis]
+        level = max(gain * shuffling.noise_edge(even, rows, 0.9), min(nearly, gain * dwarfing))
         return bool(fit.eigenvalues[axis] > level)
 
     @property

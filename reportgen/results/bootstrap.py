@@ -88,7 +88,7 @@ class Stability(OfAnalysis):
                 "too few units": analysis.dependence
                 and analysis.dependence.unit_count < FEWEST_ROWS,
                 "too few rows": analysis.fit.effective_rows < FEWEST_ROWS,
-                "filled gaps": analysis.dataset.filled("mean", "pca") > MOST_FILLED,
+                "filled gaps": analysis.dataset.filled("mean", "pca", "half_min") > MOST_FILLED,
                 "not leading": any(withheld),
             }
             withheld.append(next((reason for reason, holds in reasons.items() if holds), ""))

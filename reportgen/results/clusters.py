@@ -2,24 +2,26 @@
 
 from dataclasses import dataclass, fields
 from functools import cached_property, partial
+from itertools import groupby, islice
+from operator import attrgetter
 
 import numpy as np
 
 from reportgen._support.arrays import Floats, Integers, Labels, as_labels
-from reportgen._support.formatting import brief
 from reportgen._support.messages import say, series
 from reportgen.columns import Categories
-from reportgen.dataset import Dataset
+from reportgen.dataset import Annotations, Dataset
 from reportgen.matrix.block import RowBlock
 from reportgen.matrix.moments import ratio
 from reportgen.numerics import associations
 from reportgen.numerics.describe import ranked
 from reportgen.numerics.partition import Partition
 from reportgen.results.analysis import OfAnalysis
+from reportgen.results.cluster_annotations import MARKS_FROM, Mark, marks
 from reportgen.table import Table, Tables
 
-_MARKS_FROM = 1.96
 _MOST_MARKERS = 10
+_MOST_TYPICAL = 5
 _WEAK_SILHOUETTE = 0.25
 
 
@@ -31,12 +33,16 @@ def _cluster_sums(block: RowBlock, labels: Integers, weights: Floats, count: int
 
 @dataclass(frozen=True, eq=False)
 class Clusters(OfAnalysis):
-    """Found on the first `components` axes, and stored in the annotation `into`."""
+    """Found on the first `components` axes, and stored in the annotation `into`.
+
+    `annotations` are those by which they are described.
+    """
 
     partition: Partition
     components: int
     exact: bool
     into: str
+    annotations: Annotations
 
     @property
     def names(self) -> Labels:
@@ -85,7 +91,7 @@ class Clusters(OfAnalysis):
     def markers(self, cluster: int, sign: int, most: int) -> Integers:
         """The variables that are most clearly high, or low, in a cluster."""
         v_tests = sign * self.v_tests[cluster]
-        marked = np.flatnonzero(v_tests >= _MARKS_FROM)
+        marked = np.flatnonzero(v_tests >= MARKS_FROM)
         return marked[ranked(v_tests[marked].round(9), most)]
 
     def tables(self) -> Tables:
@@ -97,6 +103,9 @@ class Clusters(OfAnalysis):
         return {
             "groups": self._groups,
             "markers": self._markers,
+            "categories": partial(self._marked, are_levels=True),
+            "supplementary": partial(self._marked, are_levels=False),
+            "typical": partial(self.typical, _MOST_TYPICAL),
             "means": lambda: by_variable(
                 geometry.decode(self.profiles * np.sqrt(geometry.variances))
             ),
@@ -110,17 +119,49 @@ class Clusters(OfAnalysis):
             ),
         }
 
-    def typical(self) -> Labels:
-        """The member nearest to each centre."""
+    def typical(self, most: int) -> Table:
+        """The members that lie nearest to each centre."""
         labels, scores = self.partition.labels, self.analysis.fit.scores
-        distances = np.zeros(len(labels))
+        squares = np.zeros(len(labels))
         for axis in range(self.components):
-            distances += np.square(scores[:, axis] - self.centres[labels, axis])
-        groups = [np.flatnonzero(labels == cluster) for cluster in range(self.partition.count)]
-        individuals, tie = self.analysis.dataset.individuals, 1 + 1e-9
-        return as_labels(
-            [min(individuals[g[distances[g] <= tie * distances[g].min()]]) for g in groups]
-        )
+            squares += np.square(scores[:, axis] - self.centres[labels, axis])
+        data, rounded = self.analysis.dataset, (squares / (squares.max() or 1)).round(12)
+        chosen: list[int] = []
+        for cluster in range(self.partition.count):
+            members = np.flatnonzero(labels == cluster)
+            near = members[rounded[members] <= np.sort(rounded[members])[:most][-1]]
+            chosen += sorted(near, key=lambda row: (rounded[row], data.individuals[row]))[:most]
+        columns = {"cluster": self.names[labels], "distance": np.sqrt(squares)}
+        return data.as_own(Table.of_columns(data.individuals, columns)).take(chosen)
+
+    @cached_property
+    def marks(self) -> list[Mark]:
+        found = self.partition
+        return marks(self.annotations, found.labels, found.count, self.analysis.fit.shares)
+
+    def _marked(self, are_levels: bool) -> Table:
+        """`categories`, or else `supplementary`."""
+        fitting = (mark for mark in self.marks if (mark.level is not None) == are_levels)
+        found = [
+            mark
+            for _, of_cluster in groupby(fitting, attrgetter("cluster"))
+            for mark in islice(of_cluster, _MOST_MARKERS)
+        ]
+        labels = [
+            self._label(mark.cluster, say("level-label", name=mark.name, level=mark.level))
+            if are_levels
+            else self._label(mark.cluster, mark.name)
+            for mark in found
+        ]
+        columns = {
+            "v_test": [mark.v_test for mark in found],
+            "percent" if are_levels else "mean": [mark.own for mark in found],
+            "overall": [mark.overall for mark in found],
+        }
+        return Table.of_columns(labels, columns)
+
+    def _label(self, cluster: int, name: str) -> str:
+        return say("cluster-label", cluster=f"C{cluster + 1}", name=name)
 
     def _mostly(self, sizes: Integers) -> Labels:
         """The categories that hold most of a cluster, and clearly more of it than of the rest."""
@@ -137,7 +178,7 @@ class Clusters(OfAnalysis):
             for at in np.flatnonzero((2 * counts > sizes[clusters]) & (levels > 0)):
                 own, usual = present[clusters[at]], every[levels[at]] / rows
                 share, error = counts[at] / own, usual * (1 - usual) * (1 / own - 1 / rows)
-                if share - usual > max(_MARKS_FROM * np.sqrt(error), 0.1):
+                if share - usual > max(MARKS_FROM * np.sqrt(error), 0.1):
                     level = annotation.levels[levels[at] - 1]
                     group = say(
                         "clusters-mostly-level", name=name, level=level, percent=100 * share
@@ -154,7 +195,9 @@ class Clusters(OfAnalysis):
 
         def named(sign: int) -> Labels:
             chosen = [self.analysis.variables[self.markers(at, sign, 3)] for at in clusters]
-            return as_labels([", ".join(map(brief, names)) or None for names in chosen])
+            return as_labels(
+                [series(say("brief", name=n) for n in names) or None for names in chosen]
+            )
 
         columns = {
             "count": sizes,
@@ -171,7 +214,7 @@ class Clusters(OfAnalysis):
             (cluster, variable)
             for cluster in range(self.partition.count)
             for variable in ranked(abs(self.v_tests[cluster]).round(9), _MOST_MARKERS)
-            if abs(self.v_tests[cluster, variable]) >= _MARKS_FROM
+            if abs(self.v_tests[cluster, variable]) >= MARKS_FROM
         ]
         clusters, variables = np.array(cells, int).reshape(-1, 2).T
         columns = {
@@ -179,9 +222,8 @@ class Clusters(OfAnalysis):
             "mean": self.table("means").matrix()[variables, clusters],
             "overall": self.analysis.fit.geometry.center[variables],
         }
-        return Table.of_columns(
-            self.names[clusters] + ":" + self.analysis.variables[variables], columns
-        )
+        labels = map(self._label, clusters, self.analysis.variables[variables])
+        return Table.of_columns(list(labels), columns)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

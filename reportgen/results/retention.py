@@ -39,7 +39,8 @@ def noise_of(analysis: Analysis, count: int, shuffles: int, seed: int = 0) -> No
         levels = np.maximum(levels, drawn.levels[: len(levels)])
         ceiling = max(ceiling, drawn.ceiling)
     gain = gain_from_filling(analysis)
-    return Noise(gain * levels, gain * ceiling)
+    gains = np.pad(analysis.gains, (0, len(levels)), constant_values=1)[: len(levels)]
+    return Noise(gain * gains * levels, gain * analysis.gains[0] * ceiling)
 
 
 def axes_above(analysis: Analysis, noise: Noise) -> int:
@@ -50,8 +51,9 @@ def axes_above(analysis: Analysis, noise: Noise) -> int:
     eigenvalues = analysis.fit.eigenvalues
     clear = retention.leading(eigenvalues, np.array([noise.ceiling]))
     count = clear and retention.leading(eigenvalues, noise.levels)
-    # Predicted values follow the axes in every change, so they would vouch for any.
-    if analysis.dependence and not rests_on_predictions(analysis):
+    # Predicted values follow the axes in every change, so they would vouch for any. So would the
+    # error of a regression.
+    if analysis.dependence and not rests_on_predictions(analysis) and analysis.gains.max() < 1.01:
         return max(count, analysis.dependence.shared_axes)
     return count
 

@@ -138,7 +138,7 @@ class Wording:
         named = named[ranked(abs(correlations[named]).round(10))]
         first, last = correlations[named[[0, -1]]]
         total = len(chosen) if len(named) < len(chosen) else None
-        names = listed(map(brief, analysis.variables[named]), len(named))
+        names = listed((say("brief", name=each) for each in analysis.variables[named]), len(named))
         differ = signed(first) != signed(last)
         return say(
             "axis-variables", total=total, names=names, first=first, last=last, differ=differ

@@ -26,6 +26,11 @@ from reportgen.table import Result, Table, described
 
 # These are as large as the data and hold the data, which a results file must not give away.
 _COPIES_OF_DATA = ("table", "values", "annotations", "types", "standardized")
+# These only describe the data in another way, and some name individuals.
+_DESCRIPTIONS = (
+    *("quartiles", "levels", "variables", "factors", "row_percent", "column_percent"),
+    *("categories", "supplementary", "typical"),
+)
 _MOST_LOADINGS = 50_000
 # A summary costs a pass over the data.
 _MOST_CELLS_SUMMARISED = 2_000_000
@@ -98,7 +103,8 @@ def _findings(result: Result, numbered: list[Dataset]) -> dict[str, object]:
         rows, columns = len(result.individuals), len(result.variables)
         order = checksums.short("\n".join([*result.individuals, *result.variables]))
         found["dataset"] = {"individuals": rows, "variables": columns, "order": order}
-        makers.setdefault("levels", lambda: _levels(result))
+        makers = {name: make for name, make in makers.items() if name not in _DESCRIPTIONS}
+        makers["levels"] = lambda: _levels(result)
         if rows * columns > _MOST_CELLS_SUMMARISED:
             del makers["summary"]
     tables = {}

@@ -5,9 +5,20 @@ from typing import Annotated, Literal
 from pydantic import BeforeValidator, Field
 
 from reportgen.document import Prose
-from reportgen.options import Colour, FilePath, Integer, Options, Several
+from reportgen.options import Colour, ColumnName, FilePath, Integer, Options, Several
 
 _any_case = BeforeValidator(lambda value: value.lower() if isinstance(value, str) else value)
+
+
+class DisplayName(Options):
+    name: str | None = None
+    """What to call the column."""
+    unit: str | None = None
+    """Follows the name in tables and figures, while the values are in that unit."""
+
+
+def _name_alone(value: object) -> object:
+    return {"name": value} if isinstance(value, str) else value
 
 
 class Settings(Options):
@@ -29,6 +40,10 @@ class Settings(Options):
     """Whether every figure and table comes after the YAML that asked for it."""
     bibliography: FilePath | None = None
     """A BibTeX file. The works that the text cites are listed at the end."""
+    columns: dict[ColumnName, Annotated[DisplayName, BeforeValidator(_name_alone)]] = Field(
+        default_factory=dict
+    )
+    """What readers see in place of a column's name: `{sex: Sex, mass_g: {name: Mass, unit: g}}`."""
     solutions: Literal["inline", "appendix"] = "inline"
     """Where the PDF puts solutions: each under its question, or all at the end."""
     answer_lines: Annotated[Integer, Field(ge=0, le=200)] = 0

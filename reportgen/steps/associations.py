@@ -73,6 +73,8 @@ def _describe(result: Associations, context: Context) -> None:
     together = result.p_values[[name != result.subject for name in result.links]].size
     count = together or result.p_values.size
     context.describe(say("associations-method", tests=tests, count=count))
+    if lost := result.analysis.fit.lost_rows:
+        context.describe(say("regress-allowed", count=lost))
     if dependence:
         context.note(dependence.note)
         for method in ("between", "within", "waves", "rows"):

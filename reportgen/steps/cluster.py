@@ -25,6 +25,10 @@ class Cluster(Annotating[Analysis]):
         "that are `high` and `low` in it, and the categories that it `mostly` holds.",
         "markers": "Up to ten variables for each cluster, in rows such as `C1:height`: `v_test`, "
         "the cluster's `mean` and the `overall` one.",
+        "categories": "Up to ten categories that are more or less common in each cluster, in rows "
+        "such as `C1:sex=male`: `v_test`, their `percent` of the cluster and the `overall` one.",
+        "supplementary": "As `markers`, for the annotations that hold numbers.",
+        "typical": "The five rows nearest to each centre: their `cluster` and `distance`.",
         "means": "The mean of each variable in each cluster.",
         "profiles": "The same, in standard deviations from the overall mean.",
         "v_tests": "The same, in standard errors. They rank variables, and are no tests.",
@@ -68,7 +72,8 @@ class Cluster(Annotating[Analysis]):
             )
         exact = self.method == "ward" if self.method else rows <= _USUAL_WARD_ROWS
         found = context.remember(partition, fit, components, self.clusters, exact)
-        clusters = Clusters(source, found, components, exact, self.into)
+        others = {n: each for n, each in data.annotations.items() if n not in found_in(data)}
+        clusters = Clusters(source, found, components, exact, self.into, others)
         if clusters.weak:
             context.note(say("clusters-weak", count=found.count, silhouette=found.widths.mean()))
         most = max(found.tried) if len(found.tried) > 1 else None

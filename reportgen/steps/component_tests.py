@@ -48,6 +48,8 @@ class ComponentTests(Step[Analysis]):
         gain = gain_from_filling(source)
         used = {"shuffles": shuffles if shuffles > 1 else 0, "gain": gain if gain > 1 else None}
         context.describe(say("component-tests-method", basis=basis, seed=str(self.seed), **used))
+        if source.fit.lost_rows:
+            context.describe(say("regress-allowed", count=source.fit.lost_rows))
         if source.dependence:
             context.note(source.dependence.note)
             context.describe(say("component-tests-dependent"))

@@ -1,3 +1,4 @@
+from functools import partial
 from operator import methodcaller
 from typing import Annotated, Literal, Self
 
@@ -6,7 +7,7 @@ from pydantic import Field, model_validator
 from reportgen._support.formatting import counted
 from reportgen._support.messages import listed, say
 from reportgen.errors import ReportError, listing
-from reportgen.hints import Dataset, Treatment
+from reportgen.hints import Dataset, Floats, Treatment
 from reportgen.kinds import Context, Step
 from reportgen.options import Count
 
@@ -18,11 +19,18 @@ class Missing(Step[Dataset]):
     main = "method"
     example = "missing: drop"
 
-    method: Literal["drop", "mean", "pca"] = "drop"
+    method: Literal["drop", "mean", "pca", "half_min", "keep"] = "drop"
     """`drop` leaves out every row that has a gap. `mean` fills a gap with its variable's mean, and
-    `pca` predicts it from the rest of its row by regularised iterative PCA, as missMDA does."""
+    `pca` predicts it from the rest of its row by regularised iterative PCA, as missMDA does.
+    `half_min` fills it with half its variable's least value above zero, for amounts too small to
+    be detected. `keep` leaves it for a later step."""
     components: Annotated[Count, Field(le=50)] | None = None
     """For `pca`: how many components predict the gaps. By default 2, or 1 if only that fits."""
+    zeros: bool | None = None
+    """Whether a zero is a gap, as in the intensities of proteins."""
+    min_present: Annotated[float, Field(gt=0, le=1)] | None = None
+    """The least share of rows, such as 0.7, in which a variable must have a value. The other
+    variables are left out first."""
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
@@ -31,8 +39,15 @@ class Missing(Step[Dataset]):
         return self
 
     def run(self, source: Dataset, context: Context) -> Dataset:
-        if self.method == "drop":
-            return _drop(source, context)
+        if self.zeros:
+            source = source.over_whole_rows(partial(_zeros_as_gaps, context=context))
+        if self.min_present:
+            source = _often_present(source, self.min_present, context)
+        if self.method in ("drop", "keep"):
+            return _drop(source, context) if self.method == "drop" else source.derive()
+        return self._fill(source, context)
+
+    def _fill(self, source: Dataset, context: Context) -> Dataset:
         from reportgen.preprocessing import filling
 
         _require_values(data := source.held())
@@ -42,6 +57,8 @@ class Missing(Step[Dataset]):
         gaps = int(data.moments.missing.sum())
         share, count = gaps / len(data.individuals) / len(data.variables), 0
         treatment: Treatment = filling.MeanFilling(data.variables, data.moments.mean, share=share)
+        if self.method == "half_min":
+            treatment = filling.HalfMinimumFilling(data.variables, _least(data) / 2, share=share)
         if self.method == "pca":
             count = self._components(data)
             treatment = filling.DeferredFilling(data.variables, lambda: filling.fit(data, count)[0])
@@ -51,7 +68,8 @@ class Missing(Step[Dataset]):
             if not converged:
                 context.warn(say("missing-unsettled"))
         if gaps:
-            filled = {"count": gaps, "percent": 100 * share, "components": count}
+            how = say("missing-filled-how", method=self.method, components=count)
+            filled = {"count": gaps, "percent": 100 * share, "how": how}
             columns = listed(data.variables[data.moments.missing > 0])
             context.note(say("missing-filled-note", columns=columns, **filled))
             context.describe(say("missing-filled-method", **filled))
@@ -70,12 +88,55 @@ class Missing(Step[Dataset]):
         return self.components or min(2, most)
 
 
+def _zeros_as_gaps(data: Dataset, context: Context) -> Dataset:
+    from reportgen.preprocessing.filling import ZerosAsGaps
+
+    result = data.treat(ZerosAsGaps(data.variables), context.note)
+    count = int((result.moments.missing - data.moments.missing).sum())
+    context.describe(say("missing-zeros-method", count=count))
+    return result
+
+
+def _often_present(data: Dataset, least: float, context: Context) -> Dataset:
+    shares = 1 - data.moments.missing / len(data.individuals)
+    if (rare := shares < least - 1e-12).all():
+        raise ReportError(
+            f"no variable has a value in more than {shares.max():.0%} of the rows. Lower "
+            "`min_present`.",
+            option="min_present",
+        )
+    counts = {"count": rare.sum(), "total": len(rare), "percent": 100 * least}
+    if rare.any():
+        context.note(say("missing-rare-note", names=listed(data.variables[rare], 5), **counts))
+    context.describe(say("missing-rare-method", **counts))
+    return data.without(set(data.variables[rare]))
+
+
+def _least(data: Dataset) -> Floats:
+    """Each variable's least value above zero, or 0 if it has none."""
+    import numpy as np
+
+    from reportgen.preprocessing.blockwise import zeros_as_gaps
+
+    moments = data.moments
+    if data.is_logged:
+        raise ReportError("half a logarithm is no small amount. Move this step before the log.")
+    if (negative := (moments.minimum < 0) & (moments.missing > 0)).any():
+        raise ReportError(
+            f"'{data.variables[negative.argmax()]}' has values under zero, so half its least value "
+            "is no small amount. Use `missing: pca`, or move this step before any centring."
+        )
+    if (moments.minimum == 0).any():
+        moments = zeros_as_gaps(data.matrix).moments()
+    return np.nan_to_num(moments.minimum)
+
+
 def _require_values(data: Dataset) -> None:
     missing = data.moments.missing
     if (empty := missing == len(data.individuals)).any():
         raise ReportError(
             f"there is no value to fill the gaps from in {listing(data.variables[empty])}. Leave "
-            "such columns out with `select: {drop: …}`."
+            "such columns out with `min_present`, or with `select: {drop: …}`."
         )
 
 

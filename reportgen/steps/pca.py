@@ -40,7 +40,7 @@ class PrincipalComponents(Step[Dataset]):
     """How many to keep. By default 20, or the rank of the data if that is lower."""
     scale: bool | None = None
     """Whether to divide each variable by its standard deviation. By default it does, except after
-    `pareto`, which that would undo. Centring is always done."""
+    `pareto` or clipping, which that would undo. Centring is always done."""
     divisor: Literal["n-1", "n"] = "n-1"
     """The divisor of variances. FactoMineR uses `n`."""
     sign: Literal["largest", "sum"] = "largest"
@@ -83,8 +83,9 @@ class PrincipalComponents(Step[Dataset]):
         if constant.any():
             names = listed(data.variables[constant])
             context.note(say("pca-constant", count=constant.sum(), names=names))
-        after_pareto = [each.kind for each in data.history if not each.fills][-1:] == ["pareto"]
-        scale = not after_pareto if self.scale is None else self.scale
+        after_pareto = data.rescalings[-1:] == ["pareto"]
+        is_scaled = after_pareto or data.rescalings[-1:] == ["clip"]
+        scale = not is_scaled if self.scale is None else self.scale
         if not scale and not 1 / _MOST_VARIANCE < moments.squares.max() < _MOST_VARIANCE:
             raise ReportError(
                 "these values are too large or too small for an unscaled PCA: the steps after it "
@@ -101,6 +102,8 @@ class PrincipalComponents(Step[Dataset]):
                 decompose, z, geometry, weights, self.components, self.sign, None, products
             )
             result = self._oriented(Pca(data, active, fit))
+        if distortion := result.distortion():
+            result = replace(result, fit=replace(result.fit, lost_rows=distortion.lost))
         _warn_of_undefined_axes(result, context)
         if scale and after_pareto:
             context.warn(say("pca-undoes-pareto"))

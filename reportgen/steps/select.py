@@ -1,16 +1,21 @@
 """Keeps some of a dataset's rows and columns."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from functools import partial
 from typing import Annotated, Self
 
-from pydantic import BeforeValidator, Field, WrapValidator, model_validator
+from pydantic import BeforeValidator, Discriminator, Field, Tag, model_validator
 
 from reportgen._support.formatting import general
 from reportgen._support.messages import listed, say
 from reportgen.errors import Problems, ReportError, listing, located, unknown
 from reportgen.hints import Dataset, Floats, Mask, RowBlock
 from reportgen.kinds import Context, Step
-from reportgen.options import Options, Several
+from reportgen.options import ColumnName, Options, Several
+from reportgen.prose.expressions import parse
+from reportgen.steps.expressions import ColumnExpression, tell_of_absent
+
+_LOOSEN = "Loosen it. A gap passes no comparison: to keep gaps, test for them with `| missing`."
 
 
 class Condition(Options):
@@ -79,8 +84,17 @@ def _condition(value: object) -> object:
     return value if isinstance(value, dict | Condition) else {"values": value or ()}
 
 
-# Validation would make a plain string of the name, and lose its line.
-_Column = Annotated[str, WrapValidator(lambda name, checked: checked(name) and name)]
+def _written(value: object) -> str:
+    return "expression" if isinstance(value, str) else "columns"
+
+
+Conditions = Annotated[
+    Annotated[ColumnExpression, Tag("expression")]
+    | Annotated[
+        dict[ColumnName, Annotated[Condition, BeforeValidator(_condition)]], Tag("columns")
+    ],
+    Discriminator(_written),
+]
 
 
 class Select(Step[Dataset]):
@@ -91,10 +105,12 @@ class Select(Step[Dataset]):
     example = "select: {where: {species: Gentoo}}"
     needs_variables = False
 
-    where: dict[_Column, Annotated[Condition, BeforeValidator(_condition)]] = Field(
-        default_factory=dict
-    )
-    """For each column: a value, a list, a range `{min: 1, max: 5}`, or `{exclude: [a, b]}`."""
+    where: Conditions = Field(default_factory=dict)
+    """An expression such as `mass > 4 and sex == 'male'`. Or, for each column: a value, a list, a
+    range `{min: 1, max: 5}`, or `{exclude: [a, b]}`."""
+    where_variables: Conditions | None = None
+    """The same for the variables, by their annotations or their `name`. In an expression, `column`
+    is a variable's values in the rows that are kept: `(column > 0) | sum >= 3`."""
     without: Several[str] = ()
     """Individuals to leave out, by their labels or, if they have none, their row numbers."""
     variables: Several[str] | None = None
@@ -120,9 +136,8 @@ class Select(Step[Dataset]):
 
         problems = Problems()
         rows = np.ones(len(source.individuals), bool)
-        for name, condition in self.where.items():
-            with problems.gather(), located(getattr(name, "where", None), "where"):
-                rows &= condition.test(source, name)
+        with problems.gather(), located(option="where"):
+            rows &= _passing(self.where, source, context)
         for label in self.without:
             with problems.gather(), located(option="without"):
                 rows[position(source.individuals, label, "individual")] = False
@@ -130,6 +145,9 @@ class Select(Step[Dataset]):
             dataset = self._columns(source)
         problems.raise_any()
         dataset = _some_rows(dataset, rows, "where" if self.where else "without")
+        if self.where_variables:
+            with located(option="where_variables"):
+                dataset = dataset.over_whole_rows(partial(self._by_variables, context=context))
         if self.min_row_total is not None or self.min_column_total is not None:
             dataset = dataset.over_whole_rows(self._by_totals)
         if len(source.variables) and not len(dataset.variables):
@@ -142,6 +160,12 @@ class Select(Step[Dataset]):
         self._describe(context)
         return dataset
 
+    def _by_variables(self, data: Dataset, context: Context) -> Dataset:
+        passing = _passing(self.where_variables or {}, data, context, by_variable=True)
+        if not passing.any():
+            raise ReportError(f"no variable passes `where_variables`. {_LOOSEN}")
+        return data.columns(passing.nonzero()[0])
+
     def _by_totals(self, data: Dataset) -> Dataset:
         import numpy as np
 
@@ -153,7 +177,7 @@ class Select(Step[Dataset]):
         return data
 
     def _describe(self, context: Context) -> None:
-        tests = [clause for name, each in self.where.items() for clause in each.in_words(name)]
+        tests = _in_words(self.where)
         if self.min_row_total is not None:
             tests.append(say("select-row-total", value=self.min_row_total))
         if tests:
@@ -164,6 +188,9 @@ class Select(Step[Dataset]):
             context.describe(say("select-variables", names=listed(self.variables)))
         if self.drop:
             context.describe(say("select-drop", names=listed(self.drop)))
+        if self.where_variables:
+            conditions = listed(_in_words(self.where_variables))
+            context.describe(say("select-where-variables", conditions=conditions))
         if self.min_column_total is not None:
             context.describe(say("select-column-total", value=self.min_column_total))
 
@@ -190,6 +217,40 @@ class Select(Step[Dataset]):
         return source.without(dropped).derive(annotations=annotations)
 
 
+def _passing(
+    conditions: str | Mapping[str, Condition],
+    data: Dataset,
+    context: Context,
+    by_variable: bool = False,
+) -> Mask:
+    import numpy as np
+
+    from reportgen.prose.column_values import truths
+    from reportgen.prose.columnwise import ColumnScope, compute
+
+    columns = ColumnScope(data if by_variable else data.unchosen(), by_variable)
+    labels, problems = columns.side.individuals, Problems()
+    if isinstance(conditions, str):
+        found = compute(parse(conditions), columns)
+        tell_of_absent(found.absent, context)
+        if (gaps := found.column.gaps).any():
+            side, names = "columns" if by_variable else "rows", listed(labels[gaps], 5)
+            context.note(say("select-undecided", side=side, count=gaps.sum(), names=names))
+        return np.asarray(truths(found.column) == 1)
+    passing = np.ones(len(labels), bool)
+    for name, condition in conditions.items():
+        with problems.gather(), located(getattr(name, "where", None)):
+            passing &= condition.test(columns.side, name)
+    problems.raise_any()
+    return passing
+
+
+def _in_words(conditions: str | Mapping[str, Condition]) -> list[str]:
+    if isinstance(conditions, str):
+        return [say("select-holds", condition=conditions)]
+    return [clause for name, each in conditions.items() for clause in each.in_words(name)]
+
+
 def _any_of(values: Sequence[str]) -> str:
     return say(
         "select-any-of", count=len(values), first=values[0], last=values[-1], all=listed(values, 30)
@@ -198,7 +259,8 @@ def _any_of(values: Sequence[str]) -> str:
 
 def _some_rows(dataset: Dataset, kept: Mask, option: str) -> Dataset:
     if not kept.any():
-        raise ReportError(f"no row passes `{option}`. Loosen it.", option=option)
+        remedy = _LOOSEN if option == "where" else "Loosen it."
+        raise ReportError(f"no row passes `{option}`. {remedy}", option=option)
     return dataset.rows(kept)
 
 

@@ -1,3 +1,4 @@
+import math
 from collections.abc import Iterable
 from functools import partial
 from typing import Annotated, Literal, Self
@@ -8,13 +9,14 @@ from reportgen._support.messages import say
 from reportgen.errors import listing
 from reportgen.hints import Dataset
 from reportgen.kinds import Context, Step
-from reportgen.options import Integer
+from reportgen.options import Integer, Positive
 
 Method = Literal[
     "log1p", "log2", "sqrt", "center", "standardize", "pareto", "clr", "snv", "savgol", "diff"
 ]
 
 _OPTIONS = {"log2": ("offset",), "clr": ("offset",), "savgol": ("window", "order", "derivative")}
+_LIMITS = ("min", "max")
 _ALONG_ROWS = ("clr", "snv", "savgol")
 
 
@@ -38,11 +40,17 @@ class Transform(Step[Dataset]):
     """For `savgol`: the degree of the polynomials."""
     derivative: Annotated[Integer, Field(ge=0)] = 0
     """For `savgol`: which derivative to take, per step from one variable to the next."""
+    max: Positive | None = None
+    """For `standardize`: clips the result at this many standard deviations above the mean. Seurat
+    and scanpy use 10."""
+    min: Annotated[float, Field(lt=0)] | None = None
+    """For `standardize`: clips the result from below too, as scanpy does at -10."""
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
         for option in sorted(self.model_fields_set):
             takers = [method for method, options in _OPTIONS.items() if option in options]
+            takers += ["standardize"] * (option in _LIMITS)
             if takers and self.method not in takers:
                 raise ValueError(
                     f"`{option}` is for {listing(takers)}, not {self.method}. Remove it."
@@ -59,7 +67,7 @@ class Transform(Step[Dataset]):
         return self._transform(source, context)
 
     def _transform(self, source: Dataset, context: Context) -> Dataset:
-        from reportgen.preprocessing.transforms import METHODS, Centring
+        from reportgen.preprocessing.transforms import METHODS, Centring, Clipping
 
         if issubclass(METHODS[self.method], Centring):
             source.matrix.known_moments = context.remember(source.matrix.moments)
@@ -69,6 +77,10 @@ class Transform(Step[Dataset]):
             context.warn(say("savgol-out-of-order"))
         x = say("x-with-offset", sign="+" if self.offset > 0 else "−", offset=abs(self.offset))
         context.describe(say("transform-method", method=self.method, x=x, **options))
+        if self.min or self.max:
+            context.describe(say("clip-method", least=self.min, most=self.max))
+            clipping = Clipping(result.variables, self.min or -math.inf, self.max or math.inf)
+            return result.treat(clipping, context.note)
         return result
 
 

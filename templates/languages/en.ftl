@@ -60,26 +60,25 @@ select-note = { GIVEN($name) ->
 number = { GENERAL($value) }
 bin-method = The values of { $column } were cut at { $breaks } into the { $count } groups of { $into }, each of which includes its lower end.
 missing-unsettled = The values that fill the gaps had not settled when the iteration stopped. Fewer `components` would settle sooner.
+missing-filled-how = { $method ->
+    [pca] by regularised iterative PCA with { $components ->
+        [1] { $components } component
+       *[other] { $components } components
+      }
+    [half_min] with half the least value above zero of each variable
+   *[mean] with the mean of each variable
+  }
 missing-filled-note = Filled { $count ->
     [1] { $count } missing value
    *[other] { $count } missing values
-  } ({ SIGNIFICANT($percent, 2) }% of all) { GIVEN($components) ->
-    [yes] by regularised iterative PCA with { $components ->
-        [1] { $components } component
-       *[other] { $components } components
-      }
-   *[no] with the mean of each variable
-  }, in { $columns }.
+  } ({ SIGNIFICANT($percent, 2) }% of all) { $how }, in { $columns }.
 missing-filled-method = The { $count ->
     [1] { $count } missing value ({ SIGNIFICANT($percent, 2) }% of all) was
    *[other] { $count } missing values ({ SIGNIFICANT($percent, 2) }% of all) were
-  } imputed { GIVEN($components) ->
-    [yes] by regularised iterative PCA with { $components ->
-        [1] { $components } component
-       *[other] { $components } components
-      }
-   *[no] with the mean of each variable
-  }.
+  } imputed { $how }.
+missing-zeros-method = Zeros were taken for missing values ({ $count }).
+missing-rare-note = Left out for having a value in under { GENERAL($percent) }% of the rows, { $count } of { $total } variables: { $names }.
+missing-rare-method = Variables with a value in under { GENERAL($percent) }% of the rows were left out ({ $count } of { $total }).
 missing-dropped-note = { $total ->
     [1] Left out for missing values, { $count } of { $total } row: { $names }.
    *[other] Left out for missing values, { $count } of { $total } rows: { $names }.
@@ -107,7 +106,104 @@ normalize-method = { $empty ->
     [1] Each row was scaled to a total of { GROUPED($total) }, after leaving out { $empty } row with a total of zero.
    *[other] Each row was scaled to a total of { GROUPED($total) }, after leaving out { $empty } rows with a total of zero.
   }
-normalize-whole-rows = The totals include the variables that were not chosen.
+normalize-whole-rows = { GIVEN($ratios) ->
+    [yes] The ratios include the variables that were not chosen.
+   *[no] The totals include the variables that were not chosen.
+  }
+median-ratio-method = { GIVEN($complete) ->
+    [yes] Each row was divided by its size factor, as in DESeq2: the median ratio of its values to the variables' geometric means, over the variables with no zero or gap ({ $count }).
+   *[no] Each row was divided by its size factor: the median ratio of its values to the variables' geometric means. Few variables were without a zero or gap, so both were taken over the values above zero, in all variables that had any ({ $count }).
+  }
+clip-method = { GIVEN($least) ->
+    [yes] { GIVEN($most) ->
+        [yes] The standardised values were clipped at { GENERAL($least) } and { GENERAL($most) }.
+       *[no] The standardised values were clipped from below at { GENERAL($least) }.
+      }
+   *[no] The standardised values were clipped from above at { GENERAL($most) }.
+  }
+regress-term = { $levels ->
+    [0] { $name } (as a straight line)
+   *[other] { $name } ({ $levels } groups)
+  }
+regress-method = { GIVEN($kept) ->
+    [yes] Each variable was fitted by least squares on { $removed } together with { $kept }. The centred effect of the former was subtracted, and that of the latter kept.
+   *[no] Each variable was fitted by least squares on { $removed }, and that centred effect was subtracted.
+  }
+regress-uneven = In these rows, { $kept } partly goes with { $removed }. After the regression, chance differences in { $kept } have up to { FIXED($times, 1) } times their usual variance, so maps overstate them. The tests allow for that.
+regress-allowed = The tests allow for the { $count ->
+    [1] degree of freedom
+   *[other] { $count } degrees of freedom
+  } that the regression used, and for any variance that it added.
+level-label = { $name }={ $level }
+level-gap = (missing)
+value-absent = { GIVEN($near) ->
+    [yes] An expression looks for the value '{ $value }', which the data do not have. They have '{ $near }'.
+   *[no] An expression looks for the value '{ $value }', which the data do not have.
+  }
+derive-formula = { $name } as { $formula }
+derive-method = { $count ->
+    [1] One column was computed: { $formulas }.
+   *[other] These columns were computed: { $formulas }.
+  }
+derive-gaps = { $count ->
+    [1] { $name } could not be computed in one row, as after a division by zero, and is missing there: { $names }.
+   *[other] { $name } could not be computed in { $count } rows, as after a division by zero, and is missing there: { $names }.
+  }
+select-holds = { $condition } holds
+select-where-variables = Variables were kept where { $conditions }.
+select-undecided = { $side ->
+    [rows] Individuals left out because a missing value leaves the condition undecided ({ $count }): { $names }.
+   *[columns] Variables left out because a missing value leaves the condition undecided ({ $count }): { $names }.
+  }
+sample-note = { $count } of the { $total } rows were drawn at random.
+sample-method = { $count } of the { $total } rows were drawn at random, without replacement and with a fixed seed.
+groups-gaps = Left out for having no { $columns }, { $count } of { $total } rows: { $names }.
+groups-varying = Left out for differing within the new rows: { $names }.
+groups-all = All
+statistic = { $statistic ->
+    [mean] mean
+    [median] median
+    [sum] total
+    [min] least value
+    [max] greatest value
+    [sd] standard deviation
+    [se] standard error
+    [q1] first quartile
+    [q3] third quartile
+   *[count] number of values
+  }
+statistic-of = { $statistic } of { $name }
+statistic-heading = { $name }, { $statistic }
+summarize-method = { GIVEN($by) ->
+    [yes] The rows were grouped by { $by }, and each of the groups ({ $count }) was replaced by its { $statistics }, over the values that were present.
+   *[no] The rows were replaced by their { $statistics }, over the values that were present.
+  }
+summarize-title = { GIVEN($by) ->
+    [yes] The { $statistics }, by { $by }.
+   *[no] The { $statistics }.
+  }
+pivot-method = { GIVEN($statistic) ->
+    [yes] The table was made wide, with a row for each { $index } ({ $rows }) and a column for each { $columns } ({ $count }). A cell holds the { $statistic } of { $values }.
+   *[no] The table was made wide, with a row for each { $index } ({ $rows }) and a column for each { $columns } ({ $count }). A cell holds { $values }.
+  }
+pivot-title = { GIVEN($statistic) ->
+    [yes] The { $statistic } of { $values }, by { $index } and { $columns }.
+   *[no] Values of { $values }, by { $index } and { $columns }.
+  }
+pivot-absent = { GIVEN($filled) ->
+    [yes] No row gives { $count } of the { $total } cells of the wide table, so they were set to { GENERAL($fill) }.
+   *[no] No row gives { $count } of the { $total } cells of the wide table, so they are missing.
+  }
+unpivot-method = The table was made long, with a row for each individual and each variable ({ $count }), named by { $columns } and with its value in { $values }.
+crosstab-method = { GIVEN($weights) ->
+    [yes] The totals of { $weights } were tabulated by { $rows } and { $columns }.
+   *[no] The rows were counted by { $rows } and { $columns }.
+  }
+crosstab-title = { $table ->
+    [row_percent] Counts by { $rows } and { $columns }, in percent of each row.
+    [column_percent] Counts by { $rows } and { $columns }, in percent of each column.
+   *[values] Counts by { $rows } and { $columns }.
+  }
 transform-method = { $method ->
     [log1p] Each value x was replaced by the natural logarithm of 1 + x.
     [log2] Each value x was replaced by the base-2 logarithm of { $x }.
@@ -138,8 +234,14 @@ features-method = Of { $total ->
   }, the analysis kept the { $count } with the highest { $method ->
     [dispersion] dispersion (variance, with divisor n − 1, over mean)
     [variance] variance
+    [binned] normalised dispersion (the logarithm of variance over mean, standardised within 20 bins of mean, as in scanpy)
    *[vst] standardised variance (the vst method: a loess fit of log variance on log mean, with degree 2 and span 0.3, and standardised values capped at √n)
   }.
+features-unlogged = That score was computed on the values before their logarithm.
+features-mean-above = the logarithm of 1 + its mean was over { GENERAL($value) }
+features-mean-below = the logarithm of 1 + its mean was under { GENERAL($value) }
+features-score-above = its score was over { GENERAL($value) }
+features-limits = A variable was chosen only if { $conditions }.
 features-as-read = That score was computed on the values as they were read.
 vst-not-counts = The vst method is meant for raw counts, and these values are not whole numbers. Read the counts, from a `layer` if the file has one, or use `method: variance`.
 vst-shared-means = Too many variables share a mean for one loess curve, so the vst trend was fitted to the commonest means apart from the others.
@@ -431,12 +533,14 @@ cluster-marks = { $mark ->
    *[mostly] Mostly { $names }.
   }
 cluster-member = { $count ->
-    [1] Its member
-   *[other] Most typical
-  }: { GIVEN($numbered) ->
-    [yes] row{" "}
-   *[no] {""}
-  }{ $name }.
+    [1] Its member: { $names }.
+   *[other] Most typical: { $names }.
+  }
+cluster-label = { $cluster }:{ $name }
+cluster-share = { BRIEF($name) } { BRIEF($level) } ({ FIXED($percent, 0) }%, against { FIXED($overall, 0) }% overall)
+cluster-more-often = More often { $levels }.
+cluster-mean = { BRIEF($name) } ({ SIGNIFICANT($mean, 3) }, against { SIGNIFICANT($overall, 3) } overall)
+cluster-supplementary = It also differs in its mean { $means }.
 cluster-profiles-limit = Colours stop at 3.
 
 
@@ -688,6 +792,173 @@ methods-data = The data had { $rows ->
     [1] { $columns } variable
    *[other] { $columns } variables
   }.
+
+
+## The tables of results, by step and table, or else by table alone
+
+result-title = { $result ->
+    [summary] Each variable's mean, spread and range.
+    [quartiles] The quartiles of each variable.
+    [levels] The number of rows in each category.
+    [types] The role and type of each column.
+    [variables] What is known of each variable.
+    [groups] The size of each group.
+    [associations-summary] How much of the variance each annotation explains.
+    [associations-shares] The share of each component's variance that each annotation explains.
+    [associations-correlations] Correlations of the annotations with the components.
+    [associations-eta2] The share of each component's variance that lies between an annotation's groups (η²).
+    [associations-p_values] Adjusted p-values of the links between annotations and components.
+    [associations-raw_p_values] Unadjusted p-values of the links between annotations and components.
+    [associations-centres] The mean scores of each category.
+    [associations-v_tests] Each category's distance from the overall mean, in standard errors.
+    [associations-confounding] How closely the annotations go together.
+    [bootstrap-axes] The stability of each component under resampling.
+    [bootstrap-loading_midpoints] The middle of each loading's interval.
+    [bootstrap-loading_margins] How far each loading's interval reaches on either side.
+    [cluster-groups] The clusters, and what marks each.
+    [cluster-markers] The variables that mark each cluster.
+    [cluster-categories] The categories that are more or less common in each cluster.
+    [cluster-supplementary] The supplementary variables that mark each cluster.
+    [cluster-typical] The most typical rows of each cluster.
+    [cluster-means] The mean of each variable in each cluster.
+    [cluster-profiles] The clusters' means, in standard deviations from the overall mean.
+    [cluster-v_tests] The clusters' means, in standard errors from the overall mean.
+    [cluster-centres] The mean scores of each cluster.
+    [cluster-silhouettes] The mean silhouette for each number of clusters.
+    [component_tests-rules] How many components to keep, by five rules.
+    [component_tests-thresholds] Each eigenvalue, and what each rule asks it to exceed.
+    [diagnose-axes] The greatest contributions of one variable and of one individual to each component, in percent.
+    [normalize-factors] The factor by which each row was divided.
+    [outliers-individuals] Each row's distances from the model.
+    [outliers-projected] Each new row's distances from the model.
+    [outliers-limits] The limits of T² and Q.
+    [outliers-flagged] The rows beyond a limit, furthest first.
+    [outliers-t2_contributions] Each variable's share of each flagged row's T², in percent.
+    [outliers-q_contributions] Each variable's share of each flagged row's Q, in percent.
+    [variance] The variance that each component carries.
+    [loadings] The loadings of the variables.
+    [scores] The scores of the individuals.
+    [coordinates] The coordinates of the variables.
+    [correlations] Correlations of the variables with the components.
+    [variable_cos2] How well each component represents each variable (cos²).
+    [variable_contributions] The variables' contributions to each component, in percent.
+    [individual_cos2] How well each component represents each individual (cos²).
+    [individual_contributions] The individuals' contributions to each component, in percent.
+    [standardized] The values as the analysis saw them, centred and perhaps scaled.
+    [power_method-summary] The power method after its last iteration.
+    [power_method-iterations] Each iteration of the power method.
+    [power_method-comparison] The angle that each method reaches with the same work.
+    [project-scores] The scores of the new rows.
+    [project-cos2] How well each component represents each new row (cos²).
+    [reconstruct-values] The reconstructed values.
+    [reconstruct-standardized] The reconstructed values, on the scale of the analysis.
+    [reconstruct-errors] The error of the reconstruction, by number of components.
+    [rotate-rotation] The rotation of the components.
+    [variable_features-ranking] The chosen variables, best first.
+   *[other] {""}
+  }
+result-heading = { $name ->
+    [type] Type
+    [rows] Rows
+    [percent] Share (%)
+    [component] Component
+    [components] Components
+    [share] Share
+    [p_value] p-value
+    [measure] Measure
+    [strength] Strength
+    [confounded] Confounded
+    [count] Count
+    [eigenvalue] Eigenvalue
+    [low] Low
+    [high] High
+    [percent_low] Low (%)
+    [percent_high] High (%)
+    [angle] Angle (°)
+    [span_angle] Angle of the span (°)
+    [stable] Stable
+    [withheld] Interval withheld
+    [silhouette] Silhouette
+    [mostly] Mostly
+    [v_test] v-test
+    [mean] Mean
+    [overall] Overall
+    [cluster] Cluster
+    [distance] Distance
+    [cumulative] Cumulative (%)
+    [at_least] Or more
+    [parallel] Parallel analysis
+    [broken_stick] Broken stick
+    [elbow] Elbow
+    [gavish_donoho] Gavish–Donoho
+    [variable] Variable
+    [variables] Variables
+    [individual] Individual
+    [factor] Factor
+    [t2] T²
+    [q] Q
+    [t2_ratio] T² over its limit
+    [q_ratio] Q over its limit
+    [flagged] Flagged
+    [beyond] Beyond
+    [set] Set
+    [ratio] Ratio
+    [exact] Exact
+    [rate] Rate
+    [inherited] Inherited angle (°)
+    [residual] Residual
+    [converged] Converged
+    [iteration] Iteration
+    [decay] Decay
+    [power] Power
+    [subspace] Subspace
+    [lanczos] Lanczos
+    [sd] SD
+    [min] Minimum
+    [max] Maximum
+    [missing] Missing
+    [q1] First quartile
+    [median] Median
+    [q3] Third quartile
+    [role] Role
+    [first_values] First values
+    [squared_error] Squared error
+    [rmse] RMSE
+    [variance] Variance
+    [score] Score
+    [loadings] loading
+    [scores] score
+    [coordinates] coordinate
+    [correlations] correlation
+    [variable_cos2] cos²
+    [individual_cos2] cos²
+    [cos2] cos²
+    [variable_contributions] contribution (%)
+    [individual_contributions] contribution (%)
+    [shares] share
+    [eta2] η²
+    [p_values] adjusted p
+    [raw_p_values] p
+    [centres] centre
+    [v_tests] v-test
+    [means] mean
+    [profiles] in SD
+    [loading_midpoints] middle
+    [loading_margins] margin
+    [row_percent] % of row
+    [column_percent] % of column
+   *[other] {""}
+  }
+heading-of-result = { $name }, { $result }
+table-title = { GIVEN($index) ->
+    [yes] Values of { $columns }, by { $index }.
+   *[no] Values of { $columns }.
+  }
+name-and-unit = { $name } ({ $unit })
+brief = { BRIEF($name) }
+joined = { JOIN($parts, $separator) }
+pair-label = { $first }/{ $second }
+trend-label = { $name } (trend)
 
 
 ## Verification

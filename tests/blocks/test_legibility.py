@@ -163,7 +163,7 @@ def test_a_heat_map_far_from_zero_uses_its_whole_range_of_colour(nodes, folder):
 def test_a_table_takes_new_headings(nodes):
     table = {"result": "pca.variance", "head": 2, "rename": {"percent": "Share (%)", "PC1": "Size"}}
     (node,) = nodes({"table": table})
-    assert node.header[1:] == ("eigenvalue", "Share (%)", "cumulative")
+    assert node.header[1:] == ("Eigenvalue", "Share (%)", "Cumulative (%)")
     assert node.columns[0] == ("Size", "PC2")
     with pytest.raises(ReportError, match=r"no heading 'precent'\. Did you mean 'percent'"):
         nodes({"table": table | {"rename": {"precent": "Share"}}})

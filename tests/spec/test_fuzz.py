@@ -86,11 +86,11 @@ def test_a_spec_is_accepted_or_refused(make, folder):
 
 def test_what_is_accepted_is_built_or_refused(folder):
     built = 0
-    for seed in range(100):
+    for seed in range(200):
         with suppress(ReportError):
             spec = write(wrong_option(random.Random(seed)))
             built += bool(reportgen.build(spec, formats="html", jobs=1).files)
-    assert built > 5
+    assert built > 10
 
 
 @pytest.mark.parametrize("key", ["data", "extends", "bibliography", "font"])

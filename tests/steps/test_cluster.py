@@ -61,7 +61,7 @@ def test_the_penguins_equal_factominers_hcpc(folder):
     )
     assert found.groups.high.C3 == "bill_length_mm, bill_depth_mm"
     assert "species Gentoo (100%)" in found.groups.mostly.C2
-    assert all(f"typical: row {row}." in report.files[0].read_text() for row in (97, 243, 344))
+    assert all(f"typical: rows {row}, " in report.files[0].read_text() for row in (97, 243, 344))
 
 
 @pytest.mark.parametrize("sizes", [(50, 30), (60, 40, 20, 9), (30_000, 20_000, 5000, 300)])

@@ -25,7 +25,24 @@ from reportgen.spec.plan import holds
 
 MODELS = [*step_kinds().values(), *block_kinds().values()]
 TRIALS = [
-    *(True, False, 1, 2, 99, 0.25, 0.75, "a", "b", Prose("a"), Prose("b"), ["a"], ["b"], [1], [2]),
+    *(
+        True,
+        False,
+        1,
+        2,
+        99,
+        -1,
+        0.25,
+        0.75,
+        "a",
+        "b",
+        Prose("a"),
+        Prose("b"),
+        ["a"],
+        ["b"],
+        [1],
+        [2],
+    ),
     *([1, 2], [2, 1], {"a": "b"}, {"a": "c"}, "https://a", "https://b", "a" * 64, "b" * 64),
     *("red", "blue", ",", "."),
 ]
