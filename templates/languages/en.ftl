@@ -238,10 +238,10 @@ features-method = Of { $total ->
    *[vst] standardised variance (the vst method: a loess fit of log variance on log mean, with degree 2 and span 0.3, and standardised values capped at √n)
   }.
 features-unlogged = That score was computed on the values before their logarithm.
-features-mean-above = the logarithm of 1 + its mean was over { GENERAL($value) }
-features-mean-below = the logarithm of 1 + its mean was under { GENERAL($value) }
-features-score-above = its score was over { GENERAL($value) }
-features-limits = A variable was chosen only if { $conditions }.
+features-mean-above = log(1 + mean) over { GENERAL($value) }
+features-mean-below = log(1 + mean) under { GENERAL($value) }
+features-score-above = a score over { GENERAL($value) }
+features-limits = Only variables with { $conditions } could be chosen.
 features-as-read = That score was computed on the values as they were read.
 vst-not-counts = The vst method is meant for raw counts, and these values are not whole numbers. Read the counts, from a `layer` if the file has one, or use `method: variance`.
 vst-shared-means = Too many variables share a mean for one loess curve, so the vst trend was fitted to the commonest means apart from the others.
