@@ -59,7 +59,7 @@ class Dates(Categories):
 
         There are two ways if day and month could swap, and none if a stray level is no date.
         """
-        found = dates.readings(self.levels)
+        found = dates.of_digits(self.levels) or dates.readings(self.levels)
         return [Quantities(np.append(seconds, np.nan)[self.codes]) for seconds in found]
 
 

@@ -21,6 +21,7 @@ _DAYS = (
 _QUARTER = re.compile(r"(?=.*(\d{4}))(?=.*Q([1-4]))(?:\d{4}[- ]?Q\d|Q\d[- ]\d{4})")
 _MONTH_NAMES = "|".join([*month_name[1:], "Sept", *month_abbr[1:]])
 _MONTH = re.compile(rf"\b({_MONTH_NAMES})\b\.?", re.IGNORECASE)
+_DIGITS = re.compile(r"(?:1[89]|20)[0-9]{2}(?:[0-9]{2}){0,5}")
 _CLOCK = re.compile(r" (?=\d\d?:)")
 _EPOCH = datetime(1970, 1, 1)
 
@@ -46,6 +47,16 @@ def readings(texts: Sequence[str]) -> list[list[float]]:
                 if read not in found:
                     found.append(read)
     return [[read[day] + clocks[clock] for day, clock in parts] for read in found]
+
+
+def of_digits(texts: Sequence[str]) -> list[list[float]]:
+    """Like `readings`, for texts of one length such as 2019, 201901, 20190131 or 201901311200."""
+    if len(set(map(len, texts))) != 1 or not all(map(_DIGITS.fullmatch, texts)):
+        return []
+    with suppress(ValueError):
+        whole = (text + "00000101000000"[len(text) :] for text in texts)
+        return [[_seconds(datetime.fromisoformat(f"{text[:8]}T{text[8:]}")) for text in whole]]
+    return []
 
 
 def with_short_months(text: str) -> str:

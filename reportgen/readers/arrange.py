@@ -5,13 +5,14 @@ from functools import partial
 import numpy as np
 
 from reportgen._support.arrays import Labels, as_labels
-from reportgen._support.messages import listed, say
+from reportgen._support.messages import listed, say, sentences
 from reportgen.columns import Categories, Quantities
 from reportgen.dataset import Dataset
-from reportgen.errors import ReportError, listing
+from reportgen.errors import ReportError, listing, unknown
 from reportgen.matrix.block import RowBlock
 from reportgen.matrix.sparse import SparseBlock
-from reportgen.readers.cells.labels import as_categories, first_repeat, texts_of
+from reportgen.readers.cells.labels import as_categories, first_repeat, made_unique, texts_of
+from reportgen.readers.cells.naming import Renaming
 from reportgen.readers.cells.roles import require_known
 from reportgen.readers.log import ReadLog
 from reportgen.readers.options import DEFAULTS, ReadOptions
@@ -43,16 +44,56 @@ def _infinite(source: str, row: str, column: str) -> ReportError:
 def transposed(dataset: Dataset, log: ReadLog) -> Dataset:
     log.state("transposed", say("read-transposed"))
     log.facts.pop("annotations", None)
-    if dataset.annotations:
-        names = listed(dataset.annotations)
-        log.leave_out("left-out-descriptions", names=names)
     return dataset.transposed()
 
 
-def with_roles(dataset: Dataset, options: ReadOptions, source: str) -> Dataset:
-    """Apply the options that name columns, where reading has not already."""
-    if not (options.annotations or options.categorical or options.variables):
+def renamed(dataset: Dataset, renaming: Renaming, source: str, again: bool = False) -> Dataset:
+    if not (renaming.new_names if again else renaming.waiting):
         return dataset
+    count, described = len(dataset.annotations), dataset.variable_annotations
+    own = [dataset.index_name, *dataset.annotations, *dataset.variables]
+    index_name, *names = renaming.apply(own, source, again)
+    descriptions = renaming.apply(list(described), source, again)
+    return dataset.derive(
+        index_name=index_name,
+        annotations=dict(zip(names[:count], dataset.annotations.values(), strict=True)),
+        variables=as_labels(names[count:]),
+        variable_annotations=dict(zip(descriptions, described.values(), strict=True)),
+    )
+
+
+def with_variable_names(dataset: Dataset, name: str, log: ReadLog) -> Dataset:
+    """Name the variables by one of their annotations. Their old names become another."""
+    described, ids = dataset.variable_annotations, dataset.variables.tolist()
+    if name not in described:
+        message = f"in {log.name}, {unknown('annotation of the variables', name, described)}"
+        if name in dataset.annotations:
+            message += " If the variables are in rows, set `transpose` to true."
+        raise ReportError(message, option="variable_names")
+    column = described[name]
+    given = (column if isinstance(column, Categories) else texts_of(column.values)).values.tolist()
+    taken = [*dataset.annotations, *filter(None, [dataset.index_name])]
+    names, repeats = made_unique(
+        [*taken, *(new or old for new, old in zip(given, ids, strict=True))]
+    )
+    key = made_unique([*described, "name" if "id" in described else "id"])[0][-1]
+    gaps = sum(not each for each in given)
+    fact = sentences(
+        say("read-variable-names", name=name, key=key),
+        repeats and say("read-variable-names-repeats", count=repeats),
+        gaps and say("read-variable-names-gaps", count=gaps),
+    )
+    log.add("variables", fact)
+    return dataset.derive(
+        variables=names[len(taken) :], variable_annotations={key: Categories.of(ids), **described}
+    )
+
+
+def with_roles(dataset: Dataset, options: ReadOptions, log: ReadLog) -> Dataset:
+    """Apply the options that name columns, where reading has not already."""
+    if not (options.annotations or options.categorical or options.variables or options.dates):
+        return dataset
+    source = log.name
     require_known(options, dataset.column_names, source)
     positions = {name: at for at, name in enumerate(dataset.variables)}
     listed = dict.fromkeys((*options.annotations, *options.categorical))
@@ -67,6 +108,8 @@ def with_roles(dataset: Dataset, options: ReadOptions, source: str) -> Dataset:
     if others := [name for name in chosen if name not in positions]:
         message = f"in {source}, {listing(others)} cannot be a variable. Unlist it."
         raise ReportError(message, option="variables")
+    if len(chosen) < len(positions):
+        log.add("variables", say("read-chosen", count=len(chosen), total=len(positions)))
     kept = np.array([positions[name] for name in chosen], int)
     return dataset.columns(kept).derive(annotations=annotations)
 

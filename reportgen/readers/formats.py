@@ -6,10 +6,11 @@ from pathlib import Path
 
 from reportgen.dataset import Dataset
 from reportgen.errors import ReportError
+from reportgen.readers import foreign
 from reportgen.readers.cells.frame import Frame
 from reportgen.readers.files.opening import is_compressed, opened, readable, require_modest
 from reportgen.readers.log import ReadLog
-from reportgen.readers.options import ReadOptions
+from reportgen.readers.options import OF_GRIDS, ReadOptions
 
 _FORMATS = {
     "archive": rb".{257}ustar",
@@ -19,23 +20,27 @@ _FORMATS = {
     "parquet": rb"PAR1[\x00-\x1f]",
     "feather": rb"ARROW1\0|FEA1[\x00-\x1f]",
     "counts": rb"(?i:%%MatrixMarket)",
+    "sav": rb"\$FL[23]@\(#\)",
+    "por": rb".{0,200}SPSS PORT FILE",
+    "dta": rb"<stata_dta>|[\x68-\x73][\x01\x02]\x01[\x00\x01]",
+    "sas7bdat": rb"\0{12}\xc2\xea\x81\x60",
+    "xport": rb"HEADER RECORD\*{7}LIB",
+    "r": rb"RD[XAB][23]\r?\n|X\n\0\0\0|B\n[\x02\x03]\0|A\r?\n[23]\r?\n\d{6}\r?\n\d{6}\r?\n",
+    "arff": rb"(?:\xef\xbb\xbf)?(?:\s|%[^\r\n]*+)*+(?i:@relation)\s",
+    "gct": rb"(?:\xef\xbb\xbf)?#1\.[23][ \t]*[\r\n]+\d+(?:[ \t]+\d+){1,3}[ \t]*[\r\n]",
 }
-_FOREIGN = {
-    "a PDF document": rb"%PDF-",
-    "an image": rb"\x89PNG|\xff\xd8\xff|GIF8[79]a",
-    "an R data file": rb"RD[XAB]\d\n|X\n\0",
-    "a database": rb"SQLite format",
-    "a web page or XML": rb"(?:\xef\xbb\xbf)?\s*<(?i:!doctype|\?xml|html|table)",
-    "JSON": rb"\s*(?:\[\s*[\[{]|\{\s*\")",
-    "a Git LFS pointer to the data": rb"version https://git-lfs",
-}
+_STATISTICAL = ("sav", "por", "dta", "sas7bdat", "xport")
+# These are read from start to end, so they need no unpacked copy.
+_STREAMED = ("archive", "counts", "r", "arff", "gct")
 _NEVER_TEXT = {".h5": "HDF5", ".h5ad": "HDF5", ".hdf5": "HDF5", ".parquet": "Parquet"}
 _MOST_NESTING = 3
 _LARGEST_USER_BLOCK = 1 << 20
+_TELLING_BYTES = 64_000
 
 
-def _match(patterns: dict[str, bytes], start: bytes) -> str | None:
-    return next((name for name, p in patterns.items() if re.match(p, start, re.DOTALL)), None)
+def _start(path: Path, size: int) -> bytes:
+    with opened(path) as file:
+        return file.read(size)
 
 
 def _format(path: Path) -> str:
@@ -45,19 +50,16 @@ def _format(path: Path) -> str:
         return _folder_format(path)
     if not path.is_file():
         raise ReportError(f"{path} is not a file that can be read twice. Save the data to a file.")
-    with opened(path) as file:
-        start = file.read(512)
-    if not start:
+    if not (start := _start(path, _LARGEST_USER_BLOCK + 8)):
         raise ReportError(f"{path.name} is empty. Check that it was saved or copied whole.")
-    if found := _match(_FORMATS, start):
-        if found not in ("archive", "counts") and is_compressed(path):
+    if found := next((n for n, p in _FORMATS.items() if re.match(p, start, re.DOTALL)), None):
+        if found not in _STREAMED and is_compressed(path):
             return "compressed"
         return _zip_format(path) if found == "zip" else found
-    if _has_user_block(path):
+    # MATLAB's newer files are HDF5 too, under a heading of their own.
+    if _has_user_block(start) and not start.startswith(b"MATLAB"):
         return "compressed" if is_compressed(path) else "store"
-    if what := _match(_FOREIGN, start):
-        raise ReportError(f"{path.name} is {what}, not a table. Save the data as CSV or .h5ad.")
-    if claimed := _NEVER_TEXT.get(path.suffix.lower()):
+    if (claimed := _NEVER_TEXT.get(path.suffix.lower())) and not foreign.refusal("", start):
         raise ReportError(f"{path.name} is not in the {claimed} format. Copy or save it again.")
     return "text"
 
@@ -71,10 +73,8 @@ def _folder_format(folder: Path) -> str:
     return "parquet" if not matrices_in(folder) and parts_in(folder) else "counts"
 
 
-def _has_user_block(path: Path) -> bool:
+def _has_user_block(start: bytes) -> bool:
     """Whether HDF5 starts after a block of other bytes, of 512 or that times a power of two."""
-    with opened(path) as file:
-        start = file.read(_LARGEST_USER_BLOCK + 8)
     offsets = (512 << doublings for doublings in range(len(start).bit_length()))
     return any(start.startswith(b"\x89HDF\r\n\x1a\n", offset) for offset in offsets)
 
@@ -83,6 +83,7 @@ def _zip_format(path: Path) -> str:
     with readable(path.name, NotImplementedError, ValueError), zipfile.ZipFile(path) as file:
         if {"[Content_Types].xml", "mimetype"}.isdisjoint(file.namelist()):
             return "archive"
+        foreign.require_readable(path.name, file.namelist())
         require_modest(path, sum(member.file_size for member in file.infolist()))
     return "workbook"
 
@@ -128,9 +129,33 @@ def read_file(path: Path, found: str, options: ReadOptions, log: ReadLog) -> Fra
     if found == "workbook":
         from reportgen.readers.sheets.workbook import read_workbook
 
-        options.allow("a workbook", "columns", "sheet", "hidden")
+        options.allow("a workbook", "columns", "sheet", "hidden", *OF_GRIDS)
         return read_workbook(path, options, log)
+    if found in _STATISTICAL:
+        from reportgen.readers.statistical.readstat import read_statistical
+
+        options.allow("a file of SPSS, Stata or SAS", "columns")
+        return read_statistical(path, found, options, log)
+    if found == "r":
+        from reportgen.readers.statistical.r import read_r
+
+        options.allow("an R file", "columns", "table")
+        return read_r(path, options, log)
+    if found == "arff":
+        from reportgen.readers.statistical.arff import read_arff
+
+        options.allow("ARFF", "columns")
+        return read_arff(path, options, log)
+    if found == "gct" and options.skip is None:
+        from reportgen.readers.text.gct import read_gct
+
+        options.allow("GCT", "columns")
+        return read_gct(path, options, log)
     from reportgen.readers.text.delimited import read_delimited
 
-    options.allow("delimited text", "columns")
+    # A spec that says where the table starts has its author's word that there is one.
+    is_placed = options.skip is not None or options.begin
+    if not is_placed and (refusal := foreign.refusal(path.name, _start(path, _TELLING_BYTES))):
+        raise refusal
+    options.allow("delimited text", "columns", *OF_GRIDS)
     return read_delimited(path, options, log)

@@ -40,14 +40,20 @@ class ReadLog:
     describe: Callable[[str], None] = ignore
     remember: Callable[[Callable[[], Any]], Any] = operator.call
     facts: dict[str, str] = field(default_factory=dict)
+    is_one_of_several: bool = False
 
     def state(self, subject: str, statement: str) -> None:
         """Record a fact. `subject` is one of those of the message `fact`."""
         self.facts[subject] = statement
 
+    def add(self, subject: str, sentence: str) -> None:
+        """Record a fact after any others on its subject."""
+        if sentence not in self.facts.get(subject, ""):
+            self.facts[subject] = sentences(self.facts.get(subject), sentence)
+
     def announce(self, subject: str, sentence: str) -> None:
         """Record a fact that the reader of any report must know."""
-        self.facts[subject] = sentences(self.facts.get(subject), sentence)
+        self.add(subject, sentence)
         self.note(sentence)
 
     def leave_out(self, key: str, /, **arguments: object) -> None:

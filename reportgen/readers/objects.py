@@ -4,7 +4,6 @@ from typing import Any
 
 import numpy as np
 
-from reportgen._support.column_names import is_label_name
 from reportgen._support.messages import say
 from reportgen.columns import Annotation, Categories, Quantities
 from reportgen.dataset import Dataset
@@ -77,7 +76,7 @@ def _data_frame(table: Any, options: ReadOptions, log: ReadLog) -> Frame:
     numeric, texts, typed = [], {}, {}
     for at, (name, kind) in enumerate(zip(names, table.dtypes, strict=True)):
         # As text, an identifier keeps the digits that a float would lose.
-        are_labels = kind.kind in "iu" and (name == options.index or is_label_name(name))
+        are_labels = kind.kind in "iu" and options.is_label(name)
         if kind.kind in "iuf" and not are_labels:
             numeric.append(at)
         elif kind.kind in "bMm" or kind.name.startswith(("category", "period", "dictionary")):
@@ -106,4 +105,5 @@ def _anndata(source: Any, options: ReadOptions, log: ReadLog) -> Dataset:
         labels.unique_labels(list(map(str, holder.var_names)), "name", log),
         {str(name): _annotation(column) for name, column in source.obs.items()},
         source.obs_names.name or "",
+        {str(name): _annotation(column) for name, column in getattr(holder, "var", {}).items()},
     )

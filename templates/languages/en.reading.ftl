@@ -26,6 +26,13 @@ fact = { $subject ->
     [modality] Modality
     [genome] Genome
     [feature-type] Feature type
+    [patterns] Patterns
+    [annotation-rows] Rows of annotations
+    [variable-annotations] Annotations of the variables
+    [flags] Flags
+    [dates] Dates
+    [value-labels] Value labels
+    [table] Table
     [repeated-labels] Repeated labels
     [repeated-names] Repeated names
    *[kept] Kept
@@ -53,7 +60,6 @@ read-file = { $name }{ GIVEN($size) ->
 file-size = { FIXED($size, 1) } { $unit }
 file-size-in-bytes = { GENERAL($size) } bytes
 read-transposed = the columns of the source are the individuals
-left-out-descriptions = Left out of { $source }, what describes the variables: { $names }.
 left-out-empty-columns = { $count ->
     [1] Left out of { $source }, { $count } empty column: { $names }.
    *[other] Left out of { $source }, { $count } empty columns: { $names }.
@@ -125,6 +131,9 @@ annotation-reason = { $why ->
     [group] { $name } (named as a group)
     [date] { $name } (named as a date)
     [id] { $name } (named as an id)
+    [format] { $name } (set apart by the format)
+    [labelled] { $name } (has value labels)
+    [digits] { $name } (holds dates)
     [counter] { $name } (counts the rows)
    *[numbering] { $name } (numbers groups of rows)
   }
@@ -133,6 +142,7 @@ left-out-totals = Left out of { $source }, what summarises the other rows: { $na
 format-text = delimited text
 separator-name = { $name ->
     [tab] tab
+    [tabs] runs of tabs
     [semicolon] semicolon
     [bar] vertical bar
     [comma] comma
@@ -145,7 +155,6 @@ read-header = { $rows ->
     [1] the first row of the table
    *[other] the first two rows of the table, joined
   }
-left-out-units = Left out of { $source }, a row of units or remarks under the header: { $text }.
 left-out-titles = { $unit ->
     [row] { $count ->
         [1] Left out of { $source }, { $count } row above the table: { $texts }.
@@ -195,6 +204,17 @@ sample-sheet-unused = { $count ->
     [1] { $sheet } has { $count } row with no data: { $names }.
    *[other] { $sheet } has { $count } rows with no data: { $names }.
   }
+sample-sheet-lanes = { $sheet } has several rows for some samples.{ GIVEN($names) ->
+    [yes] {" "}Left out, what differs between them: { $names }.
+   *[no] {""}
+  }
+sample-sheet-paths = Labels that are paths were replaced with their names in { $sheet }: '{ $old }' is '{ $new }'.
+format-statistical = { $program } data file
+read-declared-gaps = { $count ->
+    [1] { $source } declares some codes to be missing, which were read as gaps: { $count } value of { $names }.
+   *[other] { $source } declares some codes to be missing, which were read as gaps: { $count } values of { $names }.
+  }
+left-out-weights = Left out of { $source }, the weights of its rows.
 format-workbook = workbook
 read-first-sheet = Of { $source }, sheet '{ $name }' was read, not { $others }.
 read-sheet = Sheet '{ $name }' was read.
@@ -208,6 +228,75 @@ hidden-columns = { $count ->
     [1] { $count } column ({ $names })
    *[other] { $count } columns ({ $names })
   }
+read-lines-above = { $unit ->
+    [row] { $count ->
+        [1] The first row was skipped.
+       *[other] The first { $count } rows were skipped.
+      }
+   *[line] { $count ->
+        [1] The first line was skipped.
+       *[other] The first { $count } lines were skipped.
+      }
+  }
+read-lines-below = { $unit ->
+    [row] { $count ->
+        [1] Row { $first }, which ends the table, was skipped.
+       *[other] From row { $first } on, { $count } rows were skipped.
+      }
+   *[line] { $count ->
+        [1] Line { $first }, which ends the table, was skipped.
+       *[other] From line { $first } on, { $count } lines were skipped.
+      }
+  }
+read-rows-under-header = { $count ->
+    [1] { $count } row under the header: { $texts }.
+   *[other] { $count } rows under the header: { $texts }.
+  }
+read-annotation-rows = { $count ->
+    [1] In { $source }, the row under the header describes the columns, and was kept as the annotation { $names }.
+   *[other] In { $source }, { $count } rows under the header describe the columns, and were kept as the annotations { $names }.
+  }
+read-preamble = What describes each column above the table was kept: { $names }.
+read-pattern = { $count ->
+    [1] '{ $pattern }' fits { $count } column.
+   *[other] '{ $pattern }' fits { $count } columns.
+  }{ GIVEN($new) ->
+    [yes] {" "}'{ $old }' is now '{ $new }'.
+   *[no] {""}
+  }
+read-chosen = The option 'variables' keeps { $count } of { $total }.
+read-variable-names = They are named by '{ $name }', and their former names are the annotation '{ $key }'.
+read-variable-names-repeats = { $count ->
+    [1] { $count } repeated name was given a suffix.
+   *[other] { $count } repeated names were given a suffix.
+  }
+read-variable-names-gaps = { $count ->
+    [1] { $count } variable has no such name, and keeps its own.
+   *[other] { $count } variables have no such name, and keep their own.
+  }
+flag-count = { $count ->
+    [1] { $flag } ({ $count } cell)
+   *[other] { $flag } ({ $count } cells)
+  }
+read-flags = In { $source }, letters after a value were read as flags, and taken off: { $flags }, in { $columns }.
+read-dates = The numbers of { $names } were read as dates.
+read-scales = In { $source }, { $names } are answers on a shared scale, so their codes were read as numbers and not as groups.
+several-files = { $others ->
+    [0] { $first }
+    [1] { $first } and { $others } other file
+   *[other] { $first } and { $others } other files
+  }
+read-files = { $count ->
+    [1] { $count } file: { $names }
+   *[other] { $count } files: { $names }
+  }
+read-more-notes = { $count ->
+    [1] { $count } more note on single files is not shown.
+   *[other] { $count } more notes on single files are not shown.
+  }
+read-unshared-columns = Columns that some files lack have gaps in those files' rows: { $names }.
+read-labels-from-files = each row is labelled by its file
+left-out-differing-descriptions = Left out of { $source }, descriptions of the variables on which the files differ: { $names }.
 fact-detail = { UNCAPITALIZED($subject) }: { $value }
 level-absent = These data have no column '{ $column }', so each report has all of their rows.
 level-note = { GIVEN($first) ->

@@ -7,13 +7,13 @@ from functools import cached_property
 import numpy as np
 
 from reportgen._support.arrays import Floats, Integers
-from reportgen._support.column_names import is_identifier, is_remark
+from reportgen._support.column_names import is_group, is_identifier, is_remark
 from reportgen.columns import Annotation, Categories, Quantities
 from reportgen.matrix.block import DenseBlock, RowBlock
 from reportgen.matrix.block_matrix import BlockMatrix
 from reportgen.readers.cells.frame import Frame
 from reportgen.readers.cells.labels import as_categories, texts_of
-from reportgen.readers.cells.numbers import BELOW_UNKNOWN_LIMIT, MISSING, any_value, is_code
+from reportgen.readers.cells.numbers import BELOW_UNKNOWN_LIMIT, GAPS, MISSING, any_value, is_code
 
 _PROBED_ROWS = 500
 # A reading beyond an instrument's range, such as `<0.5`; a formula's error; or a number with its
@@ -143,9 +143,24 @@ class FrameColumns:
     def annotation(self, at: int, categorical: bool) -> Annotation:
         if isinstance(typed := self.frame.typed.get(at), Categories):
             return typed
+        labels = self.frame.labelled.get(at)
+        if labels and (categorical or labels.name_most(self.values(at))):
+            return labels.levels(self.values(at))
         if not categorical and (typed or self.is_clean(at)):
             return typed or Quantities(self.values(at))
         return as_categories(self.texts(at))
+
+    def descriptions(self, chosen: list[int]) -> dict[str, Annotation]:
+        """What the frame says of these columns, each line of it as numbers or as groups."""
+        found: dict[str, Annotation] = {}
+        for name, cells in self.frame.descriptions.items():
+            texts = Categories.of(None if cells[at] in GAPS else cells[at] for at in chosen)
+            values = [*map(self.frame.notation.value, texts.levels), np.nan]
+            if None in values or is_group(name) or any(map(is_code, texts.levels)):
+                found[name] = as_categories(texts)
+            elif texts.levels:
+                found[name] = Quantities(np.array(values, float)[texts.codes])
+        return found
 
     def matrix(self, chosen: list[int]) -> BlockMatrix:
         stored = [self.stored[at] for at in chosen if at in self.stored]

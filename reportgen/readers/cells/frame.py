@@ -1,6 +1,6 @@
 """A table as it was stored, before its columns are given roles."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Container, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from reportgen._support.arrays import Integers
@@ -9,6 +9,7 @@ from reportgen.errors import ReportError
 from reportgen.matrix.block_matrix import BlockMatrix
 from reportgen.readers.cells.labels import as_categories, first_repeat, numbered
 from reportgen.readers.cells.numbers import POINT, Notation, choose_notation
+from reportgen.readers.cells.value_labels import ValueLabels
 from reportgen.readers.log import ReadLog
 from reportgen.readers.options import ReadOptions
 
@@ -35,6 +36,9 @@ class Frame:
     `index` is the column that the source itself marks as the row labels. `finite` says that
     `numbers` have been checked for infinities. `remarks` are the titles, comments and footnotes.
     `words` tell which gaps of `numbers` were written as `ND`, or as a word listed under `na`.
+
+    `descriptions` have a cell for each column, such as its unit. `labelled` are the columns of
+    `numbers` whose codes have names, and `aside` those that the format says are not measured.
     """
 
     names: Sequence[str]
@@ -48,6 +52,9 @@ class Frame:
     place: Callable[[int], str] = _row_number
     remarks: Sequence[str] = ()
     words: Sequence[WordCells] = ()
+    descriptions: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    labelled: Mapping[int, ValueLabels] = field(default_factory=dict)
+    aside: Container[int] = ()
 
     @property
     def height(self) -> int:

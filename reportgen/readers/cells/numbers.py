@@ -10,7 +10,7 @@ from reportgen._support.messages import say
 from reportgen.errors import ReportError
 from reportgen.readers.options import ReadOptions
 
-_GAPS = "NA N/A N.A. N.A #N/A #NA <NA> NaN -NaN Null None Missing - -- --- – — . .. ... ? \\N ***"
+_GAPS = "NA N/A N.A. N.A #N/A #NA <NA> NaN -NaN Null None Missing - -- --- – — . .. ... ? \\N *** :"
 GAPS = frozenset(
     spelling for gap in ["", *_GAPS.split()] for spelling in (gap, gap.lower(), gap.upper())
 )
@@ -31,6 +31,9 @@ _DRESSED = re.compile(rf"([-+]?) ?(?:{_UNIT} ?)?([-+]?)(.*?)(?: ?(?:%|{_UNIT}))?
 _INFINITE = re.compile(r"inf|infinity|∞", re.IGNORECASE)
 _SIGN = re.compile("[%$€£¥₹₩₽¢]")
 _DECISIVE_LEAD = 200
+_FLAGGED = re.compile(r"(.*[0-9]|:) ?(?:(@?[A-Za-z]{1,4})|\(([A-Za-z]{1,4})\))")
+# The letters of official statistics, such as b for a break, e for estimated, p for provisional.
+STATUS = re.compile(r" (?:(?!.*(.).*\1)[bcdefinprsuz]{1,4}|@[A-Z])$")
 
 
 @cache
@@ -102,6 +105,18 @@ def is_number(text: str) -> bool:
     return (value := any_value(text)) is not None and not math.isnan(value)
 
 
+def split_flag(text: str) -> tuple[str, str]:
+    """`12.3 p` as its number and its flag. Any other cell has no flag."""
+    found = _FLAGGED.fullmatch(text)
+    if found is None or any_value(found[1]) is None or any_value(text) is not None:
+        return text, ""
+    return found[1], found[2] or found[3]
+
+
+def without_status(text: str) -> str:
+    return STATUS.sub("", text) if " " in text[-5:] else text
+
+
 def choose_notation(
     columns: Iterable[Iterable[str]], options: ReadOptions, name: str, separator: str = ""
 ) -> Notation:
@@ -125,7 +140,7 @@ def _weigh(columns: Iterable[Iterable[str]], separator: str) -> tuple[int, str]:
     lead, hints, doubtful = 0, 0, ""
     for column in columns:
         whole, either = False, []
-        for cell in (written.lstrip(_BELOW) for written in column):
+        for cell in (without_status(written.lstrip(_BELOW)) for written in column):
             if "," not in cell and "." not in cell:
                 whole = whole or cell.isdigit()
                 continue

@@ -11,10 +11,12 @@ from reportgen._support.messages import listed, say
 from reportgen.dataset import Dataset
 from reportgen.errors import Problems, ReportError, unknown
 from reportgen.readers.cells.columns import FrameColumns
+from reportgen.readers.cells.date_numbers import are_dates, starts_like_dates
 from reportgen.readers.cells.frame import Frame
 from reportgen.readers.cells.labels import first_repeat, made_unique, numbered, unique_labels
 from reportgen.readers.cells.numbering import numbering_columns
-from reportgen.readers.cells.numbers import any_value, mixed_units
+from reportgen.readers.cells.numbers import any_value, mixed_units, split_flag
+from reportgen.readers.cells.value_labels import rating_scales
 from reportgen.readers.log import ReadLog
 from reportgen.readers.options import ReadOptions
 
@@ -29,15 +31,23 @@ def require_known(options: ReadOptions, known: Iterable[str], source: str) -> No
         "variables": options.variables or (),
         "annotations": options.annotations,
         "categorical": options.categorical,
+        "dates": options.dates or (),
     }
     for option, wanted in given.items():
         for name in [name for name in wanted if name not in names][:_MOST_REPORTED]:
-            problems.add(f"in {source}, {unknown('column', name, names)}", option=option)
+            problems.add(f"in {source}, {_absent(name, names)}", option=option)
     others = {options.index or "", *options.annotations, *options.categorical}
     for name in others.intersection(options.variables or ()):
         message = f"'{name}' cannot be both a variable and a label. List it once."
         problems.add(message, option="variables")
     problems.raise_any()
+
+
+def _absent(name: str, known: Iterable[str]) -> str:
+    if "*" not in name:
+        return unknown("column", name, known)
+    advice = unknown("column", name, known).rpartition(f"'{name}'")[2]
+    return f"no column fits the pattern '{name}'{advice}"
 
 
 def assign_roles(frame: Frame, options: ReadOptions, log: ReadLog) -> Dataset:
@@ -63,10 +73,15 @@ def assign_roles(frame: Frame, options: ReadOptions, log: ReadLog) -> Dataset:
     others = [at for at in present if at != index]
     options = options.annotating({names[at] for at in others})
     given.update(options.annotations)
-    if empty := {at: names[at] for at in others if names[at] not in given and columns.is_empty(at)}:
+    # Beside chosen samples, an empty column is a flag that no variable happens to have.
+    describes = options.transpose and options.variables is not None
+    unlisted = [] if describes else [at for at in others if names[at] not in given]
+    if empty := {at: names[at] for at in unlisted if columns.is_empty(at)}:
         log.leave_out("left-out-empty-columns", count=len(empty), names=listed(empty.values()))
     filled = [at for at in others if at not in empty]
-    reasons = {at: _why_annotation(columns, at, names[at], options, given) for at in filled}
+    columns.fetch(list(frame.labelled))
+    scales = rating_scales(frame.labelled)
+    reasons = {at: _why_annotation(columns, at, names[at], options, given, scales) for at in filled}
     columns.fetch([at for at, reason in reasons.items() if reason])
     numbering = []
     if options.variables is None and not options.transpose:
@@ -76,7 +91,9 @@ def assign_roles(frame: Frame, options: ReadOptions, log: ReadLog) -> Dataset:
     if options.variables is not None:
         variables = [positions[name] for name in dict.fromkeys(options.variables)]
     _require_numbers(columns, variables, names, individuals, log.name)
-    for at in frame.texts:
+    if items := [names[at] for at in variables if at in scales and names[at] not in given]:
+        log.announce("value-labels", say("read-scales", source=log.name, names=listed(items, 3)))
+    for at in () if options.transpose else frame.texts:
         if names[at] not in {*given, options.index} and (cell := columns.with_unit(at)):
             log.announce("units", say("read-units-in-cells", name=names[at], cell=cell))
     categorical = {
@@ -85,11 +102,14 @@ def assign_roles(frame: Frame, options: ReadOptions, log: ReadLog) -> Dataset:
     }
     aside = [at for at, reason in reasons.items() if reason]
     grouping = {at: names[at] in categorical or column_names.is_group(names[at]) for at in aside}
+    if options.transpose:
+        grouping |= {at: True for at in aside if columns.is_empty(at)}
     annotations = {names[at]: columns.annotation(at, grouping[at]) for at in aside}
     described = (say("annotation-reason", name=names[at], why=reasons[at]) for at in aside)
     log.state("annotations", listed(described, 20) or say("no-annotations"))
     labels = as_labels([names[at] for at in variables])
-    return Dataset(columns.matrix(variables), individuals, labels, annotations, index_name)
+    matrix, descriptions = columns.matrix(variables), columns.descriptions(variables)
+    return Dataset(matrix, individuals, labels, annotations, index_name, descriptions)
 
 
 def _find_index(
@@ -164,7 +184,12 @@ def _labels(
 
 
 def _why_annotation(
-    columns: FrameColumns, at: int, name: str, options: ReadOptions, given: set[str]
+    columns: FrameColumns,
+    at: int,
+    name: str,
+    options: ReadOptions,
+    given: set[str],
+    scales: set[int],
 ) -> str:
     """One of the reasons of the message `annotation-reason`, or nothing for a variable."""
     if name in given:
@@ -175,6 +200,11 @@ def _why_annotation(
         return "unlisted"
     if not columns.frame.names[at]:
         return "unnamed"
+    if at in columns.frame.aside:
+        return "format"
+    labels = columns.frame.labelled.get(at)
+    if labels and at not in scales and labels.name_most(columns.values(at)):
+        return "labelled"
     if options.transpose:
         return "genes" if column_names.describes_gene(name) else ""
     for is_named, what in (
@@ -184,7 +214,14 @@ def _why_annotation(
     ):
         if is_named(name) and _is_discrete(columns, at):
             return what
+    if options.dates is None and _holds_dates(columns, at, name):
+        return "digits"
     return "counter" if _rises(columns, at, by_one=True) else ""
+
+
+def _holds_dates(columns: FrameColumns, at: int, name: str) -> bool:
+    """The first rows cost no pass over a large file, but may all be of one month."""
+    return starts_like_dates(columns.head(at)) and are_dates(name, columns.values(at))
 
 
 def _is_discrete(columns: FrameColumns, at: int) -> bool:
@@ -213,11 +250,16 @@ def _require_numbers(
                 fault = "infinite"
             elif any_value(cell) is not None:
                 fault = f"not a number with a decimal {frame.notation}"
+            hint = ""
+            if split_flag(cell)[1]:
+                hint = " If the letters are a flag, and not a unit, set `flags` to true."
+            elif row == 0 and not any(map(str.isdigit, cell)):
+                hint = " If that row describes the columns, set `annotation_rows`."
             more = f", like {counted(len(strays) - 1, 'other cell')} there" * (len(strays) > 1)
             problems.add(
                 f"{', '.join(filter(None, [source, frame.place(row)]))}: '{cell[:60]}' in row "
                 f"'{rows[row]}', column '{names[at]}', is {fault}{more}. Correct it, list it "
-                "under `na` if it marks a gap, or list the column under `annotations`."
+                "under `na` if it marks a gap, or list the column under `annotations`." + hint
             )
         elif at in frame.texts and (pair := mixed_units(columns.texts(at).levels)):
             problems.add(

@@ -10,7 +10,6 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from reportgen._support.column_names import is_label_name
 from reportgen._support.messages import listed, say
 from reportgen.columns import Annotation, Categories
 from reportgen.matrix.block import DenseBlock, RowBlock
@@ -85,9 +84,7 @@ def frame_of(table: ArrowTable, options: ReadOptions, log: ReadLog) -> Frame:
     typed: dict[int, Annotation] = {}
     for at, each in enumerate(stored):
         # As text, an identifier keeps the digits that a float would lose.
-        labels = pa.types.is_integer(each.type) and (
-            each.name == options.index or is_label_name(each.name)
-        )
+        labels = pa.types.is_integer(each.type) and options.is_label(each.name)
         if each.name in categorical or _is_never_a_number(each):
             typed[at] = _categories(each, table.column(each.name))
         elif _is_number(each.type) and not labels:

@@ -29,8 +29,9 @@ def read_anndata(path: Path, root: Any, options: ReadOptions, log: ReadLog) -> D
         _matrix(path, root[key].name, root[key], (len(cells), len(genes))),
         unique_labels(cells, "label", log),
         unique_labels(genes, "name", log),
-        _annotations(root),
+        _annotations(root["obs"], root),
         "" if index_name in ("_index", "index") else index_name,
+        _annotations(var, root),
     )
 
 
@@ -44,7 +45,7 @@ def with_shared_annotations(dataset: Dataset, root: Any, modality: str) -> Datas
         raise ValueError(f"its list of cells does not match that of {modality}")
     shared = {
         name: column.rows(rows)
-        for name, column in _annotations(root).items()
+        for name, column in _annotations(root["obs"], root).items()
         if not name.startswith(f"{modality}:")
     }
     return dataset.derive(annotations={**shared, **dataset.annotations})
@@ -86,18 +87,18 @@ def _index(frame: Any) -> tuple[str, list[str]]:
     return name, [levels[code] for code in node["codes"][...].tolist()]
 
 
-def _annotations(root: Any) -> dict[str, Annotation]:
-    obs = root["obs"]
-    if is_array(obs):
-        records = obs[...]
+def _annotations(frame: Any, root: Any) -> dict[str, Annotation]:
+    """The columns of `obs` or `var`."""
+    if is_array(frame):
+        records = frame[...]
         return {
             name: _column(records[name], root.get(f"uns/{name}_categories"))
             for name in records.dtype.names[1:]
         }
     annotations = {}
-    for name in map(text_of, obs.attrs["column-order"]):
-        if is_array(node := obs[name]):
-            annotations[name] = _column(node[...], obs.get(f"__categories/{name}"))
+    for name in map(text_of, frame.attrs.get("column-order", ())):
+        if is_array(node := frame[name]):
+            annotations[name] = _column(node[...], frame.get(f"__categories/{name}"))
         elif "codes" in node:
             annotations[name] = _column(node["codes"][...], node["categories"])
         else:

@@ -9,6 +9,7 @@ import numpy as np
 from reportgen._support.messages import say
 from reportgen.dataset import Dataset
 from reportgen.errors import ReportError, listing, unknown
+from reportgen.readers import foreign
 from reportgen.readers.files.opening import require_modest
 from reportgen.readers.log import ReadLog
 from reportgen.readers.matrices import stores
@@ -28,6 +29,7 @@ def read_store(path: Path, options: ReadOptions, log: ReadLog) -> Dataset:
         if "obs" in root and "var" in root:
             options.allow("AnnData", "layer")
             return read_anndata(path, root, options, log)
+        foreign.require_readable(log.name, root)
         groups = [
             name for name in root if not stores.is_array(root[name]) and "barcodes" in root[name]
         ]
@@ -89,6 +91,7 @@ def _read_tenx(
         log.state("format", say("format-10x-hdf5", version=3))
         key, features = "matrix", root["matrix/features"]
         symbols, types = stores.strings(features["name"]), stores.strings(features["feature_type"])
+        ids = stores.strings(features["id"]) if "id" in features else symbols
         if options.genome:
             genomes = stores.strings(features["genome"])
             choose_genome(sorted(set(genomes) - {""}), options, log)
@@ -97,8 +100,9 @@ def _read_tenx(
         log.state("format", say("format-10x-hdf5", version=2))
         key = choose_genome(groups, options, log)
         symbols = stores.strings(root[key]["gene_names"])
+        ids = stores.strings(root[key]["genes"]) if "genes" in root[key] else symbols
         types = [GENES] * len(symbols)
     barcodes = stores.strings(root[key]["barcodes"])
     # Features by barcodes, stored by column, is barcodes by features, stored by row.
     matrix = stores.csr_matrix(path, key, root[key], len(barcodes), len(symbols))
-    return counts_dataset(matrix, barcodes, symbols, types, options, log, kept)
+    return counts_dataset(matrix, barcodes, symbols, ids, types, options, log, kept)

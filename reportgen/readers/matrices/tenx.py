@@ -11,6 +11,7 @@ import numpy as np
 from reportgen._support import text
 from reportgen._support.arrays import Integers
 from reportgen._support.messages import listed, say
+from reportgen.columns import Categories
 from reportgen.dataset import Dataset
 from reportgen.errors import ReportError, listing, unknown
 from reportgen.matrix.block_matrix import BlockMatrix
@@ -42,14 +43,15 @@ def read_folder(path: Path, options: ReadOptions, log: ReadLog) -> Dataset:
     log.state("format", say("format-10x-folder"))
     symbols = [row[1] if len(row) > 1 and row[1] else row[0] for row in features]
     types = [row[2] if len(row) > 2 else GENES for row in features]
-    cells = [row[0] for row in barcodes]
-    return counts_dataset(BlockMatrix.of(values), cells, symbols, types, options, log)
+    cells, ids = [row[0] for row in barcodes], [row[0] for row in features]
+    return counts_dataset(BlockMatrix.of(values), cells, symbols, ids, types, options, log)
 
 
 def counts_dataset(
     matrix: BlockMatrix,
     barcodes: list[str],
     symbols: list[str],
+    ids: Sequence[str],
     types: Sequence[str],
     options: ReadOptions,
     log: ReadLog,
@@ -68,7 +70,12 @@ def counts_dataset(
         others, count = listed(kind for kind in present if kind != wanted), len(kept) - len(chosen)
         log.leave_out("left-out-features", count=count, types=others)
     variables = unique_labels([symbols[at] for at in chosen.tolist()], "name", log)
-    return Dataset(matrix.columns(chosen), unique_labels(barcodes, "label", log), variables)
+    described = {
+        "id": Categories.of(ids[at] for at in chosen.tolist()),
+        "type": Categories(np.zeros(len(chosen), np.int32), (wanted,)),
+    }
+    cells = unique_labels(barcodes, "label", log)
+    return Dataset(matrix.columns(chosen), cells, variables, variable_annotations=described)
 
 
 def choose_genome(genomes: list[str], options: ReadOptions, log: ReadLog) -> str:

@@ -19,6 +19,7 @@ from reportgen.readers.cells.numbers import choose_notation, is_number
 from reportgen.readers.log import ReadLog
 from reportgen.readers.options import ReadOptions
 from reportgen.readers.sheets.details import SheetDetails, column_letters, sheet_details
+from reportgen.readers.text.bounds import find_bounds
 from reportgen.readers.text.grid import Grid, read_grid
 from reportgen.readers.text.layout import Row
 
@@ -92,9 +93,9 @@ def read_workbook(path: Path, options: ReadOptions, log: ReadLog) -> Frame:
     else:
         # A column that no option names is not analysed, so it is no reason to stop.
         frame = _frame(sheet, options, log)
-        named = {*options.variables, *options.annotations, *options.categorical, options.index}
         read = zip(sheet.columns(options), frame.names, strict=False)
-        _require_settled(sheet, {at for at, name in read if name not in named}, options, log)
+        unused = {at for at, name in read if not options.mentions(name)}
+        _require_settled(sheet, unused, options, log)
     if sheet.hidden_rows or sheet.hidden_columns:
         what = _listed(sheet.hidden_rows, sheet.hidden_columns)
         if options.hidden == "skip":
@@ -167,11 +168,16 @@ def _frame(sheet: _Worksheet, options: ReadOptions, log: ReadLog) -> Frame:
             return written(cell).replace(".", decimal)
         return str(cell).strip()
 
+    cells = [*[[]] * sheet.top, *cells]
+    bounds = find_bounds(("\t".join(map(text, row)) for row in cells), options, "row", log)
+
     def rows() -> Iterator[Row]:
-        for number, row in enumerate(cells, sheet.top + 1):
+        for number, row in enumerate(cells[bounds.above : bounds.last], bounds.above + 1):
             yield Row(number, list(map(text, row)))
 
-    return read_grid(Grid(rows(), rows, unit="row"), options.changed(decimal=decimal), log)
+    above = [list(map(text, row)) for row in cells[: bounds.above if options.begin else 0]]
+    grid = Grid(rows(), rows, unit="row", preamble=above)
+    return read_grid(grid, options.changed(decimal=decimal), log)
 
 
 def _load(path: Path, sheet: str) -> dict[str, Any]:

@@ -14,10 +14,10 @@ from reportgen.errors import ReportError
 from reportgen.readers.cells.frame import Frame
 from reportgen.readers.files.opening import opened
 from reportgen.readers.log import ReadLog
-from reportgen.readers.options import ReadOptions
-from reportgen.readers.text.grid import HEAD_ROWS, Grid, read_grid
-from reportgen.readers.text.layout import Row
-from reportgen.readers.text.records import SEPARATORS, choose_separator, split
+from reportgen.readers.options import TABS, ReadOptions
+from reportgen.readers.text.bounds import find_bounds
+from reportgen.readers.text.grid import HEAD_ROWS, Grid, UnevenRowError, read_grid
+from reportgen.readers.text.records import SEPARATORS, are_lined_up, choose_separator, split
 
 _HEAD_BYTES = 64_000
 _HEAD_LINES = 20
@@ -25,33 +25,60 @@ _ENCODINGS = {"utf_8": "UTF-8", "ascii": "UTF-8", "utf_16": "UTF-16", "cp1252": 
 
 
 def read_delimited(path: Path, options: ReadOptions, log: ReadLog) -> Frame:
+    more = (options.skip or 0) + options.rows_under_header
     with opened(path) as file:
-        start = file.read(_HEAD_BYTES) + b"".join(islice(file, _HEAD_LINES))
+        start = file.read(_HEAD_BYTES) + b"".join(islice(file, _HEAD_LINES + more))
         start += file.read(len(start) % 2 if b"\0" in start else 0)
-    head, encoding = _decode(start, options, log)
-    lines = list(islice(io.StringIO(head, newline=None), 5 * HEAD_ROWS))
-    separator = options.separator or choose_separator(lines)
+    head, encoding = decode(start, options, log)
     log.state("format", say("format-text"))
     log.state("encoding", encoding)
-    log.state("separator", say("separator-name", name=SEPARATORS.get(separator), mark=separator))
 
     @cache
     def recoded() -> bytes:
         with opened(path) as file:
-            whole, encoding = _decode(file.read(), options, log)
+            whole, encoding = decode(file.read(), options, log)
         log.state("encoding", encoding)
         return whole.encode()
 
-    def rows() -> Iterator[Row]:
-        return split(io.TextIOWrapper(io.BytesIO(recoded()), "utf-8"), separator)
+    def all_lines() -> Iterator[str]:
+        return io.TextIOWrapper(io.BytesIO(recoded()), "utf-8")
+
+    def first_lines() -> Iterator[str]:
+        return all_lines() if options.begin or options.end else io.StringIO(head, newline=None)
+
+    bounds = find_bounds(first_lines(), options, "line", log)
+    lines = list(islice(bounds.within(first_lines()), bounds.above + more + 5 * HEAD_ROWS))
 
     def direct() -> AbstractContextManager[IO[bytes]]:
+        if bounds.last is not None:
+            return io.BytesIO(b"".join(islice(io.BytesIO(recoded()), bounds.last)))
         return opened(path) if encoding == "UTF-8" else io.BytesIO(recoded())
 
-    return read_grid(Grid(split(lines, separator), rows, separator, direct), options, log)
+    def read(separator: str) -> Frame:
+        name = TABS if separator == TABS else SEPARATORS.get(separator)
+        log.state("separator", say("separator-name", name=name, mark=separator))
+        above = islice(first_lines(), bounds.above if options.begin else 0)
+        grid = Grid(
+            split(lines, separator),
+            lambda: split(bounds.within(all_lines()), separator),
+            "\t" if separator == TABS else separator,
+            None if separator == TABS else direct,
+            preamble=[row.cells for line in above for row in split([line], separator)],
+        )
+        return read_grid(grid, options, log)
+
+    separator = options.separator or choose_separator(lines[bounds.above :])
+    try:
+        return read(separator)
+    except UnevenRowError:
+        # The first run of tabs may lie far down the file.
+        is_guessed = separator == "\t" and not options.separator
+        if is_guessed and are_lined_up(split(bounds.within(all_lines()), separator)):
+            return read(TABS)
+        raise
 
 
-def _decode(raw: bytes, options: ReadOptions, log: ReadLog) -> tuple[str, str]:
+def decode(raw: bytes, options: ReadOptions, log: ReadLog) -> tuple[str, str]:
     if options.encoding:
         try:
             return raw.decode(options.encoding).removeprefix("\ufeff"), options.encoding

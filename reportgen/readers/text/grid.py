@@ -2,23 +2,23 @@
 
 import csv
 import io
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import islice
 from typing import IO
 
-from reportgen._support.column_names import is_label_name
 from reportgen._support.formatting import counted
 from reportgen._support.messages import listed, say
 from reportgen.errors import ReportError
 from reportgen.readers.cells.frame import Frame, column_names
 from reportgen.readers.cells.gaps import GapMarks
+from reportgen.readers.cells.labels import made_unique
 from reportgen.readers.cells.numbers import ND, Notation, choose_notation, is_code, is_number
 from reportgen.readers.log import ReadLog
 from reportgen.readers.options import ReadOptions
-from reportgen.readers.text import batches, sections
+from reportgen.readers.text import annotation_rows, batches, sections
 from reportgen.readers.text.layout import Row, TableLayout, find_layout, on_one_line
 from reportgen.readers.text.remarks import SkippedLines, UntidyError, quoted
 
@@ -27,24 +27,53 @@ HEAD_ROWS = 300
 Opener = Callable[[], AbstractContextManager[IO[bytes]]]
 
 
+class UnevenRowError(ReportError):
+    """A row has too few or too many cells."""
+
+
 @dataclass(frozen=True)
 class Grid:
-    """A grid of cells: its first rows, all of them, and its UTF-8 text if it has one."""
+    """A grid of cells: its first rows, all of them, and its UTF-8 text if it has one.
+
+    `preamble` has the cells above the marker at which it begins.
+    """
 
     head: Iterable[Row]
     whole: Callable[[], Iterable[Row]]
     separator: str = ""
     direct: Opener | None = None
     unit: str = "line"
+    preamble: Sequence[Sequence[str]] = ()
 
 
 def read_grid(grid: Grid, options: ReadOptions, log: ReadLog) -> Frame:
-    head = list(islice((row for row in grid.head if row.filled), HEAD_ROWS))
+    filled = (row for row in grid.head if row.filled)
+    head = list(islice(filled, HEAD_ROWS + options.rows_under_header))
     layout = find_layout(head, options, log.name)
     _state_layout(layout, grid.unit, log)
     if titles := sections.find_titles(layout, grid.whole):
-        return _read_sections(grid, layout, titles, options, log)
-    return _read_table(grid, layout, options, log)
+        frame = _read_sections(grid, layout, titles, options, log)
+    else:
+        frame = _read_table(grid, layout, options, log)
+    return replace(frame, descriptions=_descriptions(grid, layout, frame.names, options, log))
+
+
+def _descriptions(
+    grid: Grid, layout: TableLayout, names: Sequence[str], options: ReadOptions, log: ReadLog
+) -> dict[str, list[str]]:
+    rows = [list(map(on_one_line, row.cells)) for row in layout.descriptions]
+    found = annotation_rows.named(rows, names, options)
+    if found:
+        note = say("read-annotation-rows", source=log.name, count=len(found), names=listed(found))
+        log.add("annotation-rows", note)
+        if options.annotation_rows is None:
+            log.note(note)
+    if above := annotation_rows.from_preamble(grid.preamble, layout.width):
+        keys = made_unique([*found, *(name for name, _ in above)])[0][len(found) :]
+        padding = [""] * (len(names) - layout.width)
+        found |= {key: cells + padding for key, (_, cells) in zip(keys, above, strict=True)}
+        log.add("annotation-rows", say("read-preamble", names=listed(keys)))
+    return found
 
 
 def _read_sections(
@@ -125,14 +154,15 @@ def _marked(cells: Iterable[str]) -> Iterable[str]:
 def _state_layout(layout: TableLayout, unit: str, log: ReadLog) -> None:
     rows = 0 if layout.header is None else 2 if layout.two_rows else 1
     log.state("header", say("read-header", rows=rows))
-    if layout.units:
-        log.leave_out("left-out-units", text=quoted([layout.units]))
+    if layout.skipped:
+        count, texts = len(layout.skipped), quoted(layout.skipped)
+        log.add("skipped", say("read-rows-under-header", count=count, texts=texts))
     count, texts = len(layout.titles), quoted(layout.titles)
     # A skipped row of numbers might have been data.
     if any(sum(map(is_number, row.cells)) > 1 for row in layout.titles):
         log.leave_out("left-out-titles", unit=unit, count=count, texts=texts)
     elif layout.titles:
-        log.state("skipped", say("read-titles", unit=unit, count=count, texts=texts))
+        log.add("skipped", say("read-titles", unit=unit, count=count, texts=texts))
 
 
 def _plain_columns(
@@ -144,8 +174,7 @@ def _plain_columns(
 ) -> set[int]:
     """The columns that Arrow can read as numbers. Any that may be labels must keep their text."""
     names = options.columns or layout.header or [f"V{at + 1}" for at in range(layout.width)]
-    listed = {options.index, *options.categorical}
-    labels = {at for at, name in enumerate(names) if name in listed or is_label_name(name)}
+    labels = {at for at, name in enumerate(names) if options.is_label(name)}
     if layout.header and not layout.header[0]:
         labels.add(0)
     depth = max(5, 20_000 // layout.width)
@@ -182,10 +211,12 @@ def _fitted(row: Row, width: int, grid: Grid, log: ReadLog) -> Row:
     if len(row.cells) == width:
         return row
     if len(row.cells) < width or row.reach > width:
-        raise ReportError(
+        raise UnevenRowError(
             f"{where}: row '{row.cells[0][:40]}' has {counted(len(row.cells), 'cell')}, but the "
             f"table has {width} columns. Check that the file is whole, write NA for a gap, and "
             "put quotes around text that holds the separator."
+            + " If it marks where the table lies, set `begin` or `end`."
+            * (row.filled == 1)
         )
     return replace(row, cells=row.cells[:width])
 

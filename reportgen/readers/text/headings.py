@@ -8,7 +8,7 @@ from itertools import accumulate, pairwise
 from reportgen._support.column_names import is_identifier
 from reportgen.readers.cells.numbers import BELOW_UNKNOWN_LIMIT, MISSING, is_number
 
-_UNITS = re.compile(r"\W*(units?|unités?|einheit(en)?|unidad(es)?)\W*", re.IGNORECASE)
+UNITS = re.compile(r"\W*(units?|unités?|einheit(en)?|unidad(es)?)\W*", re.IGNORECASE)
 Values = Sequence[float | None]
 
 
@@ -21,7 +21,7 @@ def continues_header(cells: Sequence[str], numeric: Sequence[int]) -> bool:
         return False
     if not (labels := [cell for at, cell in enumerate(cells[: numeric[0]]) if cell not in MISSING]):
         return len(words) > 1 or bool(re.search(r"[/%°µ(\[]", words[0]))
-    return bool(_UNITS.fullmatch(labels[0])) or (labels[0].isalpha() and is_identifier(labels[0]))
+    return bool(UNITS.fullmatch(labels[0])) or (labels[0].isalpha() and is_identifier(labels[0]))
 
 
 def has_repeats(names: Sequence[str]) -> bool:

@@ -6,15 +6,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from reportgen._support.column_names import is_label_name
+from reportgen._support.column_names import is_identifier, is_label_name
 from reportgen.errors import ReportError
 from reportgen.readers.cells.numbers import any_value, is_number
 from reportgen.readers.options import ReadOptions
 from reportgen.readers.text import headings
+from reportgen.readers.text.annotation_rows import count_rows
 from reportgen.readers.text.headings import numbers_are_header
 
 _PROBED_COLUMNS = 300
 _PROBED_ROWS = 60
+_FEW_ROWS = 5
 
 
 @dataclass(frozen=True)
@@ -47,12 +49,15 @@ class Row:
 
 @dataclass(frozen=True)
 class TableLayout:
+    """Between the header and the body lie the `skipped` rows, and then the `descriptions`."""
+
     width: int
     titles: list[Row]
     header: list[str] | None
     body: list[Row]
     two_rows: bool = False
-    units: Row | None = None
+    skipped: Sequence[Row] = ()
+    descriptions: Sequence[Row] = ()
 
 
 def usual_width(rows: Sequence[Row]) -> int:
@@ -73,11 +78,25 @@ def find_layout(rows: Sequence[Row], options: ReadOptions, name: str) -> TableLa
         raise ReportError(f"{name} is empty. Check that it was saved or copied whole.")
     width = usual_width(rows)
     full = [row for row in rows if len(row.cells) == width and not row.is_comment(width)]
-    numeric = _numeric_columns(full[-_PROBED_ROWS:][1:] or full)
-    start = _start(rows, full, numeric)
-    first = rows[start]
-    body = [row for row in rows[start + 1 :] if not row.is_comment(width)]
-    headed = options.header
+    skipped, declared = options.skip_after_header or 0, options.rows_under_header
+    numeric = _numeric_columns(full[declared:][-_PROBED_ROWS:][1:] or full)
+    marks = {mark for mark in options.na or () if isinstance(mark, str)}
+
+    def described(below: Sequence[Row]) -> int:
+        if options.annotation_rows is not None or skipped:
+            return 0
+        # In a table of a row or two, its headings outvote its numbers.
+        columns = numeric or _numeric_columns(full[-1:] if len(full) <= _FEW_ROWS else [])
+        return count_rows([row.cells for row in below], columns, marks)
+
+    start = 0
+    if options.skip is None and not options.begin:
+        start = _start(rows, full, numeric)
+        if start and _heads(rows[start - 1], rows[start], declared, described(rows[start:])):
+            start -= 1
+    first, under = rows[start], rows[start + 1 : start + 1 + declared]
+    body = [row for row in rows[start + 1 + declared :] if not row.is_comment(width)]
+    headed = True if declared else options.header
     if headed is None:
         headed = _is_header(first, [r for r in body if len(r.cells) == width], numeric, options)
     if headed is None:
@@ -97,19 +116,35 @@ def find_layout(rows: Sequence[Row], options: ReadOptions, name: str) -> TableLa
         f"the header of {name} is one name short, so it may be shifted to the left. "
         "Complete it, or name the columns with `columns` under `data`."
     )
-    titles, units, upper, lower = rows[:start], None, None, first
-    if len(body) > 2 and headings.continues_header(body[0].cells, numeric):
-        second, *body = body
-        if len(first.cells) == len(second.cells) and headings.needs_both(first.cells, second.cells):
-            upper, lower = first, second
-        else:
-            units = second
+    titles, upper, lower = rows[:start], None, first
+    if not declared and len(body) > 2 and _completes(first, body[0], numeric):
+        upper, (lower, *body) = first, body
+    if count := described(body):
+        under, body = body[:count], body[count:]
     if not upper and titles and titles[-1].filled > 1 and headings.has_repeats(first.cells):
         *titles, upper = titles
     if upper:
         first = Row(first.line, headings.joined(upper.cells, lower.cells))
     names = _names(first, body, width, "" if options.columns else ambiguous)
-    return TableLayout(len(names), titles, names, body, upper is not None, units)
+    return TableLayout(
+        len(names), titles, names, body, bool(upper), under[:skipped], under[skipped:]
+    )
+
+
+def _completes(header: Row, below: Row, numeric: Sequence[int]) -> bool:
+    is_heading = headings.continues_header(below.cells, numeric)
+    is_as_long = len(header.cells) == len(below.cells)
+    return is_heading and is_as_long and headings.needs_both(header.cells, below.cells)
+
+
+def _heads(row: Row, below: Row, declared: int, described: int) -> bool:
+    """Whether a row that looks like a title, for its empty corner, is the header after all."""
+    names = row.cells[1 : below.reach]
+    if row.cells[0] or len(names) < below.reach - 1 or not all(names):
+        return False
+    # Names do not repeat, and groups do.
+    are_groups = headings.has_repeats(below.cells) and not is_identifier(below.cells[0])
+    return not headings.has_repeats(names) and bool(declared or (described and are_groups))
 
 
 def _numeric_columns(rows: Sequence[Row]) -> list[int]:

@@ -80,7 +80,7 @@ class SkippedLines:
                 )
 
 
-def quoted(rows: list[Row]) -> str:
+def quoted(rows: Iterable[Row]) -> str:
     return listed((f"'{' '.join(filter(None, row.cells))[:60]}'" for row in rows), 3)
 
 

@@ -1,0 +1,1 @@
+"""The files of statistical programs, whose columns have types, labels and descriptions."""
