@@ -104,23 +104,26 @@ class Report(Outcome):
 
 
 @file_problems()
-def validate(spec: Spec, *, data: object = None, params: Params = None) -> None:
+def validate(
+    spec: Spec, *, data: object = None, params: Params = None, read: Params = None
+) -> None:
     """Raise `ReportError` with every problem found without the data. `run` has the parameters."""
     from reportgen.building.inputs import plan_for
 
-    plan_for(spec, data, params)
+    plan_for(spec, data, params, read)
 
 
 @file_problems()
-def run(spec: Spec, *, data: object = None, params: Params = None) -> Results:
+def run(spec: Spec, *, data: object = None, params: Params = None, read: Params = None) -> Results:
     """Give the `Results` of `spec`, which is a path, a dict or bare data, and write no file.
 
     `data`, a path or an object, replaces the spec's own. `params` sets its parameters, by name.
+    `read` sets options of the step `read`, such as `{"sheet": 2}`, over any under `data`.
     """
     from reportgen.building.inputs import run_for
 
     with one_blas_thread():
-        return Results(run_for(spec, data, params, report=False))
+        return Results(run_for(spec, data, params, read, report=False))
 
 
 @file_problems()
@@ -131,6 +134,7 @@ def build(
     formats: Names = ("html", "pdf"),
     data: object = None,
     params: Params = None,
+    read: Params = None,
     edition: str | None = None,
     export: Names = (),
     cache: bool = True,
@@ -140,7 +144,7 @@ def build(
 ) -> Report:
     """Write a report, and give it as a `Report`, in whose `passed` a failed check shows.
 
-    spec, data, params: as for `run`.
+    spec, data, params, read: as for `run`.
     output: the folder to write into.
     formats: `html`, `pdf` or both.
     edition: only this one, `student` or `solutions`, of a report with exercises.
@@ -157,7 +161,7 @@ def build(
     from reportgen.building.workers import usable_cores
 
     wanted = _wanted(output, formats, export, edition, cache, plugins, force)
-    job = Job(_as_path(spec), _as_path(data), params or {})
+    job = Job(_as_path(spec), _as_path(data), params or {}, read or {})
     with one_blas_thread():
         try:
             outcome, running = single.build(job, wanted, single.begin(wanted), usable_cores(jobs))
@@ -182,6 +186,7 @@ def build_many(
     formats: Names = ("html", "pdf"),
     data: object = None,
     params: Params = None,
+    read: Params = None,
     edition: str | None = None,
     export: Names = (),
     cache: bool = True,
@@ -208,7 +213,8 @@ def build_many(
     index = index and bool(varied or any(inside for _, inside in folders))
     with one_blas_thread():
         session = single.begin(wanted)
-        entries = many.jobs_for(found, _as_path(data), params or {}, [*varied, None][0], session)
+        asked = [Job(spec, _as_path(data), params or {}, read or {}) for spec in found]
+        entries = many.jobs_for(asked, [*varied, None][0], session)
         if index:
             index_page.require_room(wanted.output, entries, force)
         outcomes = many.build_all(entries, wanted, session, jobs)

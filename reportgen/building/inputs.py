@@ -29,21 +29,28 @@ def is_spec(given: object, data: object = None) -> bool:
     return isinstance(given, Mapping) and not hasattr(given, "shape")
 
 
-def plan_for(spec: Any, data: object, params: Params, level: KeepLevel | None = None) -> Plan:
+def plan_for(
+    spec: Any, data: object, params: Params, read: Params = None, level: KeepLevel | None = None
+) -> Plan:
     if not is_spec(spec, data):
-        return run_for(spec, data, params).plan
+        return run_for(spec, data, params, read).plan
     source = spec if isinstance(spec, Mapping) else Path(spec)
-    return load(source, Path(data) if isinstance(data, PathLike) else data, params, level)
+    return load(source, Path(data) if isinstance(data, PathLike) else data, params, level, read)
 
 
 def run_for(
-    spec: object, data: object, params: Params, report: bool = True, session: Session | None = None
+    spec: object,
+    data: object,
+    params: Params,
+    read: Params = None,
+    report: bool = True,
+    session: Session | None = None,
 ) -> Run:
     """Bare data get the automatic spec. Its blocks need the PCA, so ask for them only to show."""
     from reportgen.engine.run import Run
 
     if is_spec(spec, data):
-        return Run(plan_for(spec, data, params), session)
+        return Run(plan_for(spec, data, params, read), session)
     if data is not None:
         raise ReportError("both arguments are data. Give the data alone, or a spec and `data`.")
     if params:
@@ -53,5 +60,5 @@ def run_for(
         )
     from reportgen.building.automatic.draft import Draft
 
-    draft = Draft(Path(spec) if isinstance(spec, str | PathLike) else spec, session=session)
+    draft = Draft(Path(spec) if isinstance(spec, str | PathLike) else spec, read, session)
     return draft.for_report() if report else draft.for_results()

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from reportgen.errors import Notice, Problem, ReportError, unknown
+from reportgen.readers.files.patterns import stem_of
 
 if TYPE_CHECKING:
     from reportgen.document import Check
@@ -45,12 +46,13 @@ class BuildOptions:
 class Job:
     """One report. `variant` is (name, value) of the parameter or annotation that sets it apart.
 
-    For an annotation, `levels` are all that it has.
+    For an annotation, `levels` are all that it has. `read` has options that override `data`'s.
     """
 
     spec: Any
     data: object = None
     params: Mapping[str, Any] = field(default_factory=dict)
+    read: Mapping[str, Any] = field(default_factory=dict)
     variant: tuple[str, Any] | None = None
     levels: tuple[str, ...] | None = None
     suffix: str = ""
@@ -62,7 +64,7 @@ class Job:
     @property
     def name(self) -> str:
         """What its files are called, without their endings."""
-        stem = self.path and (self.path.stem or self.path.resolve().stem)
+        stem = self.path and stem_of(self.path)
         return f"{stem or 'report'}{self.suffix}"
 
 

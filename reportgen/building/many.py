@@ -3,7 +3,7 @@
 import re
 import traceback
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import closing, suppress
 from dataclasses import replace
 from functools import partial
@@ -46,16 +46,13 @@ def _whole(path: Path) -> bool:
 
 
 def jobs_for(
-    specs: Sequence[object],
-    data: object,
-    params: Mapping[str, object],
+    jobs: Sequence[Job],
     each: Each | None,
     session: Session,
 ) -> list[Job | Outcome]:
     """A spec whose variants cannot be found has failed already."""
     entries: list[Job | Outcome] = []
-    for spec in specs:
-        job = Job(spec, data, params)
+    for job in jobs:
         try:
             entries += list(_variants(job, *each, session)) if each else [job]
         except ReportError as error:

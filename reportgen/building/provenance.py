@@ -20,7 +20,7 @@ from reportgen.document import Group, Node, Prose
 from reportgen.engine.cache.codec import Unstorable
 from reportgen.engine.cache.keys import digest, libraries
 from reportgen.engine.run import Run
-from reportgen.engine.sources import named_paths
+from reportgen.engine.sources import folder_of, named_paths
 from reportgen.kinds import Kind
 from reportgen.options import Options
 
@@ -111,7 +111,7 @@ def _inputs(run: Run, options: Options, home: Path | None) -> Iterator[Row]:
                 folder = PurePosixPath(_name(path, home))
                 yield from ((str(folder / file), files[file]) for file in files)
             else:
-                yield from ((_name(path.parent / file, home), files[file]) for file in files)
+                yield from ((_name(folder_of(path) / file, home), files[file]) for file in files)
 
 
 def _supplied(run: Run) -> Iterator[Row]:

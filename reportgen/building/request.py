@@ -18,10 +18,10 @@ def plan_of(job: Job) -> Plan | None:
         return None
     if job.variant is None or job.levels is None:
         return inputs.plan_for(
-            job.spec, job.data, {**job.params, **dict(filter(None, [job.variant]))}
+            job.spec, job.data, {**job.params, **dict(filter(None, [job.variant]))}, job.read
         )
     level = KeepLevel(column=job.variant[0], level=str(job.variant[1]), levels=job.levels)
-    return inputs.plan_for(job.spec, job.data, job.params, level)
+    return inputs.plan_for(job.spec, job.data, job.params, job.read, level)
 
 
 def label(job: Job) -> str:
@@ -45,6 +45,8 @@ def origin(job: Job, plugins: Sequence[Path]) -> Origin:
         command += ["--data", job.data]
     for name, value in sorted(job.params.items()):
         command += ["-P", f"{name}={written(value)}"]
+    for name, value in sorted(job.read.items()):
+        command += ["--set", f"{name}={written(value)}"]
     if job.variant:
         name, value = job.variant
         alone = written([value]) == f"[{written(value)}]" and not isinstance(value, list)

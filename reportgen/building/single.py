@@ -67,7 +67,9 @@ def build(
             plan = plan or request.plan_of(job)
         session = replace(with_plugins(session), on_work=painters.prepare, reads_ahead=True)
         with session.memoizing():
-            automatic = partial(inputs.run_for, job.spec, job.data, job.params, session=session)
+            automatic = partial(
+                inputs.run_for, job.spec, job.data, job.params, job.read, session=session
+            )
             run = Run(plan, session) if plan else automatic()
             run.cache.watch(registry.plugin_files())
             try:

@@ -23,6 +23,7 @@ def build(
     formats: Annotated[str, typer.Option("--format", help="html, pdf or both.")] = "html,pdf",
     data: common.Data = None,
     params: common.Params = None,
+    settings: common.Settings = None,
     edition: Annotated[
         str | None, typer.Option(help="Only `student` or only `solutions`, if there are exercises.")
     ] = None,
@@ -73,6 +74,7 @@ def build(
             formats=formats,
             data=data,
             params=common.parameters(params),
+            read=common.read_options(settings),
             edition=edition,
             each=_variants(each or []),
             export=export,

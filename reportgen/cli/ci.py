@@ -9,6 +9,7 @@ from xml.etree import ElementTree
 
 from reportgen.building.jobs import Outcome
 from reportgen.errors import Location
+from reportgen.readers.files import patterns
 
 _NOT_XML = re.compile("[^\t\n\r\x20-\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]")
 # Make reads a line's `;` twice, and takes any `=` that it can see for an assignment.
@@ -72,9 +73,18 @@ def _tell_apart(suite: ElementTree.Element) -> None:
 
 def depfile(outcomes: Sequence[Outcome]) -> bytes:
     """Make's syntax. An input's own empty rule keeps Make going once it has been removed."""
-    rules = [_rule(outcome.files, outcome.inputs) for outcome in outcomes]
-    read = dict.fromkeys(path for outcome in outcomes for path in outcome.inputs)
+    rules = [_rule(outcome.files, _prerequisites(outcome)) for outcome in outcomes]
+    read = dict.fromkeys(path for outcome in outcomes for path in _prerequisites(outcome))
     return os.fsencode("".join([*rules, *(_rule([path], []) for path in read)]))
+
+
+def _prerequisites(outcome: Outcome) -> list[Path]:
+    """Make sees that a pattern has gained or lost a file by the time of the folder."""
+    return [
+        each
+        for path in outcome.inputs
+        for each in (patterns.searched_folders(path) if patterns.is_pattern(path) else [path])
+    ]
 
 
 def _rule(targets: Sequence[Path], prerequisites: Sequence[Path]) -> str:

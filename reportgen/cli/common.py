@@ -26,22 +26,36 @@ Params = Annotated[
     list[str] | None,
     typer.Option("--param", "-P", metavar="NAME=VALUE", help="Set one of the spec's params."),
 ]
+Settings = Annotated[
+    list[str] | None,
+    typer.Option("--set", metavar="OPTION=VALUE", help="An option of `read`, such as sheet=2."),
+]
 
 
-def parameters(settings: list[str] | None) -> dict[str, object]:
-    """Each value is read as it would be in the spec if it is a [list], and else kept as typed."""
+def parameters(settings: list[str] | None, flag: str = "-P") -> dict[str, object]:
+    """Each value is read as it would be in the spec if it is a [list], and else kept as typed.
+
+    After `--set`, so is a {mapping}.
+    """
     from reportgen.errors import Problems
     from reportgen.options import Scalar
     from reportgen.spec import tree
 
+    brackets = ("[]", "{}") if flag == "--set" else ("[]",)
     params: dict[str, object] = {}
     for setting in settings or []:
         name, equals, value = setting.partition("=")
         if not equals:
-            raise ReportError(f"-P {setting} has no value. Write -P {setting}=VALUE.")
-        listed = value.startswith("[") and value.endswith("]")
-        params[name] = tree.parse(value, f"-P {name}", Problems()) if listed else Scalar(value)
+            raise ReportError(f"{flag} {setting} has no value. Write {flag} {setting}=VALUE.")
+        if value[:1] + value[-1:] in brackets:
+            params[name] = tree.parse(value, f"{flag} {name}", Problems())
+        else:
+            params[name] = Scalar(value)
     return params
+
+
+def read_options(settings: list[str] | None) -> dict[str, object]:
+    return parameters(settings, "--set")
 
 
 def say(message: str, where: Location | None = None) -> None:

@@ -1,5 +1,4 @@
 import json
-import os
 from pathlib import Path
 from typing import Annotated
 
@@ -7,6 +6,7 @@ import typer
 
 from reportgen.cli import common
 from reportgen.errors import ReportError
+from reportgen.readers.files.patterns import stem_of
 
 _SCHEMA = "reportgen.schema.json"
 _HEADER = f"""\
@@ -24,10 +24,7 @@ def init(
         Path | None,
         typer.Option("--output", "-o", metavar="SPEC", help="By default, the data's name + .yaml."),
     ] = None,
-    settings: Annotated[
-        list[str] | None,
-        typer.Option("--set", metavar="OPTION=VALUE", help="An option of `read`, such as sheet=2."),
-    ] = None,
+    settings: common.Settings = None,
 ) -> None:
     """Write the automatic report's spec, with comments, and beside it the schema for editors."""
     from reportgen.building.inputs import SPEC_SUFFIXES, is_spec
@@ -35,7 +32,7 @@ def init(
     with common.working():
         if is_spec(data):
             raise ReportError(f"{data} is a spec already. Give the data file.")
-        spec = output or Path(f"{data.stem or data.resolve().stem}.yaml")
+        spec = output or Path(f"{stem_of(data)}.yaml")
         if not is_spec(spec):
             raise ReportError(f"{spec} is not named as a spec. End it with {SPEC_SUFFIXES[0]}.")
         if spec.exists():
@@ -43,24 +40,12 @@ def init(
         from reportgen.building.automatic.draft import Draft
         from reportgen.reference.schema import schema
 
-        draft = Draft(data, _read_options(settings or []))
+        draft = Draft(data, common.read_options(settings))
         draft.for_report()
         if not _create(spec, _HEADER + draft.text(spec.parent)):
             raise _taken(spec)
         _create(spec.with_name(_SCHEMA), json.dumps(schema(), indent=1) + "\n")
     typer.echo(spec)
-
-
-def _read_options(settings: list[str]) -> dict[str, object]:
-    if bare := next((setting for setting in settings if "=" not in setting), None):
-        raise ReportError(f"--set {bare} has no value. Write --set {bare}=VALUE.")
-    options = common.parameters(settings)
-    for name, given in options.items():
-        if name == "metadata" and isinstance(given, str):
-            options[name] = Path(os.path.expanduser(given))  # noqa: PTH111
-        elif name in ("transpose", "header") and given in ("true", "false"):
-            options[name] = given == "true"
-    return options
 
 
 def _taken(spec: Path) -> ReportError:

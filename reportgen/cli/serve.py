@@ -8,6 +8,7 @@ import typer
 from reportgen import api
 from reportgen.cli import common, plugins
 from reportgen.errors import ReportError, unknown
+from reportgen.readers.files.patterns import is_pattern
 
 _EDITIONS = ("student", "solutions")
 
@@ -19,6 +20,7 @@ def serve(
     ] = None,
     data: common.Data = None,
     params: common.Params = None,
+    settings: common.Settings = None,
     edition: Annotated[
         str | None, typer.Option(help="Only `student` or only `solutions`, if there are exercises.")
     ] = None,
@@ -30,11 +32,11 @@ def serve(
     from reportgen.cli.preview.server import Server
 
     with common.working():
-        if not source.exists():
+        if not source.exists() and not is_pattern(source):
             raise ReportError(f"there is no file {source}. Check the path.")
         if edition not in (None, *_EDITIONS):
             raise ReportError(unknown("edition", str(edition), _EDITIONS))
-        settings = common.parameters(params)
+        values, read = common.parameters(params), common.read_options(settings)
         server = Server.on(port)
 
     def build(folder: Path) -> api.Report:
@@ -43,13 +45,15 @@ def serve(
             output=folder,
             formats="html",
             data=data,
-            params=settings,
+            params=values,
+            read=read,
             edition=edition,
             plugins=plugin or (),
         )
 
     typer.echo(f"Serving {server.address} until Ctrl-C.")
     sources = [source, *filter(None, [data]), *(plugin or []), shipped("templates")]
+    sources += [Path(each) for each in read.values() if isinstance(each, str) and each.strip("./")]
     with server, suppress(KeyboardInterrupt):
         preview(server, build, sources, _tell, for_students=edition == "student")
 

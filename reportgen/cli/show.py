@@ -20,6 +20,7 @@ def show(
     csv: Annotated[bool, typer.Option("--csv", help="Every row, at full precision.")] = False,
     data: common.Data = None,
     params: common.Params = None,
+    settings: common.Settings = None,
     scheduler: common.Scheduler = None,
     plugin: plugins.Plugins = None,
 ) -> None:
@@ -27,7 +28,8 @@ def show(
     # Cells are computed as they are printed, so printing too can meet a problem in the data.
     with common.working(), remote.scheduler(scheduler):
         plugins.load(plugin)
-        results = api.run(source, data=data, params=common.parameters(params))
+        read = common.read_options(settings)
+        results = api.run(source, data=data, params=common.parameters(params), read=read)
         table = None if name is None else results.table(name)
         common.show_status("")
         common.say_notices(results.notices)

@@ -16,6 +16,7 @@ from reportgen.engine.cache.codec import Unstorable
 from reportgen.errors import ReportError
 from reportgen.kinds import Blocks
 from reportgen.options import Options
+from reportgen.readers.files import patterns
 from reportgen.readers.files.opening import opened
 from reportgen.spec.settings import Settings
 
@@ -53,6 +54,13 @@ def named_paths(options: Options) -> Iterator[Path]:
             yield path
 
 
+def folder_of(path: Path) -> Path:
+    """The folder from which the files that a path stands for are named."""
+    if patterns.is_pattern(path):
+        return patterns.fixed_folder(path)
+    return path if os.path.isdir(path) else path.parent  # noqa: PTH112
+
+
 def _in_folder(folder: Path) -> Iterator[Path]:
     """A data folder's files, except reports and the cache, which a build may write there."""
     visited = {cache_folder().resolve()}
@@ -78,6 +86,8 @@ def _without_litter(names: list[str], reports: set[str]) -> list[str]:
 
 def _members(path: Path) -> list[Path]:
     with suppress(ReportError, OSError):
+        if patterns.is_pattern(path):
+            return [file for match in patterns.matches(path) for file in _members(match)]
         if path.is_dir():
             return [file for file in _in_folder(path) if _state(file)]
         if path.is_file():
@@ -135,7 +145,7 @@ class Sources:
         if self._reading:
             self._reading.join()
         files = self.files(path)
-        base = path.parent if files[:1] == [path] else path
+        base = folder_of(path)
         return {file.relative_to(base).as_posix(): self._checksum(file) for file in files}
 
     def _checksum(self, file: Path) -> str:
@@ -149,6 +159,11 @@ class Sources:
         return self._checksums[file]
 
     def changed(self, paths: Iterable[Path]) -> Path | None:
-        """A file that is no longer the one that was digested."""
-        files = (file for path in paths for file in self.files(path))
-        return next((file for file in files if _state(file) != self._states[file]), None)
+        """A file that is no longer the one that was digested, or a pattern that fits others."""
+        for path in paths:
+            for file in self.files(path):
+                if _state(file) != self._states[file]:
+                    return file
+            if patterns.is_pattern(path) and _members(path) != self.files(path):
+                return path
+        return None

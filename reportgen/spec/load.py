@@ -37,8 +37,10 @@ def load(
     data: object = None,
     params: Mapping[str, object] | None = None,
     level: KeepLevel | None = None,
+    read: Mapping[str, object] | None = None,
 ) -> Plan:
-    """`data` replaces the spec's source: a path, or an object such as a DataFrame.
+    """`data` replaces the spec's source: a path, or an object such as a DataFrame. `read` has
+    options that replace those under `data`.
 
     `level`, for one of the reports of `--each`, is inserted after every step that reads.
     """
@@ -57,7 +59,7 @@ def load(
             files=files.read,
             supplied=None if isinstance(data, str | Path) else data,
         )
-        _Planner(plan, files, level).add(keys, source.read_options(keys, data))
+        _Planner(plan, files, level).add(keys, source.read_options(keys, data, read or {}))
     problems.raise_any()
     return plan
 

@@ -91,12 +91,18 @@ def _value(given: Any) -> Any:
     return given and (typed(given) if given.plain else str(given))
 
 
-def read_options(keys: Mapping[str, object], data: object) -> Any:
-    """The options of the first step, once `data` from the caller has replaced their source."""
+def read_options(keys: Mapping[str, object], data: object, read: Mapping[str, object]) -> Any:
+    """The options of the first step, once the caller has replaced their source, or some of them."""
     options = keys.get("data")
-    if data is None:
+    if data is None and not read:
         return options
-    sources = ("path", "url", "sha256", "member")
-    given = options if isinstance(options, dict) else {}
-    kept = {key: value for key, value in given.items() if key not in sources}
-    return kept | ({"path": Scalar(str(data))} if isinstance(data, str | Path) else {})
+    if not isinstance(options, dict):
+        options = {Scalar("path", tree.where_of(options)): options} if options else {}
+    replaced = {*read}
+    if data is not None or replaced & {"path", "url"}:
+        replaced |= {"path", "url", "sha256", "member"}
+    kept = {key: value for key, value in options.items() if key not in replaced}
+    source = {"path": Scalar(str(data))} if isinstance(data, str | Path) else {}
+    # A place that is in no folder, so that paths start from the working one.
+    given = {Scalar(name, Location("--set")): tree.from_python(read[name]) for name in read}
+    return kept | source | given

@@ -4,6 +4,7 @@ Every stage goes through the loader as any spec does. All share one run, so that
 and the PCA is fitted only once.
 """
 
+import os
 import shlex
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -20,11 +21,14 @@ from reportgen.engine.run import Run
 from reportgen.engine.session import Session
 from reportgen.errors import Location, Problem, Problems, ReportError
 from reportgen.options import Scalar
+from reportgen.readers.files.patterns import stem_of
 from reportgen.readers.log import Undeclared
 from reportgen.results.analysis import Analysis
 from reportgen.spec import tree
 from reportgen.spec.load import load
 from reportgen.spec.plan import Item, Plan
+
+_SWITCHES = ("transpose", "header", "flags", "independent")
 
 
 class Draft:
@@ -39,7 +43,10 @@ class Draft:
         self._session = session
         self._path = data if isinstance(data, Path) else None
         self._supplied = None if self._path else data
-        self._options = {**({"path": self._path} if self._path else {}), **(options or {})}
+        self._options = {
+            **({"path": self._path} if self._path else {}),
+            **_as_written(options or {}),
+        }
         self._steps: list[str] = []
         self._blocks: list[str] = []
         self._reasons: list[str] = []
@@ -113,7 +120,7 @@ class Draft:
             keys = tree.parse(self.text(), "", problems)
             problems.raise_any()
             plan = load(_without_lines(keys), self._supplied)
-        plan.stem = (self._path and (self._path.stem or self._path.resolve().stem)) or plan.stem
+        plan.stem = (self._path and stem_of(self._path)) or plan.stem
         plan.steps = [replace(step, item=self._unseen(step.item)) for step in plan.steps]
         plan.blocks = tuple(map(self._unseen, plan.blocks))
         return plan
@@ -121,6 +128,20 @@ class Draft:
     def _unseen(self, item: Item[Any]) -> Item[Any]:
         where = Location(str(self._path)) if self._path else None
         return replace(_UnseenItem(**vars(item)), where=where)
+
+
+def _as_written(options: Mapping[str, object]) -> dict[str, object]:
+    """The caller's options in the forms that a spec's text is made from."""
+    if source := next((name for name in ("path", "url") if name in options), None):
+        raise ReportError(f"the data are given already, so {source} cannot be set. Remove it.")
+    written: dict[str, object] = {}
+    for name, given in tree.from_python(options).items():
+        if name == "metadata" and isinstance(given, str):
+            written[name] = Path(os.path.expanduser(given))  # noqa: PTH111
+        elif given is not None:
+            is_switch = name in _SWITCHES and given in ("true", "false")
+            written[name] = given == "true" if is_switch else given
+    return written
 
 
 def _without_lines(given: Any) -> Any:
@@ -161,8 +182,8 @@ def _naming(path: Path | None, problem: Problem) -> Problem:
 
 def _how_to_set(path: Path | None) -> str:
     if path is None:
-        return "Options go in a spec, given with these data: run({'data': {…}, …}, data=…)."
+        return "To set an option, pass it with these data: run(…, read={'OPTION': VALUE})."
     return (
-        f"Options go in a spec. To write one, run: reportgen init {shlex.quote(str(path))} "
-        "--set OPTION=VALUE"
+        "To set an option, add --set OPTION=VALUE to the command. To keep it in a spec, run: "
+        f"reportgen init {shlex.quote(str(path))} --set OPTION=VALUE"
     )

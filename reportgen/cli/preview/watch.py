@@ -14,6 +14,7 @@ from typing import Any
 
 from reportgen.building.inputs import SPEC_SUFFIXES
 from reportgen.errors import Problems, ReportError
+from reportgen.readers.files import patterns
 from reportgen.spec import tree
 from reportgen.spec.source import MOST_FILES
 
@@ -37,6 +38,9 @@ def _states(path: Path) -> Iterator[tuple[str, State]]:
     files: Iterable[str] = [str(path)]
     if os.path.isdir(path):  # noqa: PTH112
         files = _visible_files(path)
+    elif patterns.is_pattern(path):
+        for match in patterns.matches(path):
+            yield from _states(match)
     for file in files:
         with suppress(OSError, ValueError):
             status = os.stat(file)  # noqa: PTH116
