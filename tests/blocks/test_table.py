@@ -5,6 +5,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from reportgen import ReportError
 from reportgen._support import formatting
 
 
@@ -68,3 +69,77 @@ def test_decimal_points_stand_in_line_in_the_pdf(cli, folder):
     page = subprocess.check_output(["pdftotext", "-bbox", "t.pdf", "-"], text=True)
     starts = {word: float(x) for x, word in re.findall(r'xMin="([\d.]+)".*>(.*)</word>', page)}
     assert starts["1.51"] == pytest.approx(starts["0.00148"], abs=0.1)
+
+
+@pytest.fixture
+def plants():
+    columns = {
+        "plant": ["Évry", "s10", "S2", "east", None],
+        "opened": ["02/03/2021", "14/01/2022", "30/12/2020", None, "15/06/2021"],
+        "shift": ["day", "night", "day", "night", "day"],
+        "tonnes": [3.5, np.nan, 9, 1, 4],
+    }
+    return pd.DataFrame(columns, pd.Index([*"abcde"], name="id"))
+
+
+@pytest.mark.parametrize(
+    ("options", "order"),
+    [
+        ({"sort": "tonnes"}, "ceadb"),
+        ({"sort": "tonnes", "order": "ascending"}, "daecb"),
+        ({"sort": "plant"}, "dacbe"),
+        ({"sort": "opened"}, "caebd"),
+        ({"sort": "opened", "order": "descending"}, "beacd"),
+        ({"sort": "id", "order": "descending"}, "edcba"),
+        ({"sort": ["shift", "tonnes"]}, "ceadb"),
+        ({"sort": ["shift", "tonnes"], "order": ["descending", "ascending"]}, "dbaec"),
+    ],
+)
+def test_sorting_either_way_leaves_gaps_last(options, order, plants, nodes):
+    (node,) = nodes({"table": {"result": "data", **options}}, steps=[], data=plants)
+    assert "".join(node.columns[0]) == order
+
+
+def test_results_side_by_side(nodes, results):
+    both = ["pca.correlations", "pca.variable_cos2", "data.summary"]
+    (node,) = nodes({"table": {"result": both, "columns": ["PC2", "sd"], "sort": "sd"}})
+    assert node.header == ("", "PC2, correlation", "PC2, cos²", "SD")
+    expected = pd.concat(
+        [results[both[0]].PC2, results[both[1]].PC2, results[both[2]].sd], axis=1
+    ).sort_values("sd", ascending=False)
+    assert list(node.columns[0]) == list(expected.index)
+    np.testing.assert_array_equal(node.data.matrix(), expected)
+
+
+def test_a_row_that_one_result_lacks_has_gaps_there(nodes):
+    steps = [
+        {"select": {"name": "dream", "where": {"island": "Dream"}}},
+        {"summarize": {"name": "Dream", "of": "dream", "by": "species"}},
+        {"summarize": {"name": "Everywhere", "by": "species"}},
+    ]
+    block = {"table": {"result": ["Dream", "Everywhere"], "columns": "body_mass_g", "digits": 0}}
+    (node,) = nodes(block, steps=steps)
+    assert node.header == ("species", "body_mass_g, Dream", "body_mass_g, Everywhere")
+    assert node.columns[1:] == (("3688", "3733", "–"), ("3701", "3733", "5076"))
+
+
+def test_results_with_no_row_in_common_are_refused(nodes):
+    with pytest.raises(ReportError, match=r"pca\.variance has no row of pca\.loadings"):
+        nodes({"table": ["pca.loadings", "pca.variance"]})
+
+
+def test_groups_of_two_columns_have_no_third_for_their_labels(nodes):
+    step = {"by": ["species", "sex"], "statistic": {"body_mass_g": ["mean", "sd"]}}
+    (node,) = nodes({"table": "summarize"}, steps=[{"summarize": step}])
+    assert node.header == ("species", "sex", "body_mass_g, mean", "body_mass_g, standard deviation")
+    assert node.caption == "The mean and standard deviation of body_mass_g, by species and sex."
+
+
+def test_quartiles_and_levels(results):
+    penguins = pd.read_csv("penguins.csv")
+    found = results["data.quartiles"]
+    described = penguins[list(found.index)].describe().drop(["mean", "std"])
+    np.testing.assert_allclose(found, described.T)
+    levels = results["data.levels"].filter(like="sex=", axis=0)
+    assert levels["count"].to_dict() == {"sex=female": 165, "sex=male": 168, "sex=(missing)": 11}
+    assert levels.percent.sum() == pytest.approx(100)

@@ -150,3 +150,45 @@ def test_what_a_cluster_mostly_holds_is_counted_over_the_rows_that_say():
     groups = reportgen.run({"steps": ["pca", {"cluster": 2}]}, data=frame)["cluster"]
     # South is all that is known of C2, but under half of it; p is no commoner in either.
     assert groups.mostly.fillna("").tolist() == ["site north (90%)", ""]
+
+
+def test_clusters_are_described_by_what_took_no_part(folder):
+    data = {"path": "penguins.csv", "annotations": ["bill_depth_mm"], "categorical": ["year"]}
+    spec = {"data": data, "steps": ["missing", "pca", {"cluster": 3}], "report": ["clusters"]}
+    found = reportgen.run(spec)
+    rows = found["cluster.table"]
+
+    def v_test(values, inside):
+        n, size = values.count(), values[inside].count()
+        error = np.sqrt(values.var(ddof=0) / size * (n - size) / (n - 1))
+        return [
+            (values[inside].mean() - values.mean()) / error,
+            values[inside].mean(),
+            values.mean(),
+        ]
+
+    for label, row in found["cluster.supplementary"].iterrows():
+        cluster, name = label.split(":")
+        assert list(row) == pytest.approx(v_test(rows[name], rows.cluster == cluster))
+    assert len(found["cluster.supplementary"]) >= 2
+    expected = {}
+    for name in ("species", "island", "sex", "year"):
+        for level in rows[name].dropna().unique():
+            has = 100.0 * (rows[name] == level).where(rows[name].notna()).astype(float)
+            for cluster in ("C1", "C2", "C3"):
+                expected[f"{cluster}:{name}={level}"] = v_test(has, rows.cluster == cluster)
+    marked = {label: row for label, row in expected.items() if abs(row[0]) >= 1.96}
+    assert sorted(found["cluster.categories"].index) == sorted(marked)
+    for label, row in found["cluster.categories"].iterrows():
+        assert list(row) == pytest.approx(marked[label])
+
+    scores = found["pca.scores"]
+    distances = np.sqrt(
+        ((scores - scores.groupby(rows.cluster).transform("mean")) ** 2).sum(axis=1)
+    )
+    nearest = distances.groupby(rows.cluster).nsmallest(5).droplevel(0)
+    assert found["cluster.typical"].distance.to_dict() == pytest.approx(nearest.to_dict())
+    page = reportgen.build(spec, formats="html", jobs=1).files[0].read_text("utf-8")
+    assert "Most typical: rows {}, {} and {}.".format(*nearest.index[:3]) in page
+    _, own, overall = found["cluster.supplementary"].iloc[0]
+    assert f"mean bill_depth_mm ({own:.1f}, against {overall:.1f} overall)" in page
