@@ -187,11 +187,12 @@ class Dataset(Result):
 
     def rows(self, kept: Mask) -> "Dataset":
         """The rows for which `kept`, a boolean array, is true."""
+        places = np.flatnonzero(kept)  # Several times quicker to take by than a mask.
         return self.derive(
             matrix=self.matrix.rows(kept),
-            individuals=self.individuals[kept],
-            ids=self.ids.take(kept, len(self.individuals)),
-            annotations={name: values.rows(kept) for name, values in self.annotations.items()},
+            individuals=self.individuals[places],
+            ids=self.ids.take(places, len(self.individuals)),
+            annotations={name: values.rows(places) for name, values in self.annotations.items()},
             untreated=self.untreated and self.untreated.rows(kept),
             pool=self.pool and self.pool.rows(kept),
             regressors=tuple(design.rows(kept) for design in self.regressors),

@@ -116,7 +116,7 @@ class BlockMatrix:
             if (height := int(kept[span].sum())) == part.height:
                 parts.append(part)
             elif height:
-                taken = operator.methodcaller("rows", kept[span])
+                taken = operator.methodcaller("rows", np.flatnonzero(kept[span]))
                 parts.append(Part(partial(_call, taken, part.load), height))
         return BlockMatrix(tuple(parts), self.width)
 

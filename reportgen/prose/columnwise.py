@@ -324,8 +324,10 @@ def _operands(node: nodes.Node | None) -> Iterator[nodes.Node]:
 
 def _connected(decisive: float, first: Floats, second: Floats) -> Truths:
     """`or` if the `decisive` value is 1, `and` if it is 0. That value outweighs a gap."""
-    other = np.where(np.isnan(first + second), np.nan, 1 - decisive)
-    return Truths(np.where((first == decisive) | (second == decisive), decisive, other))
+    found = np.asarray((np.maximum if decisive else np.minimum)(first, second))
+    if (gaps := np.isnan(found)).any():
+        found[gaps & ((first == decisive) | (second == decisive))] = decisive
+    return Truths(found)
 
 
 def _is_gap(cells: Floats) -> Floats:

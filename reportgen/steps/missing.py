@@ -91,10 +91,8 @@ class Missing(Step[Dataset]):
 def _zeros_as_gaps(data: Dataset, context: Context) -> Dataset:
     from reportgen.preprocessing.filling import ZerosAsGaps
 
-    result = data.treat(ZerosAsGaps(data.variables), context.note)
-    count = int((result.moments.missing - data.moments.missing).sum())
-    context.describe(say("missing-zeros-method", count=count))
-    return result
+    context.describe(say("missing-zeros-method"))
+    return data.treat(ZerosAsGaps(data.variables), context.note).held()
 
 
 def _often_present(data: Dataset, least: float, context: Context) -> Dataset:

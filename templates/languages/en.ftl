@@ -76,7 +76,7 @@ missing-filled-method = The { $count ->
     [1] { $count } missing value ({ SIGNIFICANT($percent, 2) }% of all) was
    *[other] { $count } missing values ({ SIGNIFICANT($percent, 2) }% of all) were
   } imputed { $how }.
-missing-zeros-method = Zeros were taken for missing values ({ $count }).
+missing-zeros-method = Zeros were taken for missing values.
 missing-rare-note = Left out for having a value in under { GENERAL($percent) }% of the rows, { $count } of { $total } variables: { $names }.
 missing-rare-method = Variables with a value in under { GENERAL($percent) }% of the rows were left out ({ $count } of { $total }).
 missing-dropped-note = { $total ->
