@@ -6,8 +6,16 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from reportgen._support.messages import listed, say, sentences
-from reportgen.blocks.base import Axes, Captioned
-from reportgen.blocks.parts import along_variables, extremes, heat_map, part_shown, warn_of_ties
+from reportgen.blocks.base import Axes, Captioned, Palette
+from reportgen.blocks.parts import (
+    along_variables,
+    colouring,
+    extremes,
+    heat_map,
+    keys_height,
+    part_shown,
+    warn_of_ties,
+)
 from reportgen.document import Figure, Shown
 from reportgen.hints import Analysis, Floats, Integers, Table
 from reportgen.kinds import Context
@@ -173,13 +181,18 @@ class TopVariables(Captioned[Analysis]):
     top: Annotated[Count, Field(le=60)] = 12
     """How many variables: those whose loadings are of greatest size."""
     individuals: Annotated[Count, Field(ge=2, le=2000)] = 200
-    """The most individuals to show: half from each end of the component."""
+    """The most individuals to show: half from each end of the component. They are named if there
+    is room."""
+    color: str | None = None
+    """An annotation to show as a bar of colours over the individuals."""
+    palette: Palette = ()
+    """For that bar: a list of colours, or the name of one such as `Dark2` or `viridis`."""
 
     def show(self, source: Analysis, context: Context) -> Shown:
         import numpy as np
 
         from reportgen.numerics.describe import ranked, strongest
-        from reportgen.plots import bars, matrices
+        from reportgen.plots import matrices
 
         fit, axes = source.fit, source.leading_axes(self.axes, 3)
         warn_of_ties(source, axes, context)
@@ -193,20 +206,51 @@ class TopVariables(Captioned[Analysis]):
         values /= np.sqrt(fit.geometry.variances[columns.ravel()])
         blocks = values.reshape(*rows.shape, *columns.shape)
         titles, names = map(source.axis_title, axes), source.variables[columns].tolist()
+        shown = np.unique(rows)
         panels = [
-            matrices.Strip(each, names[at], blocks[at, :, at].T) for at, each in enumerate(titles)
+            matrices.Strip(each, names[at], blocks[at, :, at].T, np.searchsorted(shown, rows[at]))
+            for at, each in enumerate(titles)
         ]
-        across = bars.panel_columns(len(axes))
+        groups = colouring(source.dataset, self.color, self.palette, context).rows(shown)
+        labels = source.dataset.individuals[shown].tolist()
+        across, panel_height, is_named = self._room(names, labels, len(ends))
         note = sentences(
             say("top-variables-order"),
             len(ends) < total
             and say("top-variables-ends", low=half, high=len(ends) - half, total=total),
             say("top-variables-colours", limit=_LIMIT),
         )
-        draw = partial(matrices.strips, panels=panels, limit=_LIMIT, columns=across)
-        caption = say("top-variables-caption", axes=listed(source.components[axes]))
+        draw = partial(
+            matrices.strips,
+            panels=panels,
+            limit=_LIMIT,
+            columns=across,
+            individuals=labels if is_named else (),
+            groups=groups if self.color else None,
+        )
+        caption = say("top-variables-caption", axes=listed(source.components[axes]), by=self.color)
         loadings = extremes(source.variables, fit.loadings[:, axes[0]])
         alt = say("top-variables-alt", axis=source.axis_name(axes[0]), loadings=loadings)
-        height = max(-(-len(axes) // across) * (26 + 11 * columns.shape[1]), 125)
+        height = max(-(-len(axes) // across) * panel_height, 125 + keys_height(groups))
         data = source.table("loadings").take(np.unique(columns), axes)
         return self.figure(draw, caption, alt, height=height, note=note, data=data)
+
+    def _room(
+        self, variables: list[list[str]], individuals: list[str], count: int
+    ) -> tuple[int, float, bool]:
+        """How many panels stand abreast, the height of each, and whether their columns are named.
+
+        Fewer stand abreast than usual if that makes room for the names of `count` individuals.
+        """
+        from reportgen.plots.bars import panel_columns
+        from reportgen.plots.style import LETTER
+
+        usual = panel_columns(len(variables))
+        plain = 26 + 11 * len(variables[0]) + 9 * bool(self.color)
+        named = plain + min(LETTER * max(map(len, individuals)), 70) + 4
+        beside = 20 + min(LETTER * max(len(name) for own in variables for name in own), 130)
+        for across in range(usual, 0, -1):
+            width = (370 if self.color else 425) / across - beside
+            if 7 * count <= width and -(-len(variables) // across) * named <= 580:
+                return across, named, True
+        return usual, plain, False

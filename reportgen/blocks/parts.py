@@ -25,9 +25,10 @@ def along_variables(
 ) -> partial[None]:
     """The drawing of curves over the variables, which lie at `x`."""
     from reportgen.plots.curves import curves
+    from reportgen.plots.scales import Calendar
 
-    side: dict[str, Any] = {"x_title": say("variable"), "names": x.names, "time": x.time}
-    return partial(curves, panels=panels, **side, **options)
+    side: dict[str, Any] = {"names": x.names, "time": Calendar.of(x.values, x.time)}
+    return partial(curves, panels=panels, x_title=say("variable"), **side, **options)
 
 
 def annotation(data: hints.Dataset, name: str, context: Context) -> hints.Annotation:
@@ -58,6 +59,15 @@ def colouring(
 
     with located(option="color"):
         return Colouring(name or "", annotation(data, name, context) if name else None, palette)
+
+
+def keys_height(groups: hints.Colouring | None) -> float:
+    """The height that a key to these groups adds under the key to a heat map's colours."""
+    from reportgen.columns import Categories
+
+    if groups is None or groups.by is None:
+        return 0
+    return 30 + 12 * min(len(groups.groups()), 20) if isinstance(groups.by, Categories) else 110
 
 
 def warn_of_ties(

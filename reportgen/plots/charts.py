@@ -1,43 +1,84 @@
-"""Scatter plots and histograms of any columns."""
+"""A chart of any columns: panels of layers, with one key and reference lines."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass
+from typing import Any
 
-import numpy as np
-
-from reportgen._support.arrays import Floats, Integers
-from reportgen.plots import labels, legend, page, points, scales, style
-from reportgen.plots.bars import rectangles
+from reportgen.plots import facets, legend, references, style
 from reportgen.plots.hints import Figure
+from reportgen.plots.layers import Layer, PanelView, SeriesPen
+from reportgen.plots.points import Colouring
+from reportgen.plots.scales import Scale
 
 
-def scatter(
-    figure: Figure, cloud: points.Points, x: scales.Scale, y: scales.Scale, named: bool
-) -> None:
-    free = legend.draw(figure, cloud.colouring.keys())
-    axes = page.panel(figure, x, y, free)
-    points.draw(axes, cloud)
-    if named:
-        every = labels.of_points(cloud, range(len(cloud.x)))
-        labels.place(axes, every, np.column_stack([cloud.x, cloud.y]))
+@dataclass(frozen=True, eq=False)
+class ChartPanel:
+    heading: str
+    y: Scale
+    layers: Sequence[Layer]
 
 
-def histogram(
+@dataclass(frozen=True)
+class SeriesKey:
+    """Each series' name, its place among `places` colours or −1 for a gap, and its dash.
+
+    The key shows `patches`, `lines` or else markers. It lists the series from the last if `upward`,
+    as they lie in a stack. With no names there is no key.
+    """
+
+    title: str
+    names: Sequence[str]
+    looks: Sequence[int]
+    dashes: Sequence[int]
+    places: int
+    palette: tuple[str, ...] = ()
+    patches: bool = False
+    lines: bool = False
+    upward: bool = False
+
+    def pens(self) -> list[SeriesPen]:
+        colours = style.distinct(self.looks, self.places, self.palette)
+        markers, dashes = style.MARKERS, style.DASHES
+        return [
+            SeriesPen(colour, markers[max(look, 0) % len(markers)], dashes[dash % len(dashes)])
+            for colour, look, dash in zip(colours, self.looks, self.dashes, strict=True)
+        ]
+
+    def keys(self) -> list[legend.Key]:
+        entries = [
+            (name, self._sample(pen)) for name, pen in zip(self.names, self.pens(), strict=False)
+        ]
+        return [legend.Samples(self.title, entries[:: -1 if self.upward else 1])] if entries else []
+
+    def _sample(self, pen: SeriesPen) -> dict[str, Any]:
+        if self.patches:
+            return legend.swatch(pen.colour)
+        line = {"linestyle": pen.dash, "linewidth": 1.4} if self.lines else {}
+        return legend.marker(pen.colour, pen.marker) | line
+
+
+def chart(
     figure: Figure,
-    edges: Floats,
-    stacks: Sequence[tuple[str, int, Integers]],
-    x: scales.Scale,
-    y_title: str,
-    key: str,
+    panels: Sequence[ChartPanel],
+    x: Scale,
+    series: SeriesKey,
+    *,
+    colouring: Colouring | None = None,
+    guides: Sequence[references.Guide] = (),
+    columns: int = 1,
+    horizontal: bool = False,
+    framed: bool = True,
 ) -> None:
-    """`stacks` are each group's name, place in the palette and counts."""
-    swatch = {"marker": "s", "markersize": 7, "markeredgewidth": 0}
-    entries = [(name, swatch | {"color": style.colour(look)}) for name, look, _ in stacks]
-    free = legend.draw(figure, [legend.Samples(key, entries)] if key else [])
-    tops = np.cumsum([counts for _, _, counts in stacks], axis=0)
-    y = replace(scales.from_zero(tops[-1], y_title), whole=True)
-    axes = page.panel(figure, x, y, free, framed=False)
-    for (_, look, counts), top in zip(stacks, tops, strict=True):
-        outline = {"edgecolors": "white", "linewidths": 0.4 * (len(edges) < 100)}
-        sides = (edges[:-1], edges[1:], top - counts, top)
-        rectangles(axes, *sides, facecolors=style.colour(look), **outline)
+    """If points have a `colouring`, the key is to that. With `horizontal`, `x` runs down."""
+    right, above = references.room(guides)
+    free = legend.draw(figure, (colouring or series).keys()).inset(right=right)
+    sides = [(panel.y, x) if horizontal else (x, panel.y) for panel in panels]
+    headings = [panel.heading for panel in panels]
+    drawn = facets.grid(figure, free, sides, headings, columns, framed=framed, above=above)
+    pens = series.pens()
+    for at, (panel, axes) in enumerate(zip(panels, drawn, strict=True)):
+        for layer in panel.layers:
+            layer.draw(PanelView(axes, pens, horizontal))
+        if guides:
+            ends_row = at % columns == columns - 1 or at == len(panels) - 1
+            references.draw(figure, axes, guides, top=at < columns, right=ends_row)

@@ -10,8 +10,6 @@ from reportgen._support.arrays import Floats
 from reportgen.plots import legend, page, scales, style
 from reportgen.plots.hints import Figure
 
-_DASHES: tuple[Any, ...] = ("-", (0, (5, 1.5)), (0, (4, 1.2, 1, 1.2)), (0, (1, 1.2)))
-
 
 @dataclass(frozen=True, eq=False)
 class Curve:
@@ -27,7 +25,7 @@ class Curve:
     """If not, the curve may run off the panel rather than stretch its scale."""
 
     def keywords(self) -> dict[str, Any]:
-        dash = _DASHES[self.look % len(_DASHES)]
+        dash = style.DASHES[self.look % len(style.DASHES)]
         if self.guide:
             return {"color": style.INK, "linewidth": 0.8, "linestyle": dash}
         return {"color": style.colour(self.look), "linewidth": 1.4, "linestyle": dash}
@@ -50,7 +48,7 @@ def curves(
     whole: bool = False,
     zero: bool = False,
     names: tuple[str, ...] = (),
-    time: str = "",
+    time: scales.Calendar | None = None,
 ) -> None:
     """Panels with the same `y_title` share a scale. `names` and `time` are the x scale's."""
 

@@ -27,19 +27,20 @@ class Samples:
 
 @dataclass(frozen=True)
 class Ramp:
-    """A colour map over a range of values."""
+    """A colour map over a range of values, which with `log` are powers of ten."""
 
     title: str
     low: float
     high: float
     colour_map: Any
+    log: bool = False
 
     def __call__(self, values: object) -> Any:
         return self.colour_map((np.asarray(values) - self.low) / (self.high - self.low))
 
     @property
     def ticks(self) -> list[tuple[float, str]]:
-        return Scale(self.low, self.high).ticks(_RAMP_HEIGHT, 16)
+        return Scale(self.low, self.high, log=self.log).ticks(_RAMP_HEIGHT, 16)
 
 
 Key = Samples | Ramp
@@ -107,7 +108,8 @@ def _samples(figure: Figure, key: Samples, left: float, top: float, rows: int) -
     for row, (label, (own, look)) in enumerate(zip(labels, key.entries, strict=False)):
         y = top - row * _ROW
         if label == own:
-            xs = [left + 6] if "marker" in look else [left, left + 13]
+            xs = [left, left + 6.5, left + 13] if "linewidth" in look else [left + 6]
+            look = look | {"markevery": [len(xs) // 2]}
             figure.add_artist(Line2D(xs, [y] * len(xs), transform=page.in_points(figure), **look))
         page.write(figure, left + 18, y, shown[row], color=style.INK)
     return top - len(labels) * _ROW

@@ -1,19 +1,21 @@
 """Grids of values: heat maps, correlation circles and pairs of variables."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from reportgen._support.arrays import Floats, Mask
+from reportgen._support.arrays import Floats, Integers, Mask
 from reportgen._support.formatting import fixed
 from reportgen._support.messages import say
-from reportgen.plots import legend, page, points, scales, style
+from reportgen.plots import legend, names, page, points, scales, style
 from reportgen.plots.bars import rectangles
 from reportgen.plots.hints import Axes, Figure
 
 _MOST_VECTOR_CELLS = 900
 _MOST_PRINTED_CELLS = 170
+_BAR = 7.0
+_LONGEST_UPRIGHT_NAME = 70.0
 
 
 def heat_map(
@@ -27,19 +29,30 @@ def heat_map(
     circles: bool = False,
     square: bool = False,
     printed: bool = False,
+    log: bool = False,
+    side: scales.Scale | None = None,
+    groups: points.Colouring | None = None,
 ) -> None:
-    """Colours run over `limits`, and through white at zero if those span it."""
+    """Colours run over `limits`, and through white at zero if those span it.
+
+    With `log`, values and limits are logarithms. `side` takes the place of the names of the `rows`,
+    and `groups` puts a bar of their colours beside them.
+    """
     shades = style.colour_map(diverging=True)
-    if limits[0] >= 0:
+    if limits[0] >= 0 or log:
         shades = style.colour_map(("#ffffff", "#6aaad2", "#134a86"))
-    ramp = legend.Ramp(title, *limits, shades)
-    x, y = scales.categories(columns), scales.categories(rows, downward=True)
-    axes = page.panel(figure, x, y, legend.draw(figure, [ramp]), tight=square)
+    ramp = legend.Ramp(title, *limits, shades, log)
+    x, y = scales.categories(columns), side or scales.categories(rows, downward=True)
+    patches, keys = groups.patches() if groups else (None, [])
+    free = legend.draw(figure, [ramp, *keys]).inset(right=(_BAR + 6) * bool(groups))
+    axes = page.panel(figure, x, y, free, tight=square)
     box = page.box_of(axes)
+    if patches is not None:
+        _bar(figure, replace(box, left=box.right + 3, right=box.right + 3 + _BAR), patches)
     cell = min(box.width / len(columns), box.height / len(rows))
     down, across = np.indices(values.shape).reshape(2, -1)
     flat = values.ravel()
-    if values.size > _MOST_VECTOR_CELLS:
+    if values.size > _MOST_VECTOR_CELLS or y.time:
         _paint(axes, ramp(values))
         return
     if circles:
@@ -54,27 +67,60 @@ def heat_map(
     if printed and values.size <= _MOST_PRINTED_CELLS and box.width / len(columns) > 20:
         for column, row, value in zip(across, down, flat, strict=True):
             ink = style.ink_on(ramp(value))
-            text = fixed(value, 2).replace("-", "−")
+            text = fixed(10**value if log else value, 2).replace("-", "−")
             axes.text(column, row, text, ha="center", va="center_baseline", size=7.5, color=ink)
+
+
+def _bar(figure: Figure, box: page.Box, patches: Floats) -> None:
+    """The colours of the groups, down a tall box or along a wide one. A run is one rectangle."""
+    starts = np.flatnonzero(np.diff(patches, axis=0, prepend=-1).any(axis=1))
+    runs = starts, np.append(starts[1:], len(patches))
+    along, over = scales.Scale(0, len(patches)), scales.Scale(0, 1)
+    if box.height > box.width:
+        axes = page.add_axes(figure, box, over, scales.Scale(len(patches), 0))
+        rectangles(axes, 0, 1, *runs, facecolors=patches[starts])
+    else:
+        rectangles(page.add_axes(figure, box, along, over), *runs, 0, 1, facecolors=patches[starts])
 
 
 @dataclass(frozen=True, eq=False)
 class Strip:
+    """`individuals` are the positions of the columns among the names and groups of all panels."""
+
     heading: str
     rows: Sequence[str]
     values: Floats
+    individuals: Integers
 
 
-def strips(figure: Figure, panels: Sequence[Strip], limit: float, columns: int) -> None:
-    """Heat maps with named rows and unnamed columns, on one colour scale."""
+def strips(
+    figure: Figure,
+    panels: Sequence[Strip],
+    limit: float,
+    columns: int,
+    individuals: Sequence[str] = (),
+    groups: points.Colouring | None = None,
+) -> None:
+    """Heat maps on one colour scale, under a bar of `groups` and over any `individuals`' names."""
     ramp = legend.Ramp(say("key-sd"), -limit, limit, style.colour_map(diverging=True))
-    cells = legend.draw(figure, [ramp]).grid(len(panels), columns)
+    patches, keys = groups.patches() if groups else (None, [])
+    cells = legend.draw(figure, [ramp, *keys]).grid(len(panels), columns)
+    shown = names.shortened(individuals, _LONGEST_UPRIGHT_NAME)
+    below, above = max(map(style.width, shown), default=-4) + 4, (_BAR + 2) * bool(groups)
     for strip, cell in zip(panels, cells, strict=True):
         x = scales.Scale(0, 1, grid=False, labelled=False)
         y = scales.categories(strip.rows, downward=True)
-        _paint(
-            page.panel(figure, x, y, cell.inset(right=6), heading=strip.heading), ramp(strip.values)
-        )
+        axes = page.panel(figure, x, y, cell.inset(0, below, 6, 11 + above))
+        _paint(axes, ramp(strip.values))
+        box = page.box_of(axes)
+        page.head(figure, box, strip.heading, above)
+        if patches is not None:
+            bar = replace(box, bottom=box.top + 2, top=box.top + above)
+            _bar(figure, bar, patches[strip.individuals])
+        pitch = box.width / len(strip.individuals)
+        for at, own in enumerate(strip.individuals if shown and pitch >= 5.5 else ()):
+            look = {"rotation": 90, "rotation_mode": "anchor", "ha": "right", "size": min(pitch, 8)}
+            page.write(figure, box.left + (at + 0.5) * pitch, box.bottom - 3, shown[own], **look)
 
 
 def _paint(axes: Axes, shades: Floats) -> None:

@@ -7,6 +7,7 @@ matplotlib's axes and constrained layout, and gives label placement the final ge
 from __future__ import annotations
 
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from reportgen._support.formatting import printable
@@ -27,6 +28,8 @@ T = TypeVar("T")
 _LONGEST_NAME = 130.0
 _LONGEST_SLANTED_NAME = 90.0
 _LINE = 9.5
+# The least distance between names along the bottom if they slant, and if they stand upright.
+_SLANTED, _UPRIGHT = 11.5, 6.5
 
 
 @dataclass(frozen=True)
@@ -110,6 +113,40 @@ def cross(axes: Axes) -> None:
     rule(axes, [[(left, 0), (right, 0)], [(0, bottom), (0, top)]])
 
 
+@dataclass(frozen=True)
+class Margins:
+    """The room around a panel for its ticks and titles.
+
+    `longest` is the most that a name at the left may take, and `slant` is as `_slant` gives it.
+    Names that are `steep` stand upright.
+    """
+
+    left: float
+    bottom: float
+    right: float
+    longest: float
+    slant: float
+    steep: bool
+
+    @classmethod
+    def of(cls, x: Scale, y: Scale, outer: Box, columns: int = 1) -> Margins:
+        """For a panel in `outer`, or for a row of `columns` of them."""
+        longest = min(_LONGEST_NAME, outer.width / 2)
+        ticks = _shortened(y.ticks(outer.height, 8.5 if y.names else 10), longest)
+        widest = max((style.width(label) for _, label in ticks), default=0)
+        left = (widest + 7 if y.labelled else 2) + (14 if y.title else 0)
+        width = max((outer.width - left) / columns - 14 * (columns > 1), 1)
+        slant = _slant(x, width)
+        is_steep = slant and _stands_upright(x, width)
+        depth = slant + 5 if is_steep else slant * 0.72 + 13
+        bottom = (depth if x.labelled else 2) + (15 if x.title else 2)
+        labels = [] if x.names or not x.labelled else [label for _, label in x.ticks(width, 40)]
+        bottom += _LINE * any("\n" in label for label in labels)
+        left = max(left, slant * 0.72 * (not is_steep) - width / max(len(x.names), 1) / 2)
+        overhang = 18 if x.time else max([8, *(style.width(each) / 2 for each in labels[-1:])])
+        return cls(left, bottom, overhang if x.labelled else 2, longest, slant, bool(is_steep))
+
+
 def panel(
     figure: Figure,
     x: Scale,
@@ -128,25 +165,9 @@ def panel(
     """
     outer = box or Box.of(figure)
     x, y, heading = in_language(figure, (x, y, heading))
-    longest = min(_LONGEST_NAME, outer.width / 2)
-    y_labels = [
-        label for _, label in _shortened(y.ticks(outer.height, 8.5 if y.names else 10), longest)
-    ]
-    y_room = max(map(style.width, y_labels), default=0) + 7 if y.labelled else 2
-    left = y_room + (14 if y.title else 0)
-    slant = _slant(x, outer.width - left)
-    bottom = (slant * 0.72 + 13 if x.labelled else 2) + (15 if x.title else 2)
-    if x.time and any("\n" in label for _, label in x.ticks(outer.width - left, 40)):
-        bottom += _LINE
-    left = max(left, slant * 0.72 - (outer.width - left) / max(len(x.names), 1) / 2)
-    inner = outer.inset(
-        left, bottom, 18 if x.time else 8 if x.labelled else 2, 15 if heading else 4
-    )
-    if min(inner.width, inner.height) <= 0:
-        raise ReportError(
-            "a figure has no room for its panels. Give it a greater `width`, take it out of "
-            "`columns`, or show less in it."
-        )
+    margins = Margins.of(x, y, outer)
+    inner = outer.inset(margins.left, margins.bottom, margins.right, 15 if heading else 4)
+    require_room(inner)
     if equal or tight:
         unit = min(inner.width / x.span, inner.height / y.span)
         if tight:
@@ -154,18 +175,37 @@ def panel(
             inner = inner.inset(spare_x / 2, spare_y / 2, spare_x / 2, spare_y / 2)
         else:
             x, y = x.widened(inner.width / unit), y.widened(inner.height / unit)
+    axes = furnish(figure, x, y, inner, margins, framed)
+    if heading:
+        head(figure, inner, heading)
+    return axes
+
+
+def head(figure: Figure, box: Box, text: str, raised: float = 0) -> None:
+    """The heading of a panel that fills `box`."""
+    shown = style.shorten(text, box.width, style.NORMAL)
+    write(figure, box.left, box.top + 7 + raised, shown, size=style.NORMAL, color=style.INK)
+
+
+def require_room(inner: Box) -> None:
+    if min(inner.width, inner.height) <= 0:
+        raise ReportError(
+            "a figure has no room for its panels. Give it a greater `width`, take it out of "
+            "`columns`, or show less in it."
+        )
+
+
+def furnish(figure: Figure, x: Scale, y: Scale, inner: Box, margins: Margins, framed: bool) -> Axes:
+    """Axes that fill `inner`, with their ticks and titles in the margins around it."""
     axes = add_axes(figure, inner, x, y)
     lines = [
-        *_bottom_side(figure, inner, x, y, slant, bottom),
-        *_left_side(figure, inner, x, y, longest, left),
+        *_bottom_side(figure, inner, x, y, margins),
+        *_left_side(figure, inner, x, y, margins.longest, margins.left),
     ]
     rule(axes, lines, colors=style.GRID, linewidths=0.5, zorder=0.5)
     if framed:
         outline = [(0, 0), (1, 0), (1, 1), (0, 1), (0, 0)]
         rule(axes, [outline], transform=axes.transAxes, clip_on=False)
-    if heading:
-        shown = style.shorten(heading, inner.width, style.NORMAL)
-        write(figure, inner.left, inner.top + 7, shown, size=style.NORMAL, color=style.INK)
     return axes
 
 
@@ -178,30 +218,49 @@ def _slant(x: Scale, length: float) -> float:
     """The room for each name along the bottom if they must be slanted to fit, or else 0."""
     sample = x.names[:: max(1, len(x.names) // 60)]
     widest = max(map(style.width, sample), default=0)
-    if not sample or widest < 20 or widest + 3 <= length / len(x.names):
+    if not sample or widest + 3 <= (pitch := length / len(x.names)):
         return 0
-    return min(widest, _LONGEST_SLANTED_NAME)
+    # Short names are turned only if that lets all of them show.
+    return 0 if widest < (12 if pitch >= _UPRIGHT else 20) else min(widest, _LONGEST_SLANTED_NAME)
 
 
-def _bottom_side(
-    figure: Figure, box: Box, x: Scale, y: Scale, slant: float, margin: float
-) -> list[Any]:
-    if x.names:
-        spacing = 11.5 if slant else max(map(style.width, x.names[-3:])) + 3
+def _stands_upright(x: Scale, length: float) -> bool:
+    return _UPRIGHT <= length / len(x.names) < _SLANTED
+
+
+def _apart(ticks: list[tuple[float, str]], unit: float) -> list[tuple[float, str]]:
+    """Every second tick, or fewer, if a panel is so narrow that their labels would touch."""
+    halves = [max(map(style.width, label.split("\n"))) / 2 for _, label in ticks]
+    rooms = [unit * abs(after[0] - before[0]) for before, after in pairwise(ticks)]
+    if all(a + b + 2 <= room for (a, b), room in zip(pairwise(halves), rooms, strict=True)):
+        return ticks
+    return _apart(ticks[::2], unit)
+
+
+def _bottom_side(figure: Figure, box: Box, x: Scale, y: Scale, margins: Margins) -> list[Any]:
+    slant, margin = margins.slant, margins.bottom
+    if slant:
+        spacing = _UPRIGHT - 1 if margins.steep else _SLANTED - 1
+    elif x.names:
+        spacing = max(map(style.width, x.names[-3:])) + 3
     else:
         lines = [line for _, label in x.ticks(box.width, 40) for line in label.split("\n")]
         spacing = max(map(style.width, lines), default=0)
         spacing += 20 if box.width > 160 else 6
     ticks = x.ticks(box.width, spacing)
-    ticks = _shortened(ticks, slant + 0.1) if slant else ticks
+    ticks = _shortened(ticks, slant + 0.1) if slant else _apart(ticks, box.width / x.span)
     for value, label in ticks if x.labelled else []:
         at = box.left + box.width * (value - x.low) / (x.high - x.low)
-        if slant:
+        if margins.steep:
+            turned = {"rotation": 90, "rotation_mode": "anchor", "ha": "right"}
+            size = min(box.width / len(ticks), style.SMALL)
+            write(figure, at, box.bottom - 3, label, size=size, **turned)
+        elif slant:
             turned = {"rotation": 45, "rotation_mode": "anchor", "ha": "right"}
             write(figure, at + 1, box.bottom - 5, label, **turned)
         else:
             for row, line in enumerate(label.split("\n") if x.time else [label]):
-                write(figure, at, box.bottom - 7 - row * _LINE, line, ha="center")
+                write(figure, at, box.bottom - 8 - row * _LINE, line, ha="center")
     if x.title:
         title(figure, box.left + box.width / 2, box.bottom - margin + 7, x.title, box.width)
     return [[(value, y.low), (value, y.high)] for value, _ in ticks if x.grid]

@@ -30,12 +30,16 @@ def recoded(groups: Categories, first: Sequence[str]) -> Categories:
 
 @dataclass(frozen=True, eq=False)
 class Colouring:
-    """What decides the points' colours. `palette` holds colours, or the name of a colour map."""
+    """What decides the points' colours. `palette` holds colours, or the name of a colour map.
+
+    `order` lists the codes of the groups, if the key is not to follow their levels.
+    """
 
     title: str = ""
     by: Annotation | None = None
     palette: tuple[str, ...] = ()
     limits: tuple[float, float] | None = None
+    order: tuple[int, ...] = ()
 
     def rows(self, kept: Any) -> "Colouring":
         return replace(self, by=self.by and self.by.rows(kept))
@@ -61,6 +65,19 @@ class Colouring:
         ]
         return [legend.Samples(self.title, entries)]
 
+    def patches(self) -> tuple[Floats, list[legend.Key]]:
+        """The colour of each row, as a patch that has no shape to help, and a key."""
+        if not isinstance(self.by, Categories):
+            return np.asarray(self.groups()[0][2]), self.keys()
+        groups, shades = self.groups(), np.zeros((len(self.by.codes), 4))
+        looks = [int(self.by.codes[rows[0]]) for _, rows, _, _ in groups]
+        colours = style.distinct(looks, len(self.by.levels), self.palette)
+        entries = []
+        for (name, rows, _, _), colour in zip(groups, colours, strict=True):
+            shades[rows] = colour
+            entries.append((name, legend.swatch(colour)))
+        return shades, [legend.Samples(self.title, entries)]
+
     def ramp(self) -> legend.Ramp:
         assert self.by is not None
         scale = scales.linear(self.limits or self.by.values, pad=0)
@@ -77,8 +94,9 @@ class Colouring:
         order = np.argsort(codes, kind="stable")
         gaps, *members = np.split(order, np.searchsorted(codes[order], np.arange(len(levels))))
         groups = [
-            (name, members[code], colours[code], markers[code % len(markers)])
-            for code, name in enumerate(levels)
+            (levels[code], members[code], colours[code], markers[code % len(markers)])
+            for code in self.order or range(len(levels))
+            if code >= 0
         ]
         return [
             group for group in [*groups, (say("missing"), gaps, style.GAP, "o")] if len(group[1])

@@ -12,6 +12,7 @@ from reportgen._support.arrays import Floats
 from reportgen._support.formatting import fixed
 
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+_FEW_DECADES = 2.5
 # The steps between ticks that read well, finest first, in numpy's units.
 _COUNTS = {
     "s": (1, 2, 5, 15, 30),
@@ -27,11 +28,27 @@ _ORIGINS = {"D": 4, "Y": 30}
 
 
 @dataclass(frozen=True)
+class Calendar:
+    """How to write times. No tick is finer than the step at the position `finest`."""
+
+    finest: int
+    quarters: bool = False
+    clock: bool = False
+
+    @classmethod
+    def of(cls, seconds: Floats, kind: str) -> "Calendar | None":
+        """`kind` is `date`, `quarter`, `clock`, or empty if the values are no times."""
+        if not kind:
+            return None
+        step = (3, "M") if kind == "quarter" else (1, _finest_unit(seconds))
+        return cls(_STEPS.index(step), kind == "quarter", kind == "clock")
+
+
+@dataclass(frozen=True)
 class Scale:
     """With `names`, positions 0, 1, … are categories. With `log`, they are powers of ten.
 
-    With `time`, which is `date`, `quarter` or `clock`, they are seconds, and no tick is finer than
-    the unit `precision`.
+    With `time`, they are seconds.
     """
 
     low: float
@@ -42,8 +59,7 @@ class Scale:
     whole: bool = False
     grid: bool = True
     labelled: bool = True
-    time: str = ""
-    precision: str = "s"
+    time: Calendar | None = None
 
     @property
     def span(self) -> float:
@@ -64,30 +80,50 @@ class Scale:
             return [(at, self.names[at]) for at in range(0, len(self.names), every)]
         count = max(2, min(int(length / spacing), 9))
         if self.time:
-            return _time_ticks(self.low, self.high, count + 1, self.time, self.precision)
-        locator = MaxNLocator(count, steps=[1, 2, 5, 10], integer=self.whole or self.log)
+            return _time_ticks(min(self.low, self.high), self.span, count + 1, self.time)
+        if self.log and self.span < _FEW_DECADES:
+            return self._within_decades(length, spacing)
+        whole = self.whole or self.log
+        locator = MaxNLocator(count, steps=[1, 2, 5, 10], integer=whole, min_n_ticks=2 - whole)
         values = np.asarray(locator.tick_values(self.low, self.high))
         step = float(values[1] - values[0])
         slack = 1e-9 * self.span
         shown = [float(value) for value in values if self.low - slack <= value <= self.high + slack]
         return [(value, self._label(value, step).replace("-", "−")) for value in shown]
 
+    def _within_decades(self, length: float, spacing: float) -> list[tuple[float, str]]:
+        """The ticks of a logarithmic scale that holds too few powers of ten."""
+        if self.span < 0.9:
+            plain = Scale(10**self.low, 10**self.high, whole=self.whole and self.span > 0.3)
+            even = plain.ticks(length, spacing * 10 ** (self.span / 3))
+            return [(math.log10(value), label) for value, label in even if value > 0]
+        room = length / self.span / spacing
+        factors = (1, 2, 5) if room > 3.2 else (1, 3) if room > 2 or self.span < 2 else (1,)
+        powers = range(math.floor(self.low), math.ceil(self.high) + 1)
+        ticks = [(n + math.log10(factor), factor, n) for n in powers for factor in factors]
+        return [
+            (at, self._power(factor, power))
+            for at, factor, power in ticks
+            if self.low <= at <= self.high and not (self.whole and power < 0)
+        ]
+
+    def _power(self, factor: int, power: int) -> str:
+        if self.low > -4 and self.high < 7:
+            return f"{factor * 10.0**power:,.{max(-power, 0)}f}"
+        return f"{factor}×" * (factor > 1) + "10" + str(power).translate(_SUPERSCRIPTS)
+
     def _label(self, value: float, step: float) -> str:
         if self.log:
-            power = round(value)
-            return f"{10.0**power:g}" if abs(power) < 3 else "10" + _raised(power)
+            return self._power(1, round(value))
         decimals = -math.floor(math.log10(step) + 1e-9)
         largest = max(abs(self.low), abs(self.high))
         if abs(value) < step / 2:
             return "0"
-        if not 1e-3 <= largest < 1e6 and step > largest / 1000:
+        if not 1e-3 <= largest < 1e9 and step > largest / 1000:
             mantissa, exponent = f"{value:.3e}".split("e")
             return f"{mantissa.rstrip('0').rstrip('.')}e{int(exponent)}"
-        return fixed(value, max(decimals, 0))
-
-
-def _raised(power: int) -> str:
-    return str(power).translate(_SUPERSCRIPTS)
+        is_long = largest >= 1e4 and decimals <= 0
+        return f"{value:,.0f}" if is_long else fixed(value, max(decimals, 0))
 
 
 def linear(values: Any, title: str = "", *, pad: float = 0.05, **options: Any) -> Scale:
@@ -97,9 +133,8 @@ def linear(values: Any, title: str = "", *, pad: float = 0.05, **options: Any) -
     low, high = (float(finite.min()), float(finite.max())) if finite.size else (0.0, 1.0)
     varies = high - low > 1e-12 * max(abs(low), abs(high))
     margin = pad * (high - low) if varies else abs(high) / 10 or 1.0
-    if options.get("time"):
-        options["precision"] = _finest_unit(finite)
-        margin = margin if varies else 3600
+    if options.get("time") and not varies:
+        margin = 3600
     return Scale(low - margin, high + margin, title, **options)
 
 
@@ -122,18 +157,16 @@ def _finest_unit(seconds: Floats) -> str:
     return next(unit for unit in "YMDhms" if (times == times.astype(f"datetime64[{unit}]")).all())
 
 
-def _time_ticks(
-    low: float, high: float, most: int, kind: str, finest: str
-) -> list[tuple[float, str]]:
-    """At most `most` round times, no closer than one of the unit `finest`, with their labels."""
-    ends = np.array([low, high]).astype("datetime64[s]")
-    for count, unit in _STEPS[_STEPS.index((3, "M") if kind == "quarter" else (1, finest)) :]:
+def _time_ticks(low: float, span: float, most: int, kind: Calendar) -> list[tuple[float, str]]:
+    """At most `most` round times, with their labels."""
+    ends = np.array([low, low + span]).astype("datetime64[s]")
+    for count, unit in _STEPS[kind.finest :]:
         first, last = ends.astype(f"datetime64[{unit}]").astype(int).tolist()
         steps = range(first + (_ORIGINS.get(unit, 0) - first) % count, last + 1, count)
         if len(steps) <= most:
             break
     times = np.array(steps).astype(f"datetime64[{unit}]").astype("datetime64[s]")
-    times = times[times >= ends[0]]
+    times = times[times.astype(float) >= low]
     shown: list[datetime] = times.tolist()
     labels = [
         _time_label(time, before, unit, kind)
@@ -142,15 +175,15 @@ def _time_ticks(
     return list(zip(times.astype(float).tolist(), labels, strict=True))
 
 
-def _time_label(time: datetime, before: datetime | None, unit: str, kind: str) -> str:
+def _time_label(time: datetime, before: datetime | None, unit: str, kind: Calendar) -> str:
     """The year of a day, and the day of a time, go on a second line where they change."""
     day, clock = f"{time.day} {time:%b}", f"{time:%H:%M:%S}" if unit == "s" else f"{time:%H:%M}"
-    if kind == "clock":
+    if kind.clock:
         return clock
     if unit == "Y":
         return str(time.year)
     if unit == "M":
-        return f"{time.year} Q{(time.month + 2) // 3}" if kind == "quarter" else f"{time:%b %Y}"
+        return f"{time.year} Q{(time.month + 2) // 3}" if kind.quarters else f"{time:%b %Y}"
     if unit == "D":
         return day if before and before.year == time.year else f"{day}\n{time.year}"
     return clock if before and before.date() == time.date() else f"{clock}\n{day} {time.year}"

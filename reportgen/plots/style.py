@@ -1,5 +1,6 @@
 """The look that all figures share. Lengths are in points."""
 
+from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any
@@ -21,9 +22,12 @@ PALETTE = (
 
 SMALL = 8.0
 NORMAL = 9.0
+LETTER = 4.3
+"""About the width of a small letter, for blocks, which size a figure with no font loaded."""
 
 # Groups differ in shape as well as colour, so that they survive greyscale printing.
 MARKERS = "os^Dv<>PXph"
+DASHES: tuple[Any, ...] = ("-", (0, (5, 1.5)), (0, (4, 1.2, 1, 1.2)), (0, (1, 1.2)))
 
 
 def colour(position: int) -> str:
@@ -47,6 +51,19 @@ def colours(count: int, palette: tuple[str, ...] = ()) -> list[Any]:
     if named.N <= 20:
         return [named(position % named.N) for position in range(count)]
     return [named(0.9 * position / max(count - 1, 1)) for position in range(count)]
+
+
+def distinct(looks: Sequence[int], count: int, palette: tuple[str, ...]) -> list[tuple[float, ...]]:
+    """The colours at `looks` among `count`, or `GAP` for −1. One that repeats is paler."""
+    from matplotlib.colors import to_rgb
+
+    every, own = [*colours(count, palette), GAP], {}
+    repeats: Counter[object] = Counter()
+    for look in dict.fromkeys(looks):
+        colour = to_rgb(every[look])
+        own[look] = (*(1 - (1 - part) / (1 + repeats[colour] % 3) for part in colour), 1.0)
+        repeats[colour] += 1
+    return [own[look] for look in looks]
 
 
 def colour_map(palette: tuple[str, ...] = (), *, diverging: bool = False) -> Any:

@@ -4,6 +4,7 @@ import calendar
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import datetime
+from itertools import compress
 from typing import Literal
 
 import numpy as np
@@ -14,6 +15,10 @@ from reportgen.columns import Categories
 
 _DAY = 86_400
 _MONTHS = {name.lower(): number for number, name in enumerate(calendar.month_abbr[1:])}
+
+_WEEKDAYS = {
+    name.lower(): number % 7 for number, name in enumerate([*calendar.day_abbr, *calendar.day_name])
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,16 +36,36 @@ class Positions:
 
     @property
     def in_time(self) -> bool:
-        return bool(self.time) or (bool(self.names) and set(self.names) <= {*calendar.month_abbr})
+        return bool(self.time) or bool(self.unit)
+
+    @property
+    def unit(self) -> str:
+        """`month` or `day`, if the names are those of months or of the days of the week."""
+        if self.names and set(self.names) <= {*calendar.month_abbr[1:]}:
+            return "month"
+        return "day" if self.names and set(self.names) <= {*calendar.day_abbr} else ""
 
     @classmethod
     def of(cls, column: Column) -> "Positions":
         """Numbers and times lie at their values, and other texts in the order that they appear."""
         if column.dtype.kind in "fiu":
             return _of_numbers(column.astype(float))
-        groups = Categories.of(None if text is None else str(text) for text in column.tolist())
-        levels = _of_texts(groups.levels, groups.codes[~groups.gaps])
-        return replace(levels, values=np.append(levels.values, np.nan)[groups.codes])
+        texts = (None if text is None else str(text) for text in column.tolist())
+        return cls.of_groups(Categories.of(texts))
+
+    @classmethod
+    def of_groups(cls, groups: Categories) -> "Positions":
+        """As `of`, but other texts lie in the order of the levels that have rows."""
+        present = groups.sizes > 0
+        texts = tuple(compress(groups.levels, present))
+        codes = np.append(np.cumsum(present) - 1, -1)[groups.codes]
+        # Months that were stored from October to September keep that order.
+        stored = _of_texts(texts, np.arange(len(texts))) if 6 <= len(texts) <= 12 else None
+        if stored and stored.unit and (np.diff(stored.values) > 0).all():
+            levels = stored
+        else:
+            levels = _of_texts(texts, codes[codes >= 0])
+        return replace(levels, values=np.append(levels.values, np.nan)[codes])
 
 
 def _of_numbers(values: Floats) -> Positions:
@@ -76,7 +101,19 @@ def _of_texts(texts: tuple[str, ...], rows: Integers) -> Positions:
         spanned = range(months.min(), months.max() + 1)
         names = tuple(calendar.month_abbr[month % 12 + 1] for month in spanned)
         return Positions(months - months.min(), names=names)
+    if all(text.lower() in _WEEKDAYS for text in texts):
+        return _of_weekdays(np.array([_WEEKDAYS[text.lower()] for text in texts]), rows)
     return Positions(np.arange(len(texts), dtype=float), names=texts, ambiguous=bool(readings))
+
+
+def _of_weekdays(days: Integers, rows: Integers) -> Positions:
+    """A week starts on Monday, unless the rows go through it from Sunday, or once from any day."""
+    met = days[rows[np.sort(np.unique(rows, return_index=True)[1])]]
+    in_order = (np.diff((met - met[0]) % 7) > 0).all()
+    start = met[0] if in_order and (met[0] == calendar.SUNDAY or len(rows) <= 7) else days.min()
+    places = (days - start) % 7
+    names = tuple(calendar.day_abbr[(start + at) % 7] for at in range(places.max() + 1))
+    return Positions(places.astype(float), names=names)
 
 
 def _month_name(text: str) -> str:

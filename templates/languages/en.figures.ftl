@@ -2,6 +2,8 @@
 
 part-shown = { $part ->
     [first-rows] The first { $shown } of { $total } rows are shown.
+    [even-rows] Of { $total } rows, { $shown } are shown, at even steps.
+    [first-groups] The first { $shown } of { $total } groups are shown.
     [first-columns] The first { $shown } of { $total } columns are shown.
     [first-variables] The first { $shown } of { $total } variables are shown.
     [first-components] The first { $shown } of { $total } components are shown.
@@ -17,32 +19,8 @@ part-shown = { $part ->
   }
 tied-axes-remedy = Set `axes` to show others.
 name-and-value = { $name } ({ SIGNIFICANT($value, 3) })
-chart-caption = From { $result }: { $type ->
-    [histogram] the distribution of { $x }
-   *[other] { $y }{ GIVEN($x) ->
-        [yes] {" "}against { $x }
-       *[no] {""}
-      }
-  }{ GIVEN($colour) ->
-    [yes] , by { $colour }
-   *[no] {""}
-  }.
-chart-ambiguous-dates = The day and the month in '{ $name }' could be either way round. Write dates as 2021-03-04.
-chart-evenly-spaced = Until then, the chart spaces them evenly, in the order of the rows.
 rounded = { SIGNIFICANT($value, 3) }
-chart-alt = { $type ->
-    [scatter] A scatter chart. { $name } runs from { $low } to { $high }.
-    [line] A line chart. { $name } runs from { $low } to { $high }.
-    [bar] A bar chart. { $name } runs from { $low } to { $high }.
-    [histogram] A histogram chart. { $name } runs from { $low } to { $high }.
-   *[heatmap] A heatmap chart. { $name } runs from { $low } to { $high }.
-  }
 count = Count
-chart-stacked = The groups are stacked.
-chart-gaps = { $count ->
-    [1] Left out for gaps: { $count } row.
-   *[other] Left out for gaps: { $count } rows.
-  }
 missing = missing
 value = Value
 variable = Variable
@@ -218,8 +196,177 @@ rotation-note = Percentages are shares of the whole variance.
 top-variables-order = Individuals run from the lowest score at the left to the highest.
 top-variables-ends = The { GENERAL($low) } lowest and { GENERAL($high) } highest of { $total } are shown.
 top-variables-colours = Colours are standard deviations from each variable's mean, up to ±{ GENERAL($limit) }.
-top-variables-caption = The leading variables of { $axes }.
+top-variables-caption = { GIVEN($by) ->
+    [yes] The leading variables of { $axes }, under a bar of { $by }.
+   *[no] The leading variables of { $axes }.
+  }
 top-variables-alt = Heat maps. { $axis } is led by { $loadings }.
+
+
+## Charts
+
+chart-values = { GIVEN($by) ->
+    [yes] Values of { $y } by { $by }.
+   *[no] Values of { $y }.
+  }
+chart-distribution = { GIVEN($by) ->
+    [yes] Distribution of { $y } by { $by }.
+   *[no] Distribution of { $y }.
+  }
+chart-sum = { GIVEN($by) ->
+    [yes] Total of { $y } by { $by }.
+   *[no] Total of { $y }.
+  }
+chart-count = { GIVEN($by) ->
+    [yes] Number of rows by { $by }.
+   *[no] Number of rows.
+  }
+chart-over-time = { GIVEN($by) ->
+    [yes] Values of { $y } over time, by { $by }.
+   *[no] Values of { $y } over time.
+  }
+chart-against = Values of { $y }{ GIVEN($x) ->
+    [yes] {" "}against { $x }
+   *[no] {""}
+  }{ GIVEN($by) ->
+    [yes] , by { $by }
+   *[no] {""}
+  }.
+chart-shares = { GIVEN($y) ->
+    [yes] Shares of { $y }
+   *[no] Shares of the rows
+  }{ GIVEN($by) ->
+    [yes] {" "}by { $by }
+   *[no] {""}
+  }.
+chart-mean = Mean of { $y }{ GIVEN($by) ->
+    [yes] {" "}by { $by }
+   *[no] {""}
+  }{ GIVEN($level) ->
+    [yes] , with { GENERAL($level) }% confidence intervals
+   *[no] {""}
+  }.
+chart-title-percent = Share (%)
+chart-title-mean = { GIVEN($name) ->
+    [yes] Mean of { $name }
+   *[no] Mean
+  }
+chart-title-sum = { GIVEN($name) ->
+    [yes] Total of { $name }
+   *[no] Total
+  }
+period-hour = hour
+period-day = day
+period-week = week
+period-month = month
+period-quarter = quarter
+period-year = year
+chart-weeks = Weeks start on Monday.
+chart-stacked = The groups are stacked.
+chart-percent-of-bar = Each bar adds up to 100%.
+chart-percent-of-all = { $panels ->
+    [1] The bars add up to 100%.
+   *[other] The bars of each panel add up to 100%.
+  }
+chart-free-scales = Each panel has its own scale.
+chart-boxes = Boxes span the quartiles, with a line at the median. Whiskers reach the furthest values within 1.5 box lengths. { GIVEN($all) ->
+    [yes] Each point is a row.
+   *[no] Points are the rows beyond them.
+  }
+chart-intervals = { GIVEN($level) ->
+    [yes] The { GENERAL($level) }% confidence intervals are Student's t, and take the rows as independent.
+   *[no] The intervals are Student's t, and take the rows as independent.
+  }
+chart-intervals-of-subjects = { GIVEN($level) ->
+    [yes] The { GENERAL($level) }% confidence intervals are Student's t, with each { $name } as one unit, since its rows are not independent.
+   *[no] The intervals are Student's t, with each { $name } as one unit, since its rows are not independent.
+  }
+chart-intervals-in-time = { GIVEN($level) ->
+    [yes] The { GENERAL($level) }% confidence intervals are Student's t, and allow for the likeness of rows that are close in time.
+   *[no] The intervals are Student's t, and allow for the likeness of rows that are close in time.
+  }
+chart-no-intervals = No group has enough independent rows for an interval.
+chart-some-intervals = { GIVEN($names) ->
+    [yes] Too few independent rows for one: { $names }.
+   *[no] { $count } groups have too few independent rows for one.
+  }
+chart-group = { GIVEN($within) ->
+    [yes] { $name } ({ $within })
+   *[no] { $name }
+  }
+chart-size = n = { $count }{ $groups ->
+    [1] {""}
+   *[other] {" "}in each group
+  }{ GIVEN($subject) ->
+    [yes] , counting each { $subject } once
+   *[no] {""}
+  }.
+chart-size-range = { GIVEN($subject) ->
+    [yes] n = { $low } to { $high } in each group, counting each { $subject } once.
+   *[no] n = { $low } to { $high } in each group.
+  }
+chart-size-of = { $count } for { $name }
+chart-sizes = { GIVEN($subject) ->
+    [yes] Counting each { $subject } once, n = { $sizes }.
+   *[no] n = { $sizes }.
+  }
+chart-trends = { $count ->
+    [1] The trend by least squares, { $unit }, is { $slopes }.
+   *[other] Trends by least squares, { $unit }: { $slopes }.
+  }
+chart-many-trends = The { $count } trends by least squares, { $unit }, run from { $low } to { $high }.
+chart-no-trend = { GIVEN($names) ->
+    [yes] Too few different points for a trend: { $names }.
+   *[no] There are too few different points for a trend.
+  }
+slope = { GIVEN($falls) ->
+    [yes] −
+   *[no] +
+  }{ SIGNIFICANT($size, 3) } (r = { SIGNED($r) })
+slope-percent = { GIVEN($falls) ->
+    [yes] −
+   *[no] +
+  }{ SIGNIFICANT($size, 3) }% (r = { SIGNED($r) })
+slope-factor = ×{ SIGNIFICANT($factor, 3) } (r = { SIGNED($r) })
+slope-level = 0
+slope-of = { GIVEN($name) ->
+    [yes] { $slope } for { $name }
+   *[no] { $slope }
+  }
+slope-unit = per unit of { $name }
+slope-tenfold = per tenfold rise of { $name }
+slope-row = per step
+slope-minute = per minute
+slope-hour = per hour
+slope-day = per day
+slope-month = per month
+slope-year = per year
+chart-gaps = { GIVEN($values) ->
+    [yes] { $count ->
+        [1] Left out for gaps: { $count } value.
+       *[other] Left out for gaps: { $count } values.
+      }
+   *[no] { $count ->
+        [1] Left out for gaps: { $count } row.
+       *[other] Left out for gaps: { $count } rows.
+      }
+  }
+chart-ambiguous-dates = The day and the month in '{ $name }' could be either way round. Write dates as 2021-03-04.
+chart-evenly-spaced = Until then, the chart spaces them evenly, in the order of the rows.
+chart-repeats = Several rows have { $group } as their { $name }, and each has a bar of its own. To combine them, set the chart's statistic to sum, mean or count.
+chart-too-many-times = A chart has room for only the first { $most } times of { $name }. Draw a line, or gather them per month or per year.
+heat-rows-unnamed = The rows are too many to name.
+heat-columns = { $count } columns
+heat-log = Colours are on a log scale.
+heat-gaps = Grey marks a gap.
+chart-alt-scatter = A scatter chart.
+chart-alt-line = A line chart.
+chart-alt-bar = A bar chart.
+chart-alt-box = Box plots.
+chart-alt-histogram = A histogram.
+chart-alt-heat = A heat map.
+chart-alt-range = The values run from { $low } to { $high }.
+chart-alt-ends = The lowest is { SIGNIFICANT($least, 3) }, at { $low }, and the highest { SIGNIFICANT($most, 3) }, at { $high }.
 
 
 ## Inside figures

@@ -171,3 +171,21 @@ def test_a_heat_map_of_top_variables_follows_the_scores(nodes, results):
     order = results.pca.scores.PC2.sort_values().index
     expected = results.pca.standardized.bill_depth_mm[[*order[:5], *order[-5:]]]
     np.testing.assert_allclose(strip.values[0], expected)
+
+
+def test_top_variables_names_few_individuals_under_a_bar_of_their_groups(drawn):
+    import reportgen
+
+    data = table(8, 6).assign(arm=[*"pqqpqppq"])
+    block = {"top_variables": {"axes": 1, "color": "arm"}}
+    figure = drawn(block, steps=["pca"], data=data)
+    order = reportgen.run({"steps": ["pca"]}, data=data).pca.scores.PC1.sort_values().index
+    texts = [text.get_text() for text in figure.texts]
+    assert [text for text in texts if text in order] == order.tolist()
+    key = dict(zip("pq", (line.get_color() for line in figure.artists[1:]), strict=True))
+    (bar,) = figure.axes[1].collections
+    widths = [int(np.ptp(path.vertices[:, 0])) for path in bar.get_paths()]
+    colours = np.repeat(bar.get_facecolors(), widths, axis=0)
+    np.testing.assert_allclose(colours, [key[arm] for arm in data.arm[order]])
+    crowded = drawn("top_variables", steps=["pca"], data=table(300, 6))
+    assert not {text.get_text() for text in crowded.texts} & {*table(300, 6).index}

@@ -86,8 +86,8 @@ def test_width_is_a_share_of_the_text(nodes):
         ("component_tests", {"width": 50}, "width"),
         ("outlier_table", {"width": 50}, "width"),
         ("chart", {"result": "data", "type": "histogram", "y": "year"}, "Name its column with `x`"),
-        ("chart", {"result": "data", "log": True}, "scatter chart has no `log`"),
-        ("chart", {"result": "data", "type": "bar", "color": "sex"}, "bar chart has no `color`"),
+        ("chart", {"result": "data", "type": "bar", "log": True}, "bar chart has no `log`"),
+        ("chart", {"result": "data", "type": "box", "bins": 5}, "box chart has no `bins`"),
     ],
 )
 def test_an_option_that_would_do_nothing_is_refused_without_data(folder, kind, options, refused):

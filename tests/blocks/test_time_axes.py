@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+from matplotlib.collections import PolyCollection
 from numpy.testing import assert_allclose
 
 from reportgen.errors import ReportError
@@ -64,6 +65,8 @@ def test_unsorted_rows_are_joined_in_time_order_at_their_true_distances(chart, w
         (["January", "February", "December"], [0, 1 / 11, 1]),
         (["Feb", "Jan", "Dec"], [0, 1 / 11, 1]),
         (["Nov", "Dec", "Mar"], [0, 1 / 4, 1]),
+        (["Tue", "Monday", "Fri"], [0, 1 / 4, 1]),
+        (["Sat", "Sun", "Wed"], [0, 1 / 4, 1]),
         (["9:00", "8:00", "18:00"], [0, 0.1, 1]),
         (["22:00", "23:00", "02:00"], [0, 0.25, 1]),
     ],
@@ -87,9 +90,12 @@ def test_every_kind_of_chart_takes_dates(chart):
         points = chart(when, "scatter", **options).axes[0].collections[2].get_offsets()
         assert_allclose(spacing(points[:, side]), [1, 0, 31 / 335])
     assert "Jul 2024" in [each.get_text() for each in ticks(chart(when, "histogram", y=None))]
-    for kind in ("bar", "heatmap"):
-        names = [text.get_text() for text in chart(when, kind).texts if "/" in text.get_text()]
-        assert names == ["15/01/2024", "15/02/2024", "15/12/2024"]
+    for kind in ("bar", "box"):
+        shapes = next(c for c in chart(when, kind).axes[0].collections if type(c) is PolyCollection)
+        middles = sorted(path.vertices[:4, 0].mean() for path in shapes.get_paths())
+        assert_allclose(spacing(middles), [0, 31 / 335, 1])
+    names = [text.get_text() for text in chart(when, "heatmap").texts if "/" in text.get_text()]
+    assert names == ["15/01/2024", "15/02/2024", "15/12/2024"]
 
 
 def test_variables_named_by_dates_are_placed_in_time(drawn):
