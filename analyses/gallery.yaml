@@ -35,8 +35,17 @@ report:
   - boxplot: {standardize: true, color: species}
   - pairs: {color: species}
   - correlation_matrix: {order: cluster, echo: beside}
-  - chart: {result: data, x: body_mass_g, y: bill_depth_mm, color: species}
+  - chart: {result: data, x: body_mass_g, y: bill_depth_mm, color: species, trend: true}
   - chart: {result: data, type: histogram, x: flipper_length_mm, color: species}
+  - chart: {result: data, type: bar, x: island, color: species, statistic: count, bars: stacked}
+  - chart: {result: data, type: box, x: species, y: body_mass_g, color: sex}
+  - chart:
+      result: data
+      x: year
+      y: bill_length_mm
+      facet: species
+      statistic: mean
+      reference: {y: 45, label: Long}
   - profile: {omit: body_mass_g}
 
   - text: "# How many components"
@@ -50,13 +59,13 @@ report:
   - correlation_circle: {color: cos2}
   - contributions: {axes: [1, 2]}
   - cos2: {style: heatmap}
-  - top_variables: {axes: [1, 2]}
+  - top_variables: {axes: [1, 2], color: species}
   - rotation
 
   - text: "# The individuals"
   - individuals: {color: species, size: cos2, ellipses: data}
   - planes: {axes: [1, 2, 3], color: species}
-  - biplot: {color: species}
+  - biplot: {color: species, shape: sex, labels: {contribution: 3}}
 
   - text: "# What the axes mean"
   - associations: {axes: [1, 2, 3]}

@@ -16,6 +16,7 @@ class Chart(ChartOptions):
     def show(self, source: None, context: Context) -> Shown:
         from reportgen.blocks.charting import content, download, drawing, heat, words
         from reportgen.blocks.charting.columns import ChartSource
+        from reportgen.blocks.charting.layout import ChartLayout
 
         columns = ChartSource(self.result, context)
         if not len(columns.table.labels):
@@ -24,10 +25,10 @@ class Chart(ChartOptions):
         if self.type == "heatmap":
             return heat.heat_map(self, columns)
         found = content.gather(self, columns)
-        layout = drawing.ChartLayout(found)
+        layout = ChartLayout(found)
         width, height = layout.size
         return self.figure(
-            layout.drawing(),
+            drawing.drawing(layout),
             words.caption(found),
             words.alt(found),
             height=height,

@@ -36,7 +36,7 @@ def grid(
     margins = Margins(*map(max, zip(*(vars(each).values() for each in every), strict=True)))
     heading = 16 if any(headings) else 4
     area = area.inset(margins.left, margins.bottom, margins.right, heading)
-    gap_x = margins.left + 8 if own_y else max(_BETWEEN, 1.4 * margins.right)
+    gap_x = margins.left + 8 if own_y else max(_BETWEEN, 1.9 * margins.right)
     gap_y = heading + (margins.bottom if own_x else 5)
     width = (area.width - gap_x * (columns - 1)) / columns
     height = (area.height - gap_y * (rows - 1)) / rows

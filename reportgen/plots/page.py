@@ -140,7 +140,9 @@ class Margins:
         is_steep = slant and _stands_upright(x, width)
         depth = slant + 5 if is_steep else slant * 0.72 + 13
         bottom = (depth if x.labelled else 2) + (15 if x.title else 2)
-        labels = [] if x.names or not x.labelled else [label for _, label in x.ticks(width, 40)]
+        labels = (
+            [label for _, label in _bottom_ticks(x, width)] if x.labelled and not x.names else []
+        )
         bottom += _LINE * any("\n" in label for label in labels)
         left = max(left, slant * 0.72 * (not is_steep) - width / max(len(x.names), 1) / 2)
         overhang = 18 if x.time else max([8, *(style.width(each) / 2 for each in labels[-1:])])
@@ -228,6 +230,15 @@ def _stands_upright(x: Scale, length: float) -> bool:
     return _UPRIGHT <= length / len(x.names) < _SLANTED
 
 
+def _bottom_ticks(x: Scale, length: float) -> list[tuple[float, str]]:
+    if x.names:
+        spacing = max(map(style.width, x.names[-3:])) + 3
+    else:
+        lines = [line for _, label in x.ticks(length, 40) for line in label.split("\n")]
+        spacing = max(map(style.width, lines), default=0) + (20 if length > 160 else 6)
+    return _apart(x.ticks(length, spacing), length / x.span)
+
+
 def _apart(ticks: list[tuple[float, str]], unit: float) -> list[tuple[float, str]]:
     """Every second tick, or fewer, if a panel is so narrow that their labels would touch."""
     halves = [max(map(style.width, label.split("\n"))) / 2 for _, label in ticks]
@@ -241,14 +252,9 @@ def _bottom_side(figure: Figure, box: Box, x: Scale, y: Scale, margins: Margins)
     slant, margin = margins.slant, margins.bottom
     if slant:
         spacing = _UPRIGHT - 1 if margins.steep else _SLANTED - 1
-    elif x.names:
-        spacing = max(map(style.width, x.names[-3:])) + 3
+        ticks = _shortened(x.ticks(box.width, spacing), slant + 0.1)
     else:
-        lines = [line for _, label in x.ticks(box.width, 40) for line in label.split("\n")]
-        spacing = max(map(style.width, lines), default=0)
-        spacing += 20 if box.width > 160 else 6
-    ticks = x.ticks(box.width, spacing)
-    ticks = _shortened(ticks, slant + 0.1) if slant else _apart(ticks, box.width / x.span)
+        ticks = _bottom_ticks(x, box.width)
     for value, label in ticks if x.labelled else []:
         at = box.left + box.width * (value - x.low) / (x.high - x.low)
         if margins.steep:

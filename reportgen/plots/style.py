@@ -20,6 +20,9 @@ PALETTE = (
     *("#332288", "#999933", "#882255", "#44aa99"),
 )
 
+# A middle tone is bright on a dark page too. screen.css knows this black, and keeps it dark there.
+_ON_MIDDLE_TONES = "#000001"
+
 SMALL = 8.0
 NORMAL = 9.0
 LETTER = 4.3
@@ -85,7 +88,9 @@ def ink_on(shade: Sequence[float]) -> str:
         part / 12.92 if part <= 0.04045 else ((part + 0.055) / 1.055) ** 2.4 for part in shade[:3]
     )
     luminance = 0.2126 * red + 0.7152 * green + 0.0722 * blue
-    return "white" if 1.05 / (luminance + 0.05) > (luminance + 0.05) / 0.05 else "black"
+    if 1.05 / (luminance + 0.05) > (luminance + 0.05) / 0.05:
+        return "white"
+    return _ON_MIDDLE_TONES if luminance < 0.3 else "black"
 
 
 def width(text: str, size: float = SMALL) -> float:

@@ -285,6 +285,8 @@ chart-intervals-in-time = { GIVEN($level) ->
     [yes] The { GENERAL($level) }% confidence intervals are Student's t, and allow for the likeness of rows that are close in time.
    *[no] The intervals are Student's t, and allow for the likeness of rows that are close in time.
   }
+chart-drifts = A chart's rows drift so much in time that their means have no interval. Chart them per month or per year, or set the chart's level to 0. To take the rows as independent, set independent to true under data.
+chart-shown = Shown: { $names }.
 chart-no-intervals = No group has enough independent rows for an interval.
 chart-some-intervals = { GIVEN($names) ->
     [yes] Too few independent rows for one: { $names }.

@@ -161,6 +161,17 @@ def test_a_series_in_time_gets_wider_intervals_than_its_rows_shuffled(chart):
     assert 2.4 < widths[0] / widths[1] < 4.5
 
 
+def test_a_series_that_only_drifts_has_no_interval_and_says_what_to_do(chart):
+    data = pd.DataFrame({"day": pd.date_range("2020-01-01", periods=200), "v": np.arange(200) / 7})
+    drawn = chart(data, y="v", statistic="mean")
+    assert drawn.data.low.isna().all()
+    assert (drawn.node.caption, "set independent to true" in drawn.warnings[0]) == (
+        "Mean of v.",
+        True,
+    )
+    assert chart(data, {"independent": True}, y="v", statistic="mean").data.low.notna().all()
+
+
 def test_boxes_are_tukeys_and_many_rows_show_only_those_beyond(chart, frame):
     many = pd.concat([frame, frame.assign(tonnes=frame.tonnes + 1)], ignore_index=True)
     drawn = chart(many, type="box", x="plant", y="tonnes", color="shift")
@@ -357,6 +368,54 @@ def test_groups_keep_their_colours_whatever_is_left_out_or_put_first(chart):
     assert {to_hex(each.get_facecolor()[0]) for each in points} == {*every.values()}
 
 
+def test_a_summary_keeps_the_colours_and_a_listed_palette_follows_a_listed_order(chart):
+    options = {"type": "bar", "x": "plant", "color": "plant", "y": "tonnes"}
+    every = chart(statistic="sum", **options).boxes().colour.tolist()
+    steps = [{"select": {"where": {"plant": "Porto"}}}, {"summarize": "plant"}]
+    summary = chart(steps=steps, result="summarize", **options)
+    assert summary.boxes().colour.tolist() == every[2:]
+    assert summary.node.caption.startswith("The mean of tonnes")
+    own = chart(statistic="sum", order=["Porto"], palette=["red", "blue", "lime"], **options)
+    assert own.boxes().sort_values("y0").colour.tolist() == ["#ff0000", "#0000ff", "#00ff00"]
+
+
+def test_no_text_shows_a_name_that_has_words_for_it(frame):
+    names = {"tonnes": "Output", "profit": "Gain", "plant": "Works", "shift": "Crew", "date": "Day"}
+    charts = [
+        {
+            "type": "line",
+            "x": "date",
+            "per": "month",
+            "y": ["tonnes", "profit"],
+            "statistic": "sum",
+        },
+        {
+            "x": "tonnes",
+            "y": "profit",
+            "color": "plant",
+            "facet": "shift",
+            "trend": True,
+            "log": "x",
+        },
+        {
+            "type": "bar",
+            "x": "plant",
+            "y": ["tonnes", "profit"],
+            "facet": "shift",
+            "statistic": "mean",
+        },
+        {"type": "heatmap", "color": "plant"},
+    ]
+    frame.to_csv("a.csv", index=False)
+    columns = {name: {"name": words} for name, words in names.items()}
+    for options in charts:
+        spec = {"columns": columns, "report": [{"chart": {"result": "data", **options}}]}
+        drawn = Drawn(Run(plan_for(spec, "a.csv", None)))
+        shown = " ".join([drawn.node.caption, drawn.node.note, drawn.node.alt, *drawn.texts])
+        assert "Output" in shown
+        assert [name for name in (*names, "data") if name in shown] == []
+
+
 def test_groups_keep_the_order_of_their_levels_or_of_time(chart, frame):
     sizes = ["small", "medium", "large"]
     steps = [{"bin": {"column": "tonnes", "breaks": [15, 25], "labels": sizes, "into": "size"}}]
@@ -413,6 +472,8 @@ def test_a_heat_map_in_time_leaves_a_pause_empty(chart):
         ("statistic: count, x: a, y: b", "use `statistic: sum`"),
         ("type: line, per: month", "Add `statistic`"),
         ("scales: free", "Add `facet`"),
+        ("type: box, y: [a, b], scales: free", "Add `x`"),
+        ("statistic: mean, trend: true", "needs `x`"),
         ("level: 0.9", "Add `statistic: mean`"),
         ("log: z", "must be 'x' or 'y'"),
         ("type: line, reference: 2024-01-01", r"Try \{x: 2024-01-01\}"),
@@ -468,7 +529,7 @@ def letters(text):
     return text.get_window_extent().padded(*((-9, -2) if text.get_rotation() else (-2, -9)))
 
 
-@pytest.mark.parametrize("seed", range(SEEDS := int(__import__("os").environ.get("SEEDS", 3))))
+@pytest.mark.parametrize("seed", range(6))
 def test_any_mix_of_options_is_drawn_legibly_or_refused(frame, seed):
     rng, rows = random.Random(seed), frame.index
     awkward = frame.assign(
@@ -489,7 +550,7 @@ def test_any_mix_of_options_is_drawn_legibly_or_refused(frame, seed):
         chances = zip(CHOICES, [0.85, 0.6, 0.5, 0.4, 0.25, *[0.12] * 9], strict=True)
         options = {name: rng.choice(CHOICES[name]) for name, p in chances if rng.random() < p}
         spec = {"report": [{"chart": {"result": "data", "type": kind, **options}}]}
-        print(spec)
+        print(spec)  # Shown if the test fails.
         try:
             run = Run(plan_for(spec, "a.csv", None))
             run.compose(run.plan.blocks)

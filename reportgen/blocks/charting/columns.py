@@ -1,5 +1,6 @@
 """Finds the columns that a chart names, in its table or in the dataset behind that."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from typing import cast
@@ -61,7 +62,7 @@ class ChartSource:
                 if numbers is not None and name:
                     return Quantities(numbers)
                 own = Categories.of(table.labels.tolist())
-                return self._with_levels(own, table.label_name)
+                return self._with_levels(own, table.label_name, option)
             if (known := self._annotation(name)) is not None:
                 return known
             if name not in table.names:
@@ -72,7 +73,7 @@ class ChartSource:
         if values.dtype.kind in "fiu":
             return Quantities(np.where(np.isfinite(values), values, np.nan))
         texts = (None if value is None else cell(value) for value in values.tolist())
-        return self._with_levels(Categories.of(texts), name)
+        return self._with_levels(Categories.of(texts), name, option)
 
     def _annotation(self, name: str) -> Annotation | None:
         data = self._holder(name)
@@ -85,8 +86,12 @@ class ChartSource:
         rows = data.find_rows(self.table)
         return data.annotations[name].rows(rows) if (rows >= 0).all() else None
 
-    def _with_levels(self, groups: Categories, name: str) -> Categories:
+    def _with_levels(self, groups: Categories, name: str, option: str) -> Categories:
         data = self.dataset or self.context.latest("dataset")
+        if option == "color" and not (data and name in data.annotations):
+            # A summary has its groups only as labels.
+            with suppress(ReportError):
+                data = self.context.result("data")
         known = data and data.annotations.get(name)
         return recoded(groups, known.levels) if isinstance(known, Categories) else groups
 

@@ -97,13 +97,13 @@ def named_columns(chart: ChartOptions, source: ChartSource) -> tuple[str | None,
 
 def require_listed_groups(chart: ChartOptions, source: ChartSource) -> None:
     """Each name under `order` must be a group of some column that the chart shows."""
-    if isinstance(chart.order, str) or not chart.order:
+    if not chart.listed_groups:
         return
     named = [option for option in ("color", "facet") if getattr(chart, option)]
     named += ["x"] * (chart.type not in ("histogram", "heatmap"))
     columns = (as_groups(source.column(getattr(chart, option), option)) for option in named)
     known = dict.fromkeys(name for column in columns for name in column.levels)
-    for name in chart.order:
+    for name in chart.listed_groups:
         if name not in known:
             raise ReportError(unknown("group", name, known), option="order")
 
@@ -113,16 +113,12 @@ def _of_rows(chart: ChartOptions, source: ChartSource) -> ChartContent:
     y, values = sides.y_side(chart, source, names)
     values = values or [np.ones(count)]
     row, column = np.tile(np.arange(count), len(values)), np.arange(len(values)).repeat(count)
-    # With nothing to divide them by, a summary is of each whole column.
-    by_column = x_name is None and chart.summarises and not chart.per and chart.type != "line"
-    if by_column:
-        if chart.trend or "x" in chart.log:
-            raise ReportError("a trend or a log scale across needs `x`. Name its column.")
+    if chart.is_by_column:
         x, places = Side("", Positions(np.empty(0), names=tuple(names))), column.astype(float)
     else:
         x = sides.x_side(chart, source, x_name)
         places = x.at.values[row]
-    division, shades = _divided(chart, source, names, by_column)
+    division, shades = _divided(chart, source, names)
     series, panel = division.series(row, column), division.panels(row, column)
     rows = Marks(places, np.concatenate(values), series, panel, row, column)
     gaps = np.isnan(rows.x) | np.isnan(rows.y)
@@ -136,7 +132,7 @@ def _of_rows(chart: ChartOptions, source: ChartSource) -> ChartContent:
 
 
 def _divided(
-    chart: ChartOptions, source: ChartSource, names: list[str], by_column: bool
+    chart: ChartOptions, source: ChartSource, names: list[str]
 ) -> tuple[Division, Quantities | None]:
     of_points = chart.type == "scatter" and not chart.statistic
     shades = source.column(chart.color, "color") if of_points and chart.color else None
@@ -146,11 +142,7 @@ def _divided(
         is_free = (of_points and not chart.trend) or chart.color in (chart.x, chart.facet)
         colours, shades = grouping(chart, source, "color", None if is_free else MOST_SERIES), None
     facets = grouping(chart, source, "facet", _MOST_PANELS)
-    is_parted = len(names) > 1 and (not by_column or chart.scales == "free")
-    if by_column and is_parted:
-        raise ReportError(
-            "with no `x`, the columns share a panel. Remove `scales`.", option="scales"
-        )
+    is_parted = len(names) > 1 and not chart.is_by_column
     is_together = chart.type == "line" or (
         not chart.color and (chart.bars or chart.type == "scatter")
     )

@@ -59,7 +59,7 @@ def _of_rows(content: ChartContent) -> Table:
 
 
 def _of_summaries(content: ChartContent) -> Table:
-    marks = content.marks
+    marks = content.marks.take(~np.isnan(content.marks.y))
     marks = marks.take(np.lexsort((marks.series, marks.x, marks.panel)))
     chart, x, division = content.chart, content.x, content.division
     columns: Named = []

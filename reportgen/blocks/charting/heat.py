@@ -8,13 +8,13 @@ import numpy as np
 from reportgen._support.arrays import Floats, Integers
 from reportgen._support.formatting import cell
 from reportgen._support.messages import listed, say, sentences
-from reportgen.blocks.charting import sides
+from reportgen.blocks.charting import sides, words
 from reportgen.blocks.charting.columns import ChartSource
 from reportgen.blocks.charting.content import named_columns
 from reportgen.blocks.charting.options import ChartOptions
 from reportgen.blocks.charting.series import ShownGroups, grouping
 from reportgen.blocks.parts import keys_height, part_shown
-from reportgen.columns import Categories, Quantities
+from reportgen.columns import Quantities
 from reportgen.document import Figure
 from reportgen.plots import matrices, scales
 from reportgen.plots.points import Colouring
@@ -61,7 +61,8 @@ def heat_map(chart: ChartOptions, source: ChartSource) -> Figure:
         groups=colouring,
     )
     what = listed(names) if len(names) <= 4 else say("heat-columns", count=len(names))
-    caption = say("chart-values", y=what, by=listed(filter(None, [title, chart.color])))
+    usual = say("chart-values", y=what, by=listed(filter(None, [title, chart.color])))
+    caption = words.titled(source, usual, names)
     note = sentences(
         part_shown(len(rows), len(order), "even-rows" if is_spread else "first-rows"),
         part_shown(len(shown), len(names), "first-columns"),
@@ -91,10 +92,7 @@ def _colouring(
 ) -> Colouring | None:
     if not isinstance(groups, ShownGroups):
         return Colouring(str(chart.color), groups.rows(rows), chart.palette) if groups else None
-    names = dict(zip(groups.looks, groups.names, strict=True))
-    levels = tuple(names.get(look, "") for look in range(groups.places))
-    by = Categories(np.array(groups.looks)[groups.codes[rows]], levels)
-    return Colouring(groups.title, by, chart.palette, order=groups.looks)
+    return groups.colouring(groups.codes[rows], chart.palette)
 
 
 def _spread(order: Integers, groups: ShownGroups | Quantities | None) -> Integers:

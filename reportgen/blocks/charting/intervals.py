@@ -48,7 +48,9 @@ def of_means(
             sums = UnitSums.of(cells, rows.y, moments)
             is_declared = data.sampling.time and len(sums.groups) > len(sums.means)
             if is_declared or sums.persistence()[1] > _BEYOND_CHANCE:
-                return MeanIntervals(sums.serial(), say("chart-intervals-in-time", level=level))
+                if ((found := sums.serial()).freedom < 1).all() and not is_declared:
+                    source.context.warn(say("chart-drifts"))
+                return MeanIntervals(found, say("chart-intervals-in-time", level=level))
     return MeanIntervals(
         UnitSums.of(cells, rows.y).independent(), say("chart-intervals", level=level)
     )

@@ -101,9 +101,7 @@ class ChartOptions(Captioned[None]):
     time, and wherever their names would not fit along the bottom."""
     trend: bool = False
     """Whether to add a line by least squares for each group, with its slope in the caption."""
-    reference: Annotated[
-        tuple[ReferenceLine, ...], BeforeValidator(_lines), Field(max_length=12)
-    ] = ()
+    reference: Annotated[Several[ReferenceLine], BeforeValidator(_lines), Field(max_length=12)] = ()
     """Lines to mark, such as `{y: 100, label: Target}` or `{x: 2024-03-01}`. A number alone is a
     `y`."""
     log: Annotated[tuple[Literal["x", "y"], ...], BeforeValidator(_sides)] = ()
@@ -120,6 +118,15 @@ class ChartOptions(Captioned[None]):
     def summarises(self) -> bool:
         """Whether a mark stands for several rows."""
         return bool(self.statistic) or self.type in ("box", "histogram")
+
+    @property
+    def is_by_column(self) -> bool:
+        """With nothing to divide the rows by, each column of `y` is summarised as one group."""
+        return self.summarises and not (self.x or self.per or self.type in ("line", "histogram"))
+
+    @property
+    def listed_groups(self) -> tuple[str, ...]:
+        return () if isinstance(self.order, str) else self.order
 
     @property
     def stacks(self) -> bool:
@@ -159,14 +166,21 @@ class ChartOptions(Captioned[None]):
             yield "`scales` is for panels. Add `facet`, or several columns for `y`."
         if self.scales == "free" and self.bars and several and not self.color:
             yield "`bars` joins the columns of `y`, and free `scales` part them. Remove one."
+        if self.is_by_column and (self.trend or "x" in self.log):
+            yield "a trend or a log scale across needs `x`. Name its column."
+        if self.is_by_column and self.scales == "free" and not self.facet:
+            yield "with no `x`, the columns share a panel. Add `x`, or remove `scales`."
         if "x" in self.log and (self.per or self.type in ("box", "heatmap")):
             yield "`x` has groups or dates here, and no logarithm. Use `log: y`."
         if "y" in self.log and self.type == "histogram" and self.color:
             yield "stacked counts mislead on a log scale. Use `facet` in place of `color`."
-        if self.order == "value" and (self.per or self.type in ("line", "histogram", "heatmap")):
+        if self.order == "value" and self.type in ("line", "histogram", "heatmap"):
             yield "`order: value` sorts the groups of bars, boxes or dots. Remove it."
-        if self.horizontal and (self.per or self.trend or "x" in self.log):
-            yield "only groups can run down the side, not dates or numbers. Remove `horizontal`."
+        if self.per or self.trend or "x" in self.log:
+            if self.horizontal:
+                yield "only groups run down the side, not dates or numbers. Remove `horizontal`."
+            if self.order == "value":
+                yield "only groups can be sorted, not dates or numbers. Remove `order`."
         if self.type != "scatter":  # Whose `y` may be dates.
             for line in self.reference:
                 if line.y is not None and not _is_number(line.y):

@@ -1,6 +1,6 @@
 """Shares the values of a chart among its series, which differ in colour, and its panels."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import product
 
@@ -13,6 +13,7 @@ from reportgen.blocks.charting.options import ChartOptions
 from reportgen.blocks.parts import as_groups
 from reportgen.columns import Categories
 from reportgen.errors import ReportError
+from reportgen.plots.points import Colouring
 from reportgen.results.positions import Positions
 
 
@@ -50,6 +51,13 @@ class ShownGroups:
         names = tuple(groups.levels[code] if code >= 0 else say("missing") for code in looks)
         return cls(title, names, tuple(looks), len(groups.levels), places[groups.codes])
 
+    def colouring(self, codes: Integers, palette: tuple[str, ...]) -> Colouring:
+        """For points or patches that are in the groups `codes`."""
+        names = dict(zip(self.looks, self.names, strict=True))
+        levels = tuple(names.get(look, "") for look in range(self.places))
+        by = Categories(np.array(self.looks)[codes], levels)
+        return Colouring(self.title, by, palette, order=self.looks)
+
 
 def grouping(
     chart: ChartOptions, source: ChartSource, option: str, most: int | None
@@ -65,7 +73,12 @@ def grouping(
             f"keep fewer with `select`{other}.",
             option=option,
         )
-    return ShownGroups.of(name, groups, () if isinstance(chart.order, str) else chart.order)
+    shown = ShownGroups.of(name, groups, chart.listed_groups)
+    if chart.palette and not {*chart.listed_groups}.isdisjoint(shown.names):
+        # Whoever lists both the groups and the colours means them to pair off.
+        looks = tuple(at if look >= 0 else -1 for at, look in enumerate(shown.looks))
+        return replace(shown, looks=looks, places=len(looks))
+    return shown
 
 
 @dataclass(frozen=True, eq=False)

@@ -161,7 +161,7 @@ def x_side(chart: ChartOptions, source: ChartSource, x: str | None) -> Side:
 
 def _arranged(chart: ChartOptions, side: Side, column: Annotation) -> Side:
     """Makes groups of what does not lie at its value, and puts them in order."""
-    at, first = side.at, () if isinstance(chart.order, str) else chart.order
+    at, first = side.at, chart.listed_groups
     is_text = bool(at.names) and not at.in_time
     has_slots = chart.type in ("bar", "box") and not side.in_time
     is_sorted = chart.order == "value"

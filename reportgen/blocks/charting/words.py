@@ -1,11 +1,13 @@
 """The caption, the notes and the alt text of a chart."""
 
+from collections.abc import Collection
 from dataclasses import replace
 
 import numpy as np
 
 from reportgen._support.messages import listed, say, sentences
 from reportgen.blocks.charting import trends
+from reportgen.blocks.charting.columns import ChartSource
 from reportgen.blocks.charting.content import ChartContent, is_share_of_bar
 from reportgen.blocks.charting.marks import Marks
 
@@ -37,7 +39,22 @@ def _period(name: str) -> str:
     }[name]
 
 
+def titled(source: ChartSource, caption: str, shown: Collection[str] = ()) -> str:
+    """A result's own title says what its numbers are. It is enough for columns `shown` as given."""
+    if not (title := source.table.title) or not shown:
+        return sentences(title, caption)
+    is_part = not {*source.numeric} <= {*shown}
+    return sentences(title, is_part and say("chart-shown", names=listed(shown, 4)))
+
+
 def caption(content: ChartContent) -> str:
+    is_as_given = content.chart.type == "bar" and not (
+        content.chart.statistic or content.chart.bars == "percent"
+    )
+    return titled(content.source, _what(content), content.division.columns if is_as_given else ())
+
+
+def _what(content: ChartContent) -> str:
     chart, x, y = content.chart, content.x, listed(content.division.columns)
     groups = [name for name in dict.fromkeys([chart.color, chart.facet]) if name and name != x.name]
     if chart.type == "histogram":
