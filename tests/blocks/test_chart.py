@@ -116,6 +116,15 @@ def test_means_have_students_intervals_and_their_sizes(chart, frame):
     assert_allclose(bare.data["mean"], drawn.data["mean"])
 
 
+def test_means_in_time_stand_side_by_side_near_their_time(chart, frame):
+    drawn = chart(
+        frame.assign(year=frame.date.dt.year), x="year", y="tonnes", color="shift", statistic="mean"
+    )
+    day, night = (each.get_offsets()[:, 0] for each in drawn.artists(PathCollection))
+    assert_allclose((day + night) / 2, [2023, 2024])
+    assert ((night - day > 0.1) & (night - day < 0.5)).all()
+
+
 def test_a_group_of_one_row_has_no_interval_and_is_named(chart, frame):
     frame.loc[0, "plant"] = "Oslo"
     drawn = chart(type="bar", x="plant", y="tonnes", statistic="mean")

@@ -27,10 +27,10 @@ class ChartLayout:
     @cached_property
     def has_slots(self) -> bool:
         """Whether marks take up room along `x`, as bars do."""
-        chart = self.content.chart
-        return chart.type in ("bar", "box") or (
-            chart.type == "scatter" and self.content.x.is_groups
-        )
+        chart, x = self.content.chart, self.content.x
+        if chart.type == "scatter":
+            return x.is_groups or bool(chart.statistic and x.in_time and not chart.trend)
+        return chart.type in ("bar", "box")
 
     @cached_property
     def abreast(self) -> int:
