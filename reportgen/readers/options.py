@@ -211,7 +211,9 @@ class ReadOptions(Options):
 
 
 def _is_listed(name: str, listed: tuple[str, ...]) -> bool:
-    return name in listed or any("*" in entry and fits(name, entry) for entry in listed)
+    return bool(listed) and any(
+        name == each or ("*" in each and fits(name, each)) for each in listed
+    )
 
 
 DEFAULTS = ReadOptions.model_construct()

@@ -1,5 +1,7 @@
 """The option `dates`, and numbers such as 201901 or 20010630, which are dates without marks."""
 
+import math
+
 import numpy as np
 
 from reportgen._support import column_names, dates
@@ -19,9 +21,9 @@ _EARLIEST = 180001
 
 def starts_like_dates(values: Floats) -> bool:
     """A quick look, since a table may have many columns. A year alone stays a number."""
-    if values[0] < _EARLIEST or not (least := np.fmin.reduce(values)) >= _EARLIEST:
-        return False
-    return bool(dates.of_digits([written(float(least)), written(float(np.fmax.reduce(values)))]))
+    if math.isnan(first := float(values[0])):
+        first = float(np.fmin.reduce(values))
+    return first >= _EARLIEST and bool(dates.of_digits([written(first)]))
 
 
 def are_dates(name: str, values: Floats) -> bool:

@@ -101,4 +101,5 @@ def _stripped(name: str, pattern: str) -> str:
     before, after = _WORDS_BEFORE.match(pattern), _WORDS_AFTER.search(pattern)
     if pattern.count("*") > 1:
         return name
-    return name.removeprefix(before[0] if before else "").removesuffix(after[0] if after else "")
+    name = name.removeprefix(before[0] if before else "")
+    return name.removesuffix(after[0] if after else "").strip()

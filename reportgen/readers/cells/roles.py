@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 
 import numpy as np
 
-from reportgen._support import column_names
+from reportgen._support import column_names, dates
 from reportgen._support.arrays import Labels, as_labels
 from reportgen._support.formatting import counted
 from reportgen._support.messages import listed, say
@@ -13,7 +13,13 @@ from reportgen.errors import Problems, ReportError, unknown
 from reportgen.readers.cells.columns import FrameColumns
 from reportgen.readers.cells.date_numbers import are_dates, starts_like_dates
 from reportgen.readers.cells.frame import Frame
-from reportgen.readers.cells.labels import first_repeat, made_unique, numbered, unique_labels
+from reportgen.readers.cells.labels import (
+    first_repeat,
+    made_unique,
+    numbered,
+    texts_of,
+    unique_labels,
+)
 from reportgen.readers.cells.numbering import numbering_columns
 from reportgen.readers.cells.numbers import any_value, mixed_units, split_flag
 from reportgen.readers.cells.value_labels import rating_scales
@@ -221,7 +227,10 @@ def _why_annotation(
 
 def _holds_dates(columns: FrameColumns, at: int, name: str) -> bool:
     """The first rows cost no pass over a large file, but may all be of one month."""
-    return starts_like_dates(columns.head(at)) and are_dates(name, columns.values(at))
+    head = columns.head(at)
+    if not starts_like_dates(head) or not dates.of_digits(texts_of(head).levels):
+        return False
+    return are_dates(name, columns.values(at))
 
 
 def _is_discrete(columns: FrameColumns, at: int) -> bool:

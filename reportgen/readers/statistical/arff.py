@@ -1,7 +1,7 @@
 """ARFF, dense or sparse: a declaration of each column, and then the rows."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -51,15 +51,15 @@ def read_arff(path: Path, options: ReadOptions, log: ReadLog) -> Frame | Dataset
         for cells in weighted:
             del cells[-3:]
         log.leave_out("left-out-weights")
-    if next(iter(rows.values()))[0] == "{":
-        return _sparse(attributes, rows, options, log)
     for number, cells in rows.items():
-        if len(cells) != len(attributes):
+        if cells[0] != "{" and len(cells) != len(attributes):
             raise ReportError(
                 f"{log.name}, line {number}: this row has {counted(len(cells), 'value')}, but "
                 f"{len(attributes)} attributes are declared. Write ? for a gap, and put quotes "
                 "around text that holds a space or a comma."
             )
+    if any(cells[0] == "{" for cells in rows.values()):
+        return _sparse(attributes, rows, options, log)
     columns = [
         StoredColumn(each.name, _values(each, cells, [*rows], log.name), each.kind == "string")
         for each, cells in zip(attributes, zip(*rows.values(), strict=True), strict=True)
@@ -124,6 +124,16 @@ def _values(
     return labels.as_categories(texts) if attribute.kind == "date" else texts
 
 
+def _entries(cells: list[Cell]) -> Iterable[tuple[int, Cell]]:
+    """A row's cells with their positions. A sparse file may have dense rows too."""
+    if cells[0] != "{":
+        return enumerate(cells)
+    positions = [at or "" for at in cells[1:-1:2]]
+    if cells[-1] != "}" or not all(map(str.isdigit, positions)):
+        raise ValueError
+    return zip(map(int, positions), cells[2:-1:2], strict=True)
+
+
 def _sparse(
     attributes: list[_Attribute], rows: dict[int, list[Cell]], options: ReadOptions, log: ReadLog
 ) -> Dataset:
@@ -133,11 +143,9 @@ def _sparse(
     entries: list[dict[int, Cell]] = [{} for _ in attributes]
     for row, (number, cells) in enumerate(rows.items()):
         try:
-            if cells[:1] + cells[-1:] != ["{", "}"]:
-                raise ValueError
-            for at, cell in zip(cells[1:-1:2], cells[2:-1:2], strict=True):
-                entries[int(np.uint32(at or ""))][row] = cell
-        except (ValueError, IndexError, TypeError, OverflowError):
+            for at, cell in _entries(cells):
+                entries[at][row] = cell
+        except (ValueError, IndexError):
             raise ReportError(
                 f"{log.name}, line {number}: this is not a sparse row such as {{0 1.5, 3 yes}}, "
                 f"with positions below {len(attributes)}. Correct it."

@@ -66,7 +66,7 @@ def _is_regular(values: Values) -> bool:
     return len(steps) > 1 and max(steps) - min(steps) < 0.02 * abs(steps[0])
 
 
-def _are_years(values: Values) -> bool:
+def are_years(values: Values) -> bool:
     whole = all(value.is_integer() and 1800 <= value <= 2100 for value in _present(values))
     return whole and _is_ordered(values) and min(map(abs, _steps(values))) <= 10
 
@@ -79,7 +79,7 @@ def numbers_are_header(first: Values, body: Sequence[Values]) -> bool | None:
         return False
     ordered, regular, years = (
         has_pattern(numbers) and 4 * sum(map(has_pattern, body)) <= len(body)
-        for has_pattern in (_is_ordered, _is_regular, _are_years)
+        for has_pattern in (_is_ordered, _is_regular, are_years)
     )
     outside = whole = len(body) > 2
     for number, column in zip(numbers, zip(*body, strict=True), strict=True):

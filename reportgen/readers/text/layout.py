@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from reportgen._support.column_names import is_identifier, is_label_name
 from reportgen.errors import ReportError
-from reportgen.readers.cells.numbers import any_value, is_number
+from reportgen.readers.cells.numbers import STATUS, any_value, is_number
 from reportgen.readers.options import ReadOptions
 from reportgen.readers.text import headings
 from reportgen.readers.text.annotation_rows import count_rows
@@ -212,6 +212,10 @@ def _is_header(
         return bool(numeric) or options.columns is None
     if options.columns is not None or not body:
         return False
+    # Flags hide the numbers by which a row of years would be told from the data.
+    has_flags = any(STATUS.search(cell) for row in body[:_PROBED_ROWS] for cell in row.cells[1:9])
+    if has_flags and headings.are_years([*map(any_value, first.cells[1:])]):
+        return True
     if len(first.cells) < len(body[0].cells) and is_number(first.cells[0]) and 0 not in numeric:
         return True
     left = next(at for at in range(len(body[0].cells)) if any(row.cells[at] for row in body))

@@ -58,6 +58,7 @@ def test_10x_folders(naming, read, tmp_path):
     for path in (folder, folder.parent, next(folder.glob("*mtx*"))):
         dataset = read(path)
         assert (list(dataset.individuals), list(dataset.variables)) == (["x", "y"], ["A", "A.1"])
+        assert list(dataset.variable_annotations["id"].values) == ["1", "2"]
         assert dataset.matrix.dense().tolist() == [[100000, 0], [0, 7]]
         assert "Antibody Capture" in read.notes[0]
     assert read(folder, feature_type="Antibody Capture").matrix.dense().tolist() == [[0], [2]]
@@ -231,12 +232,29 @@ def test_an_object_with_the_attributes_of_anndata(read):
         obs=obs,
         obs_names=obs.index,
         var_names=GENES,
+        var=pd.DataFrame({"symbol": [*"UVWXYZ"]}, GENES),
         raw=raw,
         layers={"twice": 2 * COUNTS},
     )
     for layer, expected in {None: COUNTS, "raw": raw.X, "twice": 2 * COUNTS}.items():
         np.testing.assert_array_equal(read(cells, layer=layer).matrix.dense(), expected)
     assert read(cells).annotations["kind"].levels == ("T", "B")
+    assert list(read(cells, variable_names="symbol").variables) == [*"UVWXYZ"]
+
+
+@pytest.mark.parametrize(
+    ("name", "column", "stored"),
+    [
+        ("pbmc-small.h5ad", "vst.mean", "var/vst.mean"),
+        ("anndata_v0.7.0.h5ad", "float64", "var/float64"),
+        ("10x_v3_chr21.h5", "id", "matrix/features/id"),
+        ("10x_v2_chr21.h5", "id", "hg19_chr21/genes"),
+    ],
+)
+def test_what_describes_the_genes_is_kept(name, column, stored, read, shared):
+    with h5py.File(path := shared / "data" / "single_cell" / name) as file:
+        expected = file[stored].asstr()[...] if column == "id" else file[stored][...]
+    assert read(path).variable_annotations[column].values.tolist() == expected.tolist()
 
 
 @pytest.mark.parametrize("filters", [{}, {"shuffle": True}, {"shuffle": True, "fletcher32": True}])
