@@ -67,7 +67,7 @@ def read_dataset(
     gaps.require_marked_columns(marks, known, log.name)
     later, _ = naming.expanded(read.later, dataset.column_names)
     dataset = arrange.with_roles(dataset, later.annotating(dataset.variables), log)
-    dataset = _with_declared_gaps(dataset, marks, low, read.frame, options, log)
+    dataset = _with_declared_gaps(dataset, marks, low, read.frame, later, log)
     dataset = with_dated_annotations(dataset, later, log)
     if options.variable_names:
         dataset = arrange.with_variable_names(dataset, options.variable_names, log)

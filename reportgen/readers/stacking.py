@@ -51,8 +51,11 @@ def stacked_frames(frames: Mapping[str, Frame], may_differ: bool, log: ReadLog) 
             stored.append(key)
             continue
         column = _joined([_texts(columns, own.get(key), first.notation) for columns, own in parts])
-        is_typed = any(own.get(key) in columns.frame.typed for columns, own in parts)
-        (typed if is_typed else texts)[at] = column
+        are_typed = [own.get(key) in columns.frame.typed for columns, own in parts]
+        if any(are_typed):
+            typed[at] = column if all(are_typed) else as_categories(column)
+        else:
+            texts[at] = column
     matrices = [
         columns.frame.numbers.columns(np.array([columns.stored[own[key]] for key in stored], int))
         for columns, own in parts

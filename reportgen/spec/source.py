@@ -43,7 +43,9 @@ class Files:
         if not isinstance(keys, dict):
             raise ReportError(
                 "a spec is a mapping, with keys such as `data`, `steps` and `report`. "
-                f"This file is {'empty' if keys is None else 'not one'}.",
+                f"This file is {'empty' if keys is None else 'not one'}."
+                + " Data in JSON cannot be read: save them as CSV."
+                * (path.suffix == ".json"),
                 Location(str(path), 1),
             )
         return self.inherit(keys, within)

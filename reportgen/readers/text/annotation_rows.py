@@ -11,6 +11,7 @@ from reportgen.readers.text import headings
 Cells = Sequence[str]
 
 _MOST_ROWS = 40
+_PROBED_COLUMNS = 300
 _FEWEST_WORDS = 3
 _DIGITS = re.compile("[0-9]+")
 _LETTER = re.compile(r"[^\W\d_]")
@@ -65,8 +66,9 @@ def _stand_apart(rows: Sequence[Cells], data: Sequence[Cells], numeric: Sequence
         return True
     if all(len(set(_words(cells, numeric))) < 2 for cells in rows):
         return False
-    later = {cell for cells in data for cell in cells} - MISSING
-    if any(cell in later and not is_number(cell) for cells in rows for cell in cells):
+    later = {pair for cells in data for pair in enumerate(cells[:_PROBED_COLUMNS])}
+    shared = later.intersection(pair for cells in rows for pair in enumerate(cells))
+    if any(cell not in MISSING and not is_number(cell) for _, cell in shared):
         return False
     forms = {_DIGITS.sub("0", cells[0]) for cells in data if _DIGITS.search(cells[0])}
     return not any(_DIGITS.sub("0", cells[0]) in forms for cells in rows)

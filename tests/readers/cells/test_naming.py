@@ -62,6 +62,13 @@ def test_samples_are_chosen_and_the_rest_describes_the_variables(read, tmp_path)
     assert (described["Peptides"], described["LFQ count A"]) == (["4;2", "5", "3"], [1, 7, 2])
 
 
+def test_a_variable_seen_in_no_chosen_sample_is_left_out_and_stated(read):
+    data = read(
+        PROTEINS.replace("30,45", "0,0"), transpose=True, variables=["LFQ A", "LFQ B"], na="0"
+    )
+    assert (list(data.variables), "P2" in read.notes[-1]) == (["P1", "P3"], True)
+
+
 def test_numbered_channels_are_not_taken_for_numbered_rows(read):
     data = read("id,TMT 1,TMT 2\n1,5,6\n2,7,9\n3,1,4\n", transpose=True, variables="TMT *")
     assert (list(data.individuals), list(data.variables)) == (["1", "2"], ["1", "2", "3"])

@@ -224,6 +224,14 @@ def test_arrays_are_left_as_they_were(read):
             read(wrong)
 
 
+def test_several_10x_folders(read, tmp_path):
+    tenx(tmp_path / "runs" / "a")
+    tenx(tmp_path / "runs" / "b", mtx=MTX.replace("2 2 7", "2 2 9"))
+    data = read(tmp_path / "runs" / "*")
+    assert (list(data.individuals), data.texts("source")) == (["x", "y", "x.1", "y.1"], [*"aabb"])
+    assert data.matrix.dense().tolist() == [[1e5, 0], [0, 7], [1e5, 0], [0, 9]]
+
+
 def test_an_object_with_the_attributes_of_anndata(read):
     obs = pd.DataFrame({"kind": pd.Categorical(["T", "B"] * 20, ["T", "B"])}, CELLS)
     raw = SimpleNamespace(X=COUNTS[:, :2], var_names=GENES[:2])

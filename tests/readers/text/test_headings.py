@@ -104,6 +104,12 @@ def test_a_survey_s_questions_describe_its_variables(read):
     assert list(read(text[: text.index("y,3")]).variables) == ["a", "b", "c"]
 
 
+def test_a_question_may_read_like_an_answer_to_another(read):
+    rows = "".join(f"r{n},IP Address,host,{n % 3},{n % 4},{n / 2}\n" for n in range(6))
+    data = read("key,Status,IP,a,b,c\nKey,Type,IP Address,Tea?,Milk?,Juice?\n" + rows)
+    assert data.matrix.shape == (6, 3)
+
+
 def test_units_are_kept(read):
     data = read(under_header(",mg/L,%,"))
     assert texts(data.variable_annotations) == {"unit": ["mg/L", "%", None]}
