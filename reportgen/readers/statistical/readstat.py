@@ -1,9 +1,10 @@
 """SPSS, Stata and SAS files, through the ReadStat library."""
 
+import os
 from collections.abc import Sequence
 from datetime import date, time
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 import numpy as np
 import pyreadstat
@@ -20,6 +21,8 @@ from reportgen.readers.options import ReadOptions
 from reportgen.readers.statistical.stored import StoredColumn, stored_frame
 
 _PROGRAMS = {"sav": "SPSS", "por": "SPSS", "dta": "Stata", "sas7bdat": "SAS", "xport": "SAS"}
+# A transport file is made of records of this length.
+_CARD = 80
 _COMPLAINTS = (pyreadstat.ReadstatError, pyreadstat.PyreadstatError, ValueError, OverflowError)
 
 
@@ -30,6 +33,7 @@ def read_statistical(path: Path, kind: str, options: ReadOptions, log: ReadLog) 
     if options.encoding and kind != "por":
         settings["encoding"] = options.encoding
     with readable(path.name, *_COMPLAINTS), path.open("rb") as file:
+        _require_whole(file, kind)
         try:
             read = getattr(pyreadstat, f"read_{kind}")
             cells, about = read(file, output_format="dict", **settings)
@@ -39,6 +43,17 @@ def read_statistical(path: Path, kind: str, options: ReadOptions, log: ReadLog) 
             message = f"the text in {log.name} is not in the encoding that it is taken to have."
             raise ReportError(f"{message} Set `encoding`, as to `latin1`.") from None
     return stored_frame([_column(name, cells.pop(name), about) for name in [*cells]], options, log)
+
+
+def _require_whole(file: IO[bytes], kind: str) -> None:
+    """The library would give the rows, or the labels, that come before a cut, without a word."""
+    is_tagged = file.read(11) == b"<stata_dta>"
+    size = file.seek(0, os.SEEK_END)
+    file.seek(max(size - _CARD, 0))
+    # A line break or an end-of-file mark may have been added on the way.
+    if (is_tagged and b"</stata_dta>" not in file.read()) or (kind == "xport" and size % _CARD > 2):
+        raise ValueError("its end is missing")
+    file.seek(0)
 
 
 def _column(name: str, cells: Sequence[Any], about: Any) -> StoredColumn:

@@ -118,6 +118,13 @@ def test_transport_files(write, read, tmp_path):
     np.testing.assert_array_equal(read(path).matrix.dense(), table)
 
 
+@pytest.mark.parametrize("write", [pyreadstat.write_xport, pyreadstat.write_dta])
+def test_files_that_do_not_say_that_they_are_cut_short(write, read, tmp_path):
+    write(pd.DataFrame({"A": np.arange(50) / 2}), path := tmp_path / "table")
+    with pytest.raises(ReportError, match="cut short"):
+        read(path.read_bytes()[:-40])
+
+
 def from_r(items):
     """R's own text form of an object, with spaces for its line breaks."""
     return "\n".join(["A", *items.split(), ""])
