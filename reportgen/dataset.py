@@ -315,6 +315,11 @@ class Dataset(Result):
     def column_names(self) -> list[str]:
         return [*self.annotations, *filter(None, [self.index_name]), *self.variables.tolist()]
 
+    @property
+    def is_numbered(self) -> bool:
+        """Whether the rows' labels only count them, and so change when the file is sorted."""
+        return not self.index_name and all(map(str.isdigit, self.individuals.tolist()))
+
     def has_column(self, name: str) -> bool:
         return (
             name in self.annotations
@@ -352,6 +357,16 @@ class Dataset(Result):
             return self.columns(found)
         values = np.array([self.numbers(name) for name in names]).T
         return self.derive(matrix=BlockMatrix.of(values), variables=labels)
+
+    def as_columns(self) -> dict[str, Quantities]:
+        """Every variable as an annotation."""
+        values = np.asfortranarray(self.matrix.dense()).T if len(self.variables) else ()
+        return dict(zip(self.variables, map(Quantities, values), strict=True))
+
+    def groups(self, name: str) -> Categories:
+        """A column as groups, even if it was read as numbers, which then come in rising order."""
+        column = self.column(name)
+        return column if isinstance(column, Categories) else in_groups(column.values)
 
     def texts(self, name: str) -> list[str | None]:
         """A column as the names of groups, even if it was read as numbers."""
@@ -489,3 +504,10 @@ class Dataset(Result):
 
 def _level(cell: object) -> str | None:
     return None if cell is None else formatting.cell(cell)
+
+
+def in_groups(values: Floats) -> Categories:
+    """A group for each distinct number, in rising order."""
+    distinct, codes = np.unique(values, return_inverse=True)
+    found = Categories.of(f"{each:z.15g}" if each == each else None for each in distinct.tolist())
+    return Categories(found.codes[codes], found.levels)

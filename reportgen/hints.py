@@ -12,13 +12,16 @@ if TYPE_CHECKING:
     from reportgen.dataset import Dataset, Treatment
     from reportgen.matrix.block import RowBlock
     from reportgen.plots.curves import CurvePanel
-    from reportgen.plots.maps import Arrows, Map
+    from reportgen.plots.maps import Arrows, Landmarks, Map
     from reportgen.plots.points import Colouring, Points, Shaping, SizeKey
     from reportgen.results.analysis import Analysis, Pca
     from reportgen.results.associations import Associations, Pair
     from reportgen.results.axes import Evidence
     from reportgen.results.bootstrap import Stability
     from reportgen.results.clusters import Clustered
+    from reportgen.results.correspondence import Ca
+    from reportgen.results.groups import Mfa
+    from reportgen.results.mixed import Mixed
     from reportgen.results.outliers import Outliers
     from reportgen.results.positions import Positions
     from reportgen.results.power import PowerRun

@@ -100,6 +100,8 @@ class Kind(Options):
     """The option that `- kind: value` sets."""
     needs: ClassVar[str | None] = None
     """The type of result that it takes as input."""
+    because: ClassVar[str] = ""
+    """Why another analysis will not do, for one that needs a certain kind."""
     needs_variables: ClassVar[bool] = True
     """Whether a dataset that it takes must have a column of numbers."""
     example: ClassVar[str]

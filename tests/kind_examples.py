@@ -13,9 +13,10 @@ _OPENING = {"missing": "missing: drop", "pca": "pca"}
 
 def _steps_giving(needs: str | None) -> dict[str, str]:
     """The examples of the steps that lead to a type of result."""
-    giver = next((step for step in step_kinds().values() if needs in step.gives), None)
-    if giver is None or needs == "dataset" or giver.kind in _OPENING:
+    givers = [step for step in step_kinds().values() if needs in step.gives]
+    if not givers or needs == "dataset" or any(step.kind in _OPENING for step in givers):
         return {}
+    giver = givers[0]
     return _steps_giving(giver.needs) | {giver.kind: giver.example}
 
 

@@ -99,5 +99,4 @@ def of(language: str) -> Catalogue:
     path = shipped("templates") / "languages" / f"{language.partition('-')[0].lower()}.ftl"
     if language != "en" and (path.stem == "en" or not path.exists()):
         return of("en")
-    parts = [path, *sorted(path.parent.glob(f"{path.stem}.*.ftl"))]
-    return Catalogue("\n".join(part.read_text("utf-8") for part in parts))
+    return Catalogue(path.read_text("utf-8"))

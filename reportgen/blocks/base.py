@@ -35,7 +35,7 @@ def _different(axes: tuple[int, ...]) -> tuple[int, ...]:
 
 
 def _axis(value: object) -> object:
-    return value.removeprefix("PC") if isinstance(value, str) else value
+    return value.removeprefix("PC").removeprefix("Dim") if isinstance(value, str) else value
 
 
 Axis = Annotated[Count, BeforeValidator(_axis)]

@@ -7,7 +7,7 @@ from reportgen.blocks.naming import LabelRule, Naming
 from reportgen.blocks.parts import annotation, extremes, part_shown, warn_of_ties
 from reportgen.document import Shown
 from reportgen.errors import ReportError, located
-from reportgen.hints import Analysis, Arrows, Floats, Integers
+from reportgen.hints import Analysis, Arrows, Floats, Integers, Labels
 from reportgen.kinds import Context
 from reportgen.options import Count, Several
 
@@ -18,7 +18,8 @@ class CorrelationCircle(Captioned[Analysis]):
     kind = "correlation_circle"
     main = "axes"
     example = "correlation_circle: {color: cos2}"
-    needs = "pca"
+    needs = "correlations"
+    because = "it draws the correlations of numbers"
 
     axes: Plane = (1, 2)
     """The two components, across and up."""
@@ -46,17 +47,21 @@ class CorrelationCircle(Captioned[Analysis]):
 
         fit, axes = source.fit, source.axes(self.axes)
         warn_of_ties(source, axes, context, together=True)
-        tips = fit.correlations[:, axes]
+        if not (numbers := ~source.is_point).any():
+            raise ReportError("this analysis has no column of numbers. Show its `categories`.")
+        variables, tips = source.variables[numbers], fit.correlations[:, axes][numbers]
         cos2 = (tips**2).sum(axis=1)
-        shares = fit.over_axes(fit.variable_contributions[:, axes], axes)
+        shares = fit.over_axes(fit.variable_contributions[:, axes], axes)[numbers]
         with located(option="labels"):
-            named, naming = self._labelled(source, {"cos2": cos2, "contribution": shares})
+            named, naming = self._labelled(variables, {"cos2": cos2, "contribution": shares})
         best = ranked(cos2, self.top).tolist()
         top = np.array([*dict.fromkeys(named + best)][: max(self.top, len(named))])
-        names = source.variables[top]
+        names = variables[top]
         names[len(named) :] = ""
         colours = Colouring(palette=self.palette)
-        if self.color == "cos2":
+        if self.color is None and (groups := source.variable_groups):
+            colours = Colouring(say("key-group"), groups.rows(numbers).rows(top), self.palette)
+        elif self.color == "cos2":
             colours = Colouring("cos²", Quantities(cos2[top]), self.palette, (0, 1))
         elif self.color:
             colours = Colouring(say("contribution-percent"), Quantities(shares[top]), self.palette)
@@ -66,8 +71,8 @@ class CorrelationCircle(Captioned[Analysis]):
         titles = source.plane_titles(axes)
         draw = partial(maps.circle, arrows=arrows, titles=titles, annotations=annotations)
         caption = say("circle-caption", axes=listed(source.components[axes]))
-        alt = say("circle-alt", variables=extremes(source.variables, cos2))
-        width = 380 + 50 * bool(self.color)
+        alt = say("circle-alt", variables=extremes(variables, cos2))
+        width = 380 + 50 * bool(colours.by)
         note = sentences(
             part_shown(len(top), len(cos2), "best-variables")
             if {*top} == {*best}
@@ -78,7 +83,7 @@ class CorrelationCircle(Captioned[Analysis]):
         data = source.table("correlations").take(top, axes)
         return self.figure(draw, caption, alt, height=280, width=width, note=note, data=data)
 
-    def _labelled(self, analysis: Analysis, measures: dict[str, Floats]) -> tuple[list[int], str]:
+    def _labelled(self, variables: Labels, measures: dict[str, Floats]) -> tuple[list[int], str]:
         """The variables to name, and a note on which they are."""
         from reportgen.numerics.describe import ranked
         from reportgen.table import position
@@ -86,9 +91,7 @@ class CorrelationCircle(Captioned[Analysis]):
         if isinstance(wanted := self.labels, LabelRule):
             return wanted.choose(measures.__getitem__, max(self.top, wanted.contribution or 0))
         if isinstance(wanted, tuple):
-            rows = [
-                position(analysis.variables, name, "variable") for name in dict.fromkeys(wanted)
-            ]
+            rows = [position(variables, name, "variable") for name in dict.fromkeys(wanted)]
             return rows, say("named-by-name", names=listed(wanted)) if rows else ""
         best = ranked(measures["cos2"], self.top).tolist()
         is_part = wanted and wanted < len(best)
@@ -105,7 +108,8 @@ class CorrelationCircle(Captioned[Analysis]):
 
         names = self.annotations
         if names is None:
-            offered = analysis.dataset.annotations if context.latest("associations") else {}
+            is_asked = context.latest("associations")
+            offered = analysis.supplementary(analysis.dataset) if is_asked else {}
             names = tuple(name for name, each in offered.items() if isinstance(each, Quantities))
         tips, scores = np.zeros((len(names), 2)), analysis.fit.scores[:, axes]
         for row, name in enumerate(names):

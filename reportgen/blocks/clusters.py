@@ -86,13 +86,17 @@ class ClusterList(Block[Clustered]):
     def show(self, source: Clustered, context: Context) -> Shown:
         groups, typical = source.table("groups"), source.clusters.typical(self.typical)
         values: list[str] = []
+        of_shares = source.clusters.analysis.is_point.all()
         for at, name in enumerate(groups.labels):
             row = dict(zip(groups.names, (column[at] for column in groups.columns), strict=True))
             count, width = row["count"], row["silhouette"]
             measured = count > 1 and not math.isnan(width)
             size = say("cluster-size", count=count, measured=measured, silhouette=width)
             present = [mark for mark in ("high", "low", "mostly") if row[mark]]
-            marks = [say("cluster-marks", mark=mark, names=row[mark]) for mark in present]
+            marks = [
+                say("cluster-marks", mark=mark, names=row[mark], shares=of_shares)
+                for mark in present
+            ]
             members = typical.labels[typical.column("cluster") == name]
             names = listed(members, len(members))
             if not source.index_name and all(map(str.isdigit, members)):

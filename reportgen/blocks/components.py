@@ -25,7 +25,7 @@ _LIMIT = 2.5
 
 
 class Ranked(Captioned[Analysis]):
-    needs = "pca"
+    needs = "analysis"
     main = "axes"
 
     elements: Literal["variables", "individuals"] = "variables"
@@ -118,7 +118,7 @@ class Loadings(Captioned[Analysis]):
     kind = "loadings"
     main = "axes"
     example = "loadings: {axes: [1, 2]}"
-    needs = "pca"
+    needs = "analysis"
 
     axes: Axes | None = None
     """A panel for each. By default, the first three."""
@@ -174,7 +174,7 @@ class TopVariables(Captioned[Analysis]):
     kind = "top_variables"
     main = "axes"
     example = "top_variables: {axes: [1, 2]}"
-    needs = "pca"
+    needs = "analysis"
 
     axes: Annotated[Axes, Field(max_length=9)] | None = None
     """A panel for each. By default, the first three."""
@@ -191,6 +191,7 @@ class TopVariables(Captioned[Analysis]):
     def show(self, source: Analysis, context: Context) -> Shown:
         import numpy as np
 
+        from reportgen.matrix.moments import ratio
         from reportgen.numerics.describe import ranked, strongest
         from reportgen.plots import matrices
 
@@ -203,7 +204,7 @@ class TopVariables(Captioned[Analysis]):
         columns = np.array([strongest(fit.loadings[:, axis], self.top) for axis in axes])
         # One pass over the data serves every panel.
         values = fit.z.cells(rows.ravel(), columns.ravel())
-        values /= np.sqrt(fit.geometry.variances[columns.ravel()])
+        values = ratio(values, np.sqrt(fit.geometry.variances[columns.ravel()]), 0)
         blocks = values.reshape(*rows.shape, *columns.shape)
         titles, names = map(source.axis_title, axes), source.variables[columns].tolist()
         shown = np.unique(rows)

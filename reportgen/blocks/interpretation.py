@@ -9,13 +9,13 @@ class Interpretation(Block[Analysis]):
     """Says what each axis contrasts, who lies at its ends, and how far to trust it.
 
     It draws on the `component_tests`, `associations`, `bootstrap` and `cluster` steps of the same
-    PCA, and makes quick tests of its own where they are absent.
+    analysis, and makes quick tests of its own where they are absent.
     """
 
     kind = "interpretation"
     main = "axes"
     example = "interpretation"
-    needs = "pca"
+    needs = "analysis"
 
     axes: Axes | None = None
     """The axes to describe, even if they may be noise. By default, those that the data support."""
@@ -25,10 +25,10 @@ class Interpretation(Block[Analysis]):
     """How many variables to name at each end of an axis, unless two more would be all."""
 
     def show(self, source: Analysis, context: Context) -> Shown:
-        from reportgen.results.wording import Wording
+        from reportgen.results.method_words import wording_for
 
         evidence = _evidence(source, context)
-        wording = Wording(evidence, self.top)
+        wording = wording_for(evidence, self.top)
         leading = 0 if self.axes else min(evidence.retained, self.most)
         axes = source.axes(self.axes).tolist() if self.axes else range(leading)
         return [Prose.of("%s", wording.overview(leading)), *map(wording.paragraph, axes)]
@@ -36,7 +36,7 @@ class Interpretation(Block[Analysis]):
 
 def _evidence(analysis: Analysis, context: Context) -> Evidence:
     from reportgen.numerics.shuffling import affordable_shuffles
-    from reportgen.results.associations import Associations, annotated, usual_annotations
+    from reportgen.results.associations import Associations, usual_annotations
     from reportgen.results.axes import Evidence
     from reportgen.results.retention import noise_of
 
@@ -47,7 +47,7 @@ def _evidence(analysis: Analysis, context: Context) -> Evidence:
             analysis, analysis.fit.count, affordable_shuffles(*analysis.fit.shape, effort=0.5)
         )
     associations = analysis.own(context.latest("associations")) or Associations.of(
-        analysis, usual_annotations(annotated(analysis, context.latest("dataset")))
+        analysis, usual_annotations(analysis, context.latest("dataset"))
     )
     clustered = context.latest("clusters")
     clusters = analysis.own(clustered and clustered.clusters)

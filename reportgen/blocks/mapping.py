@@ -24,7 +24,7 @@ _FEW_FOR_AN_ELLIPSE = 8
 
 
 class MapOfIndividuals(Captioned[Analysis]):
-    needs = "pca"
+    needs = "analysis"
     main = "axes"
 
     color: str | None = None
@@ -224,14 +224,21 @@ class MapOfIndividuals(Captioned[Analysis]):
 
         if (new := analysis.own(context.latest("projection", self.projected))) is None:
             if self.projected:
-                raise ReportError(f"'{self.projected}' projects onto another PCA. Set `of` to it.")
+                raise ReportError(
+                    f"'{self.projected}' projects onto another analysis. Set `of` to it."
+                )
             return None
-        own = new.dataset.annotations.get(colours.title)
-        x, y = new.scores[:, axes].T
+        # Where all of the data are projected, the fitted rows are on the map already.
+        data, scores = new.dataset, new.scores
+        if data.ids.source is analysis.dataset.ids.source:
+            is_new = analysis.dataset.find_rows(data) < 0
+            data, scores = (data.rows(is_new), scores[is_new]) if is_new.any() else (data, scores)
+        own = data.annotations.get(colours.title)
+        x, y = scores[:, axes].T
         if shaping:
-            column = new.dataset.annotations.get(shaping.title) or Categories.of([None] * len(x))
+            column = data.annotations.get(shaping.title) or Categories.of([None] * len(x))
             shaping = replace(shaping, by=recoded(as_groups(column), shaping.by.levels))
-        return Points(x, y, new.dataset.individuals, colours.applied_to(own), shaping=shaping)
+        return Points(x, y, data.individuals, colours.applied_to(own), shaping=shaping)
 
 
 def _require_few(sizes: Integers, name: str, most: int = _MOST_GROUPS) -> None:

@@ -41,15 +41,10 @@ def annotation(data: hints.Dataset, name: str, context: Context) -> hints.Annota
 
 def as_groups(column: hints.Annotation) -> hints.Categories:
     """Numbers, such as years or doses, become a group for each value, in rising order."""
-    import numpy as np
-
     from reportgen.columns import Categories
+    from reportgen.dataset import in_groups
 
-    if isinstance(column, Categories):
-        return column
-    distinct, codes = np.unique(column.values, return_inverse=True)
-    names = tuple(f"{value:z.15g}" for value in distinct[~np.isnan(distinct)].tolist())
-    return Categories(np.where(column.gaps, -1, codes), names)
+    return column if isinstance(column, Categories) else in_groups(column.values)
 
 
 def colouring(

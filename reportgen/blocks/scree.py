@@ -22,14 +22,14 @@ class Scree(Captioned[Analysis]):
     kind = "scree"
     main = "components"
     example = "scree"
-    needs = "pca"
+    needs = "analysis"
 
     components: Count | None = None
-    """How many to show. By default, all that the PCA kept."""
+    """How many to show. By default, all that were kept."""
     labels: bool = True
     """Whether to write each percentage above its bar."""
     rules: bool = True
-    """Whether to draw the rules of a `component_tests` step, if this PCA has one."""
+    """Whether to draw the rules of a `component_tests` step, if this analysis has one."""
 
     def show(self, source: Analysis, context: Context) -> Shown:
         from reportgen.plots import scree
@@ -54,9 +54,10 @@ class Scree(Captioned[Analysis]):
                 above and say("scree-above", rules=above),
             )
         bars = say("scree-alt", count=len(percent), leading=leading, percent=percent.sum())
-        draw = partial(scree.scree, percent=percent, labelled=self.labels, rules=rules)
+        title = say("inertia-percent" if source.has_inertia else "variance-percent")
+        draw = partial(scree.scree, percent=percent, labelled=self.labels, rules=rules, title=title)
         alt_of_rules = (say("scree-alt-rule", answer=rule.name) for rule in rules)
-        caption, data = say("scree-caption"), source.table("variance")
+        caption, data = say("scree-caption", inertia=source.has_inertia), source.table("variance")
         alt = sentences(bars, *alt_of_rules)
         height, width = 210 if rules else 190, max(260, 120 + 32 * len(percent)) + 100 * bool(rules)
         return self.figure(draw, caption, alt, height=height, width=width, note=note, data=data)

@@ -97,7 +97,7 @@ class ResultTable(Numbered[None]):
         if (name := result.partition(".")[2]) not in ("", "table", "values", "annotations"):
             return name.replace("_", " ").capitalize() + "."
         keys = shown.label_name.split(KEY_SEPARATOR)
-        names = listed((each for each in shown.names if each not in keys), 5)
+        names = listed((say("brief", name=each) for each in shown.names if each not in keys), 5)
         return say("table-title", columns=names, index=listed(keys))
 
     def _joined(self, parts: list[Table]) -> tuple[Table, dict[str, str]]:

@@ -1,4 +1,4 @@
-"""Evidence that a PCA is right."""
+"""Evidence that an analysis is right."""
 
 from functools import partial
 
@@ -20,14 +20,14 @@ _MOST_CELLS_SOLVED_TWICE = 10_000_000
 
 
 class Identities(Block[Analysis]):
-    """Verifies what must hold of any PCA, and gives each residual. A failure fails the build."""
+    """Verifies what must hold of the analysis, with each residual. A failure fails the build."""
 
     kind = "identities"
     example = "identities"
-    needs = "pca"
+    needs = "analysis"
 
     second_solver: bool | None = None
-    """Whether to solve the PCA again by another method. By default, up to ten million values."""
+    """Whether to solve it again by another method. By default, up to ten million values."""
 
     def show(self, source: Analysis, context: Context) -> Shown:
         from reportgen.numerics import identities
@@ -36,7 +36,10 @@ class Identities(Block[Analysis]):
         rows, columns = fit.shape
         twice = self.second_solver
         twice = rows * columns <= _MOST_CELLS_SOLVED_TWICE if twice is None else twice
-        residuals, limit = identities.from_data(fit), identities.tolerance(fit)
+        residuals, limit = (
+            identities.from_data(fit) | source.identities(),
+            identities.tolerance(fit),
+        )
         remarks, solver = [say("identities-limit", limit=limit)], ""
         if twice:
             other = source.second_opinion
@@ -62,7 +65,7 @@ class SolverAgreement(Captioned[Analysis]):
     kind = "solver_agreement"
     main = "axes"
     example = "solver_agreement: {axes: [1, 2]}"
-    needs = "pca"
+    needs = "analysis"
 
     axes: Axes | None = None
     """A panel for each. By default, the first three."""

@@ -36,7 +36,10 @@ class Gaps:
 
 
 class RowBlock(ABC):
-    """Some rows of a dataset, dense or sparse. A function given to `Dataset.apply` gets these."""
+    """Some rows of a dataset, dense or sparse. A function given to `Dataset.apply` gets these.
+
+    What a kind of block has no quicker way to do is done on its dense values.
+    """
 
     @property
     @abstractmethod
@@ -60,13 +63,13 @@ class RowBlock(ABC):
     def scale_rows(self, factors: Floats) -> "RowBlock":
         """Each row times its own factor."""
 
-    @abstractmethod
     def standardize(self, center: Floats, scale: Floats) -> "RowBlock":
         """(values − center) / scale, column by column."""
+        return DenseBlock(self.dense()).standardize(center, scale)
 
-    @abstractmethod
     def elementwise(self, function: Callable[[Floats], Floats]) -> "RowBlock":
         """`function` of every value. A sparse block stays sparse if that takes 0 to 0."""
+        return DenseBlock(self.dense()).elementwise(function)
 
     @abstractmethod
     def times(self, right: Floats) -> Floats: ...
@@ -74,26 +77,26 @@ class RowBlock(ABC):
     @abstractmethod
     def transposed_times(self, right: Floats) -> Floats: ...
 
-    @abstractmethod
-    def row_squares(self) -> Floats: ...
+    def row_squares(self) -> Floats:
+        return DenseBlock(self.dense()).row_squares()
 
-    @abstractmethod
-    def moments(self, weights: Floats | None = None) -> Moments: ...
+    def moments(self, weights: Floats | None = None) -> Moments:
+        return DenseBlock(self.dense()).moments(weights)
 
-    @abstractmethod
     def row_sums(self) -> Floats:
         """The total of each row."""
+        return DenseBlock(self.dense()).row_sums()
 
-    @abstractmethod
     def minimum(self) -> float:
         """The least value that is present."""
+        return DenseBlock(self.dense()).minimum()
 
-    @abstractmethod
-    def gaps(self) -> Gaps: ...
+    def gaps(self) -> Gaps:
+        return DenseBlock(self.dense()).gaps()
 
-    @abstractmethod
     def filled(self, gaps: Gaps, values: Floats) -> "RowBlock":
         """With a value in each of its own `gaps`."""
+        return DenseBlock(self.dense()).filled(gaps, values)
 
     def pieces(self) -> Iterator[tuple[slice, Floats]]:
         """The values as dense runs of rows, each small enough to make freely."""

@@ -12,7 +12,7 @@ from reportgen._support.arrays import Floats, Integers
 from reportgen.matrix.block import RowBlock
 from reportgen.matrix.block_matrix import BlockMatrix
 from reportgen.matrix.moments import Moments, ratio
-from reportgen.matrix.sparse import SparseBlock
+from reportgen.matrix.sparse import SparseBlock, unweighted
 
 # Above this share of non-zero values, BLAS multiplies a column faster than SciPy does.
 _WELL_FILLED = 0.22
@@ -34,7 +34,7 @@ class _Layout:
 
     @classmethod
     def of(cls, matrix: BlockMatrix, centred: bool) -> "_Layout":
-        sample = max(matrix.parts, key=attrgetter("height")).load()
+        sample, _ = unweighted(max(matrix.parts, key=attrgetter("height")).load())
         order, filled = np.arange(matrix.width), matrix.width
         if isinstance(sample, SparseBlock):
             counts = np.bincount(sample.raw.indices, minlength=matrix.width)
@@ -109,32 +109,39 @@ def _lower_triangle(blocks: Iterable[RowBlock], layout: _Layout) -> Floats:
     product = np.zeros((width, width))
     shifts, sums = [], []
     for block in blocks:
-        if isinstance(block, SparseBlock):
-            shift, total = _add_sparse(product, block, layout)
+        inner, factors = unweighted(block)
+        if isinstance(inner, SparseBlock):
+            shift, total = _add_sparse(product, inner, factors, layout)
             shifts.append(shift)
-            sums.append(total - block.shape[0] / 2 * shift)
+            sums.append(
+                total - (block.shape[0] if factors is None else factors @ factors) / 2 * shift
+            )
         else:
             values = block.columns(layout.order).dense() - layout.pivot
             product += values.T @ values
-    # (A − 1sᵀ)ᵀ(A − 1sᵀ) = AᵀA − suᵀ − usᵀ, where u is A's column sums minus ns/2.
+    # (A − 1sᵀ)ᵀ(A − 1sᵀ) = AᵀA − suᵀ − usᵀ, where u is A's column sums minus ns/2. With
+    # weighted rows, their factors take the place of the ones.
     left, right = np.array([*shifts, *sums]), np.array([*sums, *shifts])
     for start in range(layout.filled, width if shifts else 0, _PANEL):
         product[start : start + _PANEL] -= left[:, start : start + _PANEL].T @ right
     return product
 
 
-def _add_sparse(product: Floats, block: SparseBlock, layout: _Layout) -> tuple[Floats, Floats]:
+def _add_sparse(
+    product: Floats, block: SparseBlock, factors: Floats | None, layout: _Layout
+) -> tuple[Floats, Floats]:
     """Add a block whose filled columns are shifted. Gives the shift still owed, and column sums.
 
     Each pair of columns costs only as much as the emptier one has values.
     """
     stored, filled, width = block.stored, layout.filled, block.shape[1]
     places = np.argsort(layout.order).astype(stored.indices.dtype)
-    moved = (stored.data, places.take(stored.indices), stored.indptr)
+    data = stored.data if factors is None else stored.data * factors.repeat(np.diff(stored.indptr))
+    moved = (data, places.take(stored.indices), stored.indptr)
     columns = type(stored)(moved, stored.shape).T.tocsr()
     shift = layout.pivot + (0 if block.shift is None else block.shift[layout.order])
     dense = _rows(columns, 0, filled).toarray()
-    dense -= shift[:filled, None]
+    dense -= shift[:filled, None] if factors is None else np.outer(shift[:filled], factors)
     product[:filled, :filled] += dense @ dense.T
     thin = _rows(columns, filled, width)
     for start in range(0, filled, _PANEL):
@@ -145,7 +152,8 @@ def _add_sparse(product: Floats, block: SparseBlock, layout: _Layout) -> tuple[F
         panel = _rows(columns, start, stop).toarray(order="F").T
         product[start:, start:stop] += _rows(columns, start, width) @ panel
     shift[:filled] = 0
-    return shift, np.append(dense.sum(axis=1), thin @ np.ones(block.shape[0]))
+    ones = np.ones(block.shape[0]) if factors is None else factors
+    return shift, np.append(dense @ ones, thin @ ones)
 
 
 def _rows(stored: Any, start: int, stop: int) -> Any:

@@ -66,7 +66,7 @@ class SparseBlock(RowBlock):
 
     def scale_rows(self, factors: Floats) -> RowBlock:
         if self.shift is not None:
-            return DenseBlock(self.dense()).scale_rows(factors)
+            return WeightedBlock(self, factors)
         return SparseBlock(self.raw if self.factors is None else self.stored, None, factors)
 
     def standardize(self, center: Floats, scale: Floats) -> RowBlock:
@@ -166,6 +166,45 @@ class SparseBlock(RowBlock):
         filled = starts < self.raw.indptr[1:]
         sums[filled] = np.add.reduceat(entries.astype(float, copy=False), starts[filled])
         return sums
+
+
+@dataclass(frozen=True, eq=False)
+class WeightedBlock(RowBlock):
+    """A centred sparse block with each row times its factor. Products keep it sparse."""
+
+    inner: RowBlock
+    factors: Floats
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return self.inner.shape
+
+    @property
+    def bytes(self) -> int:
+        return self.inner.bytes
+
+    def dense(self) -> Floats:
+        return self.inner.dense() * self.factors[:, None]
+
+    def rows(self, kept: Integers | Mask | slice) -> RowBlock:
+        return WeightedBlock(self.inner.rows(kept), self.factors[kept])
+
+    def columns(self, kept: Integers) -> RowBlock:
+        return WeightedBlock(self.inner.columns(kept), self.factors)
+
+    def scale_rows(self, factors: Floats) -> RowBlock:
+        return WeightedBlock(self.inner, self.factors * factors)
+
+    def times(self, right: Floats) -> Floats:
+        return (self.inner.times(right).T * self.factors).T
+
+    def transposed_times(self, right: Floats) -> Floats:
+        return self.inner.transposed_times((right.T * self.factors).T)
+
+
+def unweighted(block: RowBlock) -> tuple[RowBlock, Floats | None]:
+    """The block before its rows were weighted, and their factors if they were."""
+    return (block.inner, block.factors) if isinstance(block, WeightedBlock) else (block, None)
 
 
 def as_block(values: object) -> RowBlock:

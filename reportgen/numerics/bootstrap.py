@@ -1,6 +1,6 @@
-"""Refits a PCA on resampled rows. A resample is a weight for each row, never a copy."""
+"""Refits an analysis on resampled rows. A resample is a weight for each row, never a copy."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import partial
 
@@ -15,7 +15,7 @@ from reportgen.numerics.replicates import replicated
 _MOST_DENSE_CELLS = 25_000_000
 # Up to this many rows or columns, a whole decomposition beats iterating from the original axes.
 _WIDEST_DIRECT = 120
-_SPARE_AXES = 3
+SPARE_AXES = 3
 _MOST_PRODUCTS = 12
 _TOLERANCE = 2e-3
 
@@ -34,6 +34,10 @@ class Replicates:
     loadings: Floats
     angles: Floats
     span_angles: Floats
+
+    @classmethod
+    def joined(cls, batches: Iterable[list[Floats]]) -> "Replicates":
+        return cls(*(np.concatenate(arrays) for arrays in zip(*batches, strict=True)))
 
 
 def affordable_resamples(rows: int, columns: int) -> int:
@@ -140,7 +144,7 @@ def _degrees(cosines: Floats) -> Floats:
     return np.asarray(np.degrees(np.arccos(np.where(cosines > 1 - 1e-13, 1, cosines))))
 
 
-def _aligned(original: Floats, values: Floats, vectors: Floats, total: Floats) -> list[Floats]:
+def aligned(original: Floats, values: Floats, vectors: Floats, total: Floats) -> list[Floats]:
     """Each original axis in turn takes the most similar refitted one that is still free."""
     cosines = original.T @ vectors
     resamples, count = np.arange(len(vectors)), original.shape[1]
@@ -167,7 +171,7 @@ def resample(
     `units` numbers the rows that must be drawn together. By default each is drawn alone.
     """
     rows, columns = fit.shape
-    count = min(components + _SPARE_AXES, rows, columns)
+    count = min(components + SPARE_AXES, rows, columns)
     if units is None:
         order, units = canonical_order(fit, fit.count), np.zeros(rows, int)
         units[order] = np.arange(len(order))
@@ -179,7 +183,6 @@ def resample(
 
     def batch(height: int, random: np.random.Generator) -> list[Floats]:
         refitted = refit(_resamples(fit.masses, units, height, random))
-        return _aligned(fit.loadings[:, :components], *refitted)
+        return aligned(fit.loadings[:, :components], *refitted)
 
-    batches = replicated(batch, resamples, cells, seed, "resample")
-    return Replicates(*(np.concatenate(arrays) for arrays in zip(*batches, strict=True)))
+    return Replicates.joined(replicated(batch, resamples, cells, seed, "resample"))

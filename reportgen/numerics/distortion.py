@@ -109,7 +109,7 @@ def _later_axes(fit: Fit, freedoms: Integers) -> tuple[Floats, Floats]:
     """The variance after each axis, and how many independent variables would spread it alike."""
     later, variances = fit.remaining_variance[1:], fit.geometry.variances
     known = np.square(fit.eigenvalues)
-    room = min(fit.shape[0] - 1 - fit.lost_rows, fit.shape[1]) - fit.count
+    room = min(fit.shape[0] - 1 - fit.lost_rows, fit.geometry.dimensions) - fit.count
     squares = known.sum() - np.cumsum(known) + later[-1] ** 2 / max(room, 1)
     unevenness = ratio(squares, later**2, 1) - 1 / np.maximum(freedoms, 1)
     return later, 1 / np.maximum(unevenness, variances @ variances / variances.sum() ** 2)

@@ -66,7 +66,7 @@ class Decomposition:
 
     @cached_property
     def correlations(self) -> Floats:
-        return self.weighted_coordinates / np.sqrt(self.geometry.variances)[:, None]
+        return ratio(self.weighted_coordinates, np.sqrt(self.geometry.variances)[:, None], 0)
 
     @property
     def variable_contributions(self) -> Floats:
@@ -106,6 +106,10 @@ class Fit(Decomposition):
     def shape(self) -> tuple[int, int]:
         return self.z.shape
 
+    @property
+    def most_axes(self) -> int:
+        return min(self.shape[0] - 1, self.geometry.dimensions)
+
     @cached_property
     def shares(self) -> Floats:
         """Each row's weight, even if all are equal."""
@@ -129,15 +133,14 @@ class Fit(Decomposition):
     @property
     def remaining_variance(self) -> Floats:
         """What 0, 1, … of the kept axes leave unexplained."""
-        rows, columns = self.shape
-        complete = len(self.spectrum) > min(rows - 1, columns)
+        complete = len(self.spectrum) > self.most_axes
         unseen = 0 if complete else max(self.total_variance - self.spectrum.sum(), 0)
         return np.cumsum(self.spectrum[::-1])[::-1][: self.count + 1] + unseen
 
     @property
     def count_above_mean(self) -> int:
         """How many kept eigenvalues exceed the mean of those that the table's shape allows."""
-        mean = self.total_variance / min(self.shape[0] - 1, self.shape[1])
+        mean = self.total_variance / self.most_axes
         return int((self.eigenvalues > mean * (1 + 1e-9)).sum())
 
     def individual_cos2(self, rows: Integers, axes: Integers) -> Floats:
@@ -205,7 +208,7 @@ def decompose(
     `weights` are the rows', in any unit. `centred_products` gives (X − center)ᵀ(X − center), where
     unweighted rows have it at no cost. That array becomes the covariance, since it can be large.
     """
-    most = min(z.shape[0] - 1, z.width)
+    most = min(z.shape[0] - 1, geometry.dimensions)
     weights = None if weights is None else weights / weights.sum()
     matrix, constant = _weighted(z, geometry, weights)
     product = None

@@ -1,7 +1,8 @@
-"""Facts that any correct PCA satisfies, each measured by a route that did not define it."""
+"""Facts that any correct fit satisfies, each measured by a route that did not define it."""
 
 from dataclasses import dataclass
 from functools import partial
+from operator import methodcaller
 
 import numpy as np
 
@@ -46,9 +47,8 @@ def second_opinion(fit: Fit) -> SecondOpinion:
 
 def tolerance(fit: Fit) -> float:
     """The residual that rounding explains. Values far from zero hold fewer digits of spread."""
-    return max(
-        1e-8, 16 * EPSILON * float(np.max(np.abs(fit.geometry.center) / fit.geometry.spreads))
-    )
+    offsets = ratio(np.abs(fit.geometry.center), fit.geometry.spreads, 0)
+    return max(1e-8, 16 * EPSILON * float(offsets.max()))
 
 
 def _largest(differences: Floats) -> float:
@@ -90,6 +90,7 @@ def from_data(fit: Fit) -> dict[str, float]:
     # Rounding in the first component swamps the correlations of one that is far smaller.
     measurable = eigenvalues > 1e-7 * largest
     correlations = ratio(cross, np.sqrt(np.maximum(spreads, 0)), 0)
+    correlations[fit.geometry.variances == 0] = 0
     predicted_error = fit.remaining_variance[_rank_to_test(count)]
     return {
         "orthonormal": _largest(loadings.T @ loadings - np.eye(count)),
@@ -98,6 +99,27 @@ def from_data(fit: Fit) -> dict[str, float]:
         "covariance": _largest(covariance - np.diag(eigenvalues)) / largest,
         "correlations": _largest((correlations - fit.correlations)[:, measurable]),
         "error": abs(float(errors.sum() - predicted_error)) / fit.total_variance,
+    }
+
+
+def transitions(fit: Fit, counts: BlockMatrix, row_totals: Floats) -> dict[str, float]:
+    """What holds of a table of counts or of indicators, measured on that table itself.
+
+    `row_totals` include any levels that were left out, which move the centre of the others.
+    """
+    axes = np.flatnonzero(fit.eigenvalues > 1e-7 * fit.eigenvalues[0])
+    rows, columns = fit.scores[:, axes], fit.coordinates[:, axes]
+    roots, total = np.sqrt(fit.eigenvalues[axes]), row_totals.sum()
+    column_totals = counts.transposed_times(np.ones(len(rows)))
+    of_columns = counts.times(columns) / row_totals[:, None] - column_totals @ columns / total
+    of_rows = counts.transposed_times(rows) / column_totals[:, None]
+    squares = counts.apply(methodcaller("elementwise", np.square)).transposed_times(1 / row_totals)
+    chi_squared = total * (squares / column_totals).sum() - column_totals.sum()
+    return {
+        "rows": _largest(of_columns / roots - rows) / _largest(rows),
+        "columns": _largest(of_rows / roots - columns) / _largest(columns),
+        # The sum above loses the digits of an inertia that is far under 1.
+        "inertia": abs(chi_squared / total - fit.total_variance) / max(fit.total_variance, 1e-4),
     }
 
 

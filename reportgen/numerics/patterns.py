@@ -10,6 +10,7 @@ from reportgen.numerics.fit import Fit
 
 _SAMPLED_CELLS = 400_000
 _SAMPLED_ROWS = (20, 1000)
+_FEWEST_ON_A_CURVE = 5
 
 
 def some_blocks(matrix: BlockMatrix) -> list[RowBlock]:
@@ -113,3 +114,19 @@ def _correlations(fit: Fit, first: Integers, second: Integers) -> Floats:
 
     mixed, left, right = both.sum(products)
     return ratio(mixed, np.sqrt(left * right), 0)
+
+
+def is_horseshoe(x: Floats, y: Floats, weights: Floats) -> bool:
+    """Whether a parabola in x explains most of y, among too many points for that to be chance."""
+    from scipy.special import fdtrc
+
+    weights = weights / (weights.sum() or 1)
+    if (distinct := len(np.unique(x.round(9)))) < _FEWEST_ON_A_CURVE:
+        return False
+    roots, powers = np.sqrt(weights), np.vander(x / abs(x).max(), 3)
+    fitted = powers @ (terms := np.linalg.lstsq(roots[:, None] * powers, roots * y)[0])
+    left = max(weights @ (y - fitted) ** 2 / (weights @ (y - weights @ y) ** 2), 1e-12)
+    # A few heavy points would always lie on some parabola.
+    freedom = max(min(float(1 / (weights @ weights)), distinct) - 3, 1)
+    turns_inside = x.min() < -terms[1] / (2 * terms[0] or 1e-300) * abs(x).max() < x.max()
+    return bool(left < 0.35 and turns_inside and fdtrc(1, freedom, freedom * (1 / left - 1)) < 0.02)

@@ -15,7 +15,7 @@ _MOST_GRAM_WORK = 20_000_000_000
 def sides(fit: Fit) -> tuple[int, int]:
     """The shorter and the longer side of the table, counting the row that centring uses up."""
     rows = max(int(np.count_nonzero(fit.masses)) - 1 - fit.lost_rows, 1)
-    short, long = sorted((rows, fit.z.width))
+    short, long = sorted((rows, fit.geometry.dimensions))
     return short, long
 
 
@@ -29,7 +29,7 @@ def spectrum(fit: Fit) -> Floats:
         values = np.linalg.eigvalsh(fit.covariance)[::-1]
     elif short * short * long > _MOST_GRAM_WORK or short * long > 50_000_000:
         return fit.spectrum
-    elif matrix.width == short:
+    elif fit.geometry.dimensions == short:
         values = constant * np.linalg.eigvalsh(gram(matrix))[::-1]
     else:
         values = constant * gram_eigenvalues(matrix.dense())

@@ -1,5 +1,6 @@
 """The eigenvalues that unrelated variables would give: parallel analysis."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -24,6 +25,13 @@ class Noise:
 
     levels: Floats
     ceiling: float
+
+    @classmethod
+    def of_draws(cls, spectra: Floats) -> "Noise":
+        """`spectra` has the draws of each eigenvalue in a column, in rising order."""
+        first = spectra[:, 0]
+        ceiling = max(first[-1], first.mean() + 3.5 * first.std(ddof=1))
+        return cls(_95th_percentile(spectra), float(ceiling))
 
 
 def gram_eigenvalues(tables: Floats) -> Floats:
@@ -56,16 +64,37 @@ def affordable_shuffles(rows: int, columns: int, effort: float = 1) -> int:
     return max(20 * min(int(0.01 / work), 10) - 1, FEWEST_FOR_A_PERCENTILE)
 
 
+Shuffle = Callable[[int, np.random.Generator], Floats]
+
+
+def _by_column(columns: Floats) -> Shuffle:
+    ordered = np.sort(columns, axis=1)
+    return lambda height, random: random.permuted(np.tile(ordered, (height, 1, 1)), axis=2)
+
+
+def _by_source(columns: Floats, sources: Integers) -> Shuffle:
+    """The levels of one question move together, so that each row still gives one answer."""
+    numbers = {source: at for at, source in enumerate(dict.fromkeys(sources.tolist()))}
+    owners = np.array([numbers[source] for source in sources.tolist()])
+    rows = np.array([np.lexsort(columns[owners == at]) for at in range(len(numbers))])
+
+    def shuffled(height: int, random: np.random.Generator) -> Floats:
+        orders = random.permuted(np.tile(rows, (height, 1, 1)), axis=2)
+        return np.take_along_axis(columns[None], orders[:, owners], axis=2)
+
+    return shuffled
+
+
 def _shuffled_spectra(fit: Fit, order: Integers, shuffles: int, seed: int) -> Floats:
     """Sorting the values, and the columns into `order`, makes the file's order immaterial."""
     counted = fit.masses > 0
     masses = np.sort(fit.masses[counted])
     masses[: min(fit.lost_rows, len(masses) - 2)] = 0
-    columns = np.sort(fit.z.rows(counted).dense().T[order], axis=1)
+    columns, sources = fit.z.rows(counted).dense().T[order], fit.geometry.sources
+    shuffled = _by_column(columns) if sources is None else _by_source(columns, sources[order])
 
     def spectra(height: int, random: np.random.Generator) -> Floats:
-        tables = np.tile(columns, (height, 1, 1))
-        random.permuted(tables, axis=2, out=tables)
+        tables = shuffled(height, random)
         if fit.weights is None and not fit.lost_rows:
             return np.asarray(masses[0] * gram_eigenvalues(tables))
         tables = (tables - (tables @ masses / masses.sum())[..., None]) * np.sqrt(masses)
@@ -99,10 +128,8 @@ def noise(fit: Fit, count: int, order: Integers, shuffles: int, seed: int = 0) -
     if shuffles > 1:
         spectra = np.sort(_shuffled_spectra(fit, order, shuffles, seed)[:, :count], axis=0)
     if shuffles >= FEWEST_FOR_A_PERCENTILE:
-        first = spectra[:, 0]
-        ceiling = max(first[-1], first.mean() + 3.5 * first.std(ddof=1))
-        return Noise(_95th_percentile(spectra), float(ceiling))
-    variances, rows = np.sort(fit.geometry.variances)[::-1], fit.effective_rows
+        return Noise.of_draws(spectra)
+    variances, rows = np.sort(fit.geometry.null_spectrum)[::-1], fit.effective_rows
     levels = np.array([noise_edge(variances[axis:], rows) for axis in range(count)])
     if shuffles > 1:
         levels = np.maximum(levels, 3 * spectra[-1] - 2 * spectra[0])

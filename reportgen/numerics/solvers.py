@@ -8,10 +8,9 @@ from typing import Literal
 import numpy as np
 
 from reportgen._support.arrays import Floats
-from reportgen.matrix.block import RowBlock
+from reportgen.matrix.block import DenseBlock, RowBlock
 from reportgen.matrix.block_matrix import HELD_FOR_MANY_PASSES, BlockMatrix
 from reportgen.matrix.gram import gram
-from reportgen.matrix.sparse import SparseBlock
 
 Solver = Literal["svd", "gram", "dual", "lanczos", "bidiagonal"]
 
@@ -59,7 +58,7 @@ def solve(
     if solver is not None:
         return _ROUTES[solver](z, count)
     if product is None:
-        sparse = z.width > z.shape[0] and isinstance(z.parts[0].load(), SparseBlock)
+        sparse = z.width > z.shape[0] and not isinstance(z.parts[0].load(), DenseBlock)
         pairs = _ROUTES[choose(*z.shape, count, sparse)](z, count)
     else:
         pairs = _gram(z, count, product)

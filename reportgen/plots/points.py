@@ -164,13 +164,8 @@ def scaled_area(sizes: Any, count: int) -> Any:
     return usual_area(count) * (0.2 + 2.2 * np.nan_to_num(sizes))
 
 
-def draw(
-    axes: Axes,
-    points: Points,
-    area: float | None = None,
-    alpha: float | None = None,
-    hollow: bool = False,
-) -> None:
+def make_known(axes: Axes, points: Points) -> None:
+    """Let a page name these points under the pointer."""
     from reportgen.plots import canvas
 
     if points.names is not None:
@@ -178,6 +173,16 @@ def draw(
         columns = [(each.title, each.by) for each in shown if each and each.by]
         named = marks.NamedPoints(axes, points.x, points.y, points.names, columns)
         canvas.of(axes).named_points.append(named)
+
+
+def draw(
+    axes: Axes,
+    points: Points,
+    area: float | None = None,
+    alpha: float | None = None,
+    hollow: bool = False,
+) -> None:
+    make_known(axes, points)
     count = len(points.x)
     area = area or usual_area(count)
     groups = points.colouring.groups()

@@ -39,7 +39,9 @@ def ceiling(percent: Floats, rules: Sequence[Rule]) -> float:
     return float(min(np.concatenate(heights).max(), _MOST_STRETCH * percent.max(), 100))
 
 
-def scree(figure: Figure, percent: Floats, labelled: bool, rules: Sequence[Rule] = ()) -> None:
+def scree(
+    figure: Figure, percent: Floats, labelled: bool, title: str, rules: Sequence[Rule] = ()
+) -> None:
     """The bars that the first rule does not keep are paler."""
     from matplotlib.transforms import Bbox, TransformedBbox
 
@@ -48,7 +50,7 @@ def scree(figure: Figure, percent: Floats, labelled: bool, rules: Sequence[Rule]
     free = legend.draw(figure, [legend.Samples(say("scree-key"), looks)] if rules else [])
     x = scales.categories([str(number + 1) for number in at], say("component"))
     top = ceiling(percent, rules)
-    y = scales.from_zero([top], say("variance-percent"), pad=0.12)
+    y = scales.from_zero([top], title, pad=0.12)
     axes = page.panel(figure, x, y, free, framed=False)
     strength = np.where(at < rules[0].count, 0.6, 0.25) if rules else 1
     rectangles(axes, at - 0.38, at + 0.38, 0, percent, facecolors=style.colour(0), alpha=strength)

@@ -23,6 +23,8 @@ PALETTE = (
 # A middle tone is bright on a dark page too. screen.css knows this black, and keeps it dark there.
 _ON_MIDDLE_TONES = "#000001"
 
+_LIGHTEST_LETTERS = 0.43
+
 SMALL = 8.0
 NORMAL = 9.0
 LETTER = 4.3
@@ -54,6 +56,15 @@ def colours(count: int, palette: tuple[str, ...] = ()) -> list[Any]:
     if named.N <= 20:
         return [named(position % named.N) for position in range(count)]
     return [named(0.9 * position / max(count - 1, 1)) for position in range(count)]
+
+
+def legible(shade: Any) -> Any:
+    """The same hue, dark enough for small letters."""
+    from matplotlib.colors import to_rgb
+
+    parts = to_rgb(shade)
+    lightness = sum(share * part for share, part in zip((0.3, 0.59, 0.11), parts, strict=True))
+    return tuple(part * min(_LIGHTEST_LETTERS / (lightness or 1), 1) for part in parts)
 
 
 def distinct(looks: Sequence[int], count: int, palette: tuple[str, ...]) -> list[tuple[float, ...]]:

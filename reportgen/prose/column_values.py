@@ -11,6 +11,7 @@ import numpy as np
 from reportgen._support import dates
 from reportgen._support.arrays import Floats, Integers, Mask, as_labels
 from reportgen.columns import Annotation, Categories, Dates, Quantities, with_dates
+from reportgen.dataset import in_groups
 from reportgen.errors import ReportError
 from reportgen.matrix.block import DenseBlock, RowBlock
 from reportgen.matrix.block_matrix import BlockMatrix
@@ -161,9 +162,7 @@ def groups(value: Any, count: int = 0) -> Categories:
     if isinstance(value, Categories):
         return value
     if isinstance(value, Quantities | Cells):
-        distinct, codes = np.unique(numbers(value), return_inverse=True)
-        levels = tuple(f"{each:z.15g}" for each in distinct[distinct == distinct].tolist())
-        return _merged(np.where(codes < len(levels), codes, -1), levels)
+        return in_groups(numbers(value))
     return _merged(np.zeros(count, np.int32), [None if value is None else as_text(value)])
 
 

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 from jinja2 import nodes
 
+from reportgen._support import wildcards
 from reportgen._support.arrays import Floats, Integers, Mask, as_labels, positions
 from reportgen._support.messages import say
 from reportgen.columns import Annotation, Categories, Dates, Quantities
@@ -19,7 +20,7 @@ from reportgen.matrix.block_matrix import BlockMatrix
 from reportgen.prose import column_values as values
 from reportgen.prose.column_values import Cells, Truths
 from reportgen.prose.expressions import COMPARISONS, Evaluation, Expression
-from reportgen.prose.filters import FILTERS, matches
+from reportgen.prose.filters import FILTERS
 from reportgen.prose.values import as_text, typed
 
 _OPERATORS: dict[str, Callable[..., Any]] = {
@@ -92,7 +93,9 @@ class ColumnScope:
         """`row[key]`: one column by its name, or else the variables that fit a pattern."""
         if self.by_variable or self.has(as_text(key)):
             return self.get(as_text(key))
-        return self._cells(matching(self.data, key if isinstance(key, list) else [key]))
+        patterns = map(as_text, key if isinstance(key, list) else [key])
+        names = wildcards.chosen(self.data.variables, patterns, "variable")
+        return self._cells(np.sort(positions(self.data.variables, as_labels(names))))
 
     def prefetch(self, names: Iterable[str]) -> None:
         """Read these variables in one pass over the data."""
@@ -101,23 +104,6 @@ class ColumnScope:
         if (found >= 0).any():
             columns = np.asfortranarray(self.side.matrix.columns(found[found >= 0]).dense()).T
             self._read |= zip(wanted[found >= 0], map(Quantities, columns), strict=True)
-
-
-def matching(data: Dataset, patterns: Iterable[object]) -> Integers:
-    """The positions of the variables that have one of these names, or fit one as a pattern."""
-    found = np.zeros(len(data.variables), bool)
-    for pattern in map(as_text, patterns):
-        if pattern in data.variables:
-            found |= data.variables == pattern
-        elif any(fitting := [matches(name, pattern) for name in data.variables]):
-            found |= fitting
-        elif "*" not in pattern and "?" not in pattern:
-            raise ReportError(unknown("variable", pattern, data.variables))
-        else:
-            alike = [name for name in data.variables if matches(name.lower(), pattern.lower())]
-            remedy = f"Capitals count, as in '{alike[0]}'." if alike else "Check the names."
-            raise ReportError(f"no variable fits '{pattern}'. {remedy}")
-    return np.flatnonzero(found)
 
 
 def names_in(expression: Expression) -> list[str]:

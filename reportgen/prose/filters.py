@@ -3,10 +3,9 @@
 import math
 from collections.abc import Callable, Iterable
 from datetime import date, timedelta
-from fnmatch import fnmatchcase
 from typing import Any
 
-from reportgen._support import dates, formatting
+from reportgen._support import dates, formatting, wildcards
 from reportgen._support.messages import listed, say
 from reportgen.errors import ReportError
 from reportgen.prose.values import ColumnView, as_text, bounded, written
@@ -246,7 +245,7 @@ def split(value: Any, separator: str, part: int) -> str | None:
 @_filter
 def matches(value: Any, pattern: str) -> bool:
     """Whether a text fits a pattern, in which `*` is any text and `?` any letter."""
-    return fnmatchcase(as_text(value), as_text(pattern).replace("[", "[[]"))
+    return wildcards.fits(as_text(value), as_text(pattern))
 
 
 @_filter

@@ -10,8 +10,11 @@ import numpy as np
 from reportgen._support.arrays import Floats, Integers, Labels, Mask, as_labels, cells
 from reportgen._support.formatting import counted, fixed
 from reportgen._support.messages import say
+from reportgen.columns import Annotation, Categories
 from reportgen.dataset import Dataset
 from reportgen.errors import ReportError
+from reportgen.numerics import shuffling
+from reportgen.numerics.bootstrap import Replicates
 from reportgen.numerics.distortion import Distortion
 from reportgen.numerics.fit import Fit
 from reportgen.numerics.identities import SecondOpinion, second_opinion
@@ -34,7 +37,11 @@ class Analysis(Result):
     """
 
     abbreviation: ClassVar[str]
-    axis_prefix: ClassVar[str]
+    axis_prefix: ClassVar[str] = "Dim"
+    has_inertia: ClassVar[bool] = False
+    """Whether its total variance is called inertia."""
+    is_of_counts: ClassVar[bool] = False
+    """Whether its rows and columns play the same part, as the two sides of a table of counts."""
 
     dataset: Dataset
     active: Integers
@@ -71,7 +78,69 @@ class Analysis(Result):
     @cached_property
     def dependence(self) -> Dependence | None:
         """The subjects or the order in time that every test must allow for, if there are any."""
-        return recognise(self.dataset, self.fit, self.variables.tolist())
+        data = self.dataset.derive(annotations=self.supplementary(self.dataset))
+        return recognise(data, self.fit, self.variables.tolist())
+
+    @property
+    def used(self) -> tuple[str, ...]:
+        """The annotations that made the axes, and so cannot be tested against them."""
+        return ()
+
+    def supplementary(self, data: Dataset) -> dict[str, Annotation]:
+        """The columns of `data`, which has the same rows, that took no part."""
+        own = self.dataset.annotations
+        spare = {name: own[name] for name in data.variables if name in own} if own else {}
+        return {n: each for n, each in {**data.annotations, **spare}.items() if n not in self.used}
+
+    @property
+    def is_point(self) -> Mask:
+        """Which variables a map shows as points, as it does categories. Others are arrows."""
+        return np.zeros(len(self.active), bool)
+
+    @property
+    def positions(self) -> Floats:
+        """Where those points lie among the individuals, with a row for every variable."""
+        return self.fit.coordinates
+
+    @property
+    def variable_groups(self) -> Categories | None:
+        """The group of each variable, if they come in groups."""
+        return None
+
+    def shuffled_noise(self, count: int, shuffles: int, seed: int) -> shuffling.Noise:
+        """The first eigenvalues that chance would give, if the rows are independent."""
+        return shuffling.noise(self.fit, count, np.argsort(self.variables), shuffles, seed)
+
+    def noise_method(self, shuffles: int, seed: int) -> str:
+        """What `shuffled_noise` does, for the methods."""
+        basis = "percentile" if shuffles >= shuffling.FEWEST_FOR_A_PERCENTILE else "law"
+        return say("noise-method", basis=basis, shuffles=shuffles * (shuffles > 1), seed=str(seed))
+
+    def resample(self, count: int, resamples: int, seed: int) -> Replicates | None:
+        """The bootstrap, where it draws something other than the rows."""
+        return None
+
+    @property
+    def sample_size(self) -> float:
+        """The number of things that were observed, which are usually the rows."""
+        return self.fit.effective_rows
+
+    def gap_error(self, axis: int, other: int) -> float:
+        """The standard error of a gap between eigenvalues. Heavy tails can only raise it."""
+        fit = self.fit
+        normal = 2 * np.sqrt(fit.spectrum[axis] * fit.spectrum[other] / self.effective_rows)
+        squares = fit.scores[:, axis] ** 2 - fit.spectrum[axis]
+        if other < fit.count:
+            squares -= fit.scores[:, other] ** 2 - fit.spectrum[other]
+        return float(max(normal, np.linalg.norm(fit.masses * squares)))
+
+    def decoded(self, z: Floats, rows: Integers, columns: Integers) -> Floats:
+        """The values of the data that some cells of Z stand for."""
+        return self.fit.geometry.decode(z, columns)
+
+    def identities(self) -> dict[str, float]:
+        """The residuals of what holds of this analysis alone, by the names of the catalogue."""
+        return {}
 
     def distortion(self, rows: Mask | None = None) -> Distortion | None:
         """What `regress` has done to the noise in these rows, if it was used."""
@@ -90,7 +159,7 @@ class Analysis(Result):
     @property
     def effective_rows(self) -> float:
         """How many independent rows of equal weight would be as informative."""
-        rows = self.fit.effective_rows
+        rows = self.sample_size
         return min(rows, self.dependence.effective_rows) if self.dependence else rows
 
     @property
@@ -137,7 +206,7 @@ class Analysis(Result):
     def tables(self) -> Tables:
         fit, by_individual = self.fit, partial(self.dataset.table_of, self.components)
         return {
-            "variance": self._variance,
+            "variance": self.variance_table,
             "loadings": lambda: self.by_variable(fit.loadings),
             "scores": lambda: by_individual(partial(cells, fit.scores)),
             "coordinates": lambda: self.by_variable(fit.coordinates),
@@ -149,14 +218,14 @@ class Analysis(Result):
             "standardized": lambda: self.dataset.table_of(self.variables, fit.z.cells),
         }
 
-    def _variance(self) -> Table:
+    def variance_table(self, **more: Floats) -> Table:
         percent = self.fit.percent
         columns = {
             "eigenvalue": self.fit.eigenvalues,
             "percent": percent,
             "cumulative": np.cumsum(percent),
         }
-        return Table.of_columns(self.components, columns)
+        return Table.of_columns(self.components, columns | more)
 
     def record(self) -> Record:
         """The other tables follow from these. The file's format fixes the name of the facts."""
@@ -164,13 +233,14 @@ class Analysis(Result):
         facts = {"total_variance": self.fit.total_variance, "next_eigenvalue": following}
         return Record(["variance", "loadings", "scores"], {"pca": facts}, axes="loadings")
 
-    def headline(self) -> str:
+    def size_in_words(self) -> str:
         rows, columns = self.fit.shape
+        return f"{counted(rows, 'individual')} and {counted(columns, 'variable')}"
+
+    def headline(self) -> str:
         first = zip(self.components, self.fit.percent[:3], strict=False)
         shares = ", ".join(f"{name} {fixed(share, 1)}%" for name, share in first)
-        return (
-            f"{counted(rows, 'individual')} and {counted(columns, 'variable')}. Variance: {shares}."
-        )
+        return f"{self.size_in_words()}. {'Inertia' if self.has_inertia else 'Variance'}: {shares}."
 
     def rows_behind(self, table: str) -> Dataset:
         return self.dataset

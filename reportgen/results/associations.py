@@ -35,9 +35,12 @@ def annotated(analysis: Analysis, latest: Dataset | None) -> Dataset:
     )
 
 
-def usual_annotations(data: Dataset) -> dict[str, Annotation]:
-    """All but clusters, and an index of dates, or of numbers that do more than count rows."""
-    columns = {name: each for name, each in data.annotations.items() if name not in found_in(data)}
+def usual_annotations(analysis: Analysis, latest: Dataset | None) -> dict[str, Annotation]:
+    """All that made no axis or cluster, and an index of dates or of numbers that do not count."""
+    data = annotated(analysis, latest)
+    columns = {
+        n: each for n, each in analysis.supplementary(data).items() if n not in found_in(data)
+    }
     if data.index_name and data.index_name not in columns:
         try:
             index = data.individuals.astype(float)

@@ -1,4 +1,4 @@
-"""What can be said of each axis of a PCA, and on what evidence."""
+"""What can be said of each axis, and on what evidence."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -78,7 +78,7 @@ class Evidence:
     def stands_out(self, axis: int) -> bool:
         """Whether it tops an even spread of what is left, and nears noise or dwarfs the next."""
         fit = self.analysis.fit
-        columns, rows = fit.z.width - axis, self.analysis.effective_rows - axis
+        columns, rows = fit.geometry.dimensions - axis, self.analysis.effective_rows - axis
         even = np.full(columns, fit.remaining_variance[axis] / columns)
         mean = fit.total_variance / retention.sides(fit)[0]
         nearly = mean + 0.8 * (self.noise.levels[axis] - mean)
@@ -133,21 +133,11 @@ class Evidence:
 
     def neighbours(self, axis: int) -> list[int]:
         """The adjacent axes whose eigenvalues are within two standard errors of this one."""
-        fit = self.analysis.fit
+        fit, error = self.analysis.fit, self.analysis.gap_error
         return [
             other
             for other in (axis - 1, axis + 1)
             if 0 <= other < len(fit.spectrum)
             and fit.spectrum[other] > 0
-            and abs(fit.spectrum[axis] - fit.spectrum[other]) < 2 * self._gap_error(axis, other)
+            and abs(fit.spectrum[axis] - fit.spectrum[other]) < 2 * error(axis, other)
         ]
-
-    def _gap_error(self, axis: int, other: int) -> float:
-        """The standard error of a gap between eigenvalues. Heavy tails can only raise it."""
-        fit = self.analysis.fit
-        rows = self.analysis.effective_rows
-        normal = 2 * np.sqrt(fit.spectrum[axis] * fit.spectrum[other] / rows)
-        squares = fit.scores[:, axis] ** 2 - fit.spectrum[axis]
-        if other < fit.count:
-            squares -= fit.scores[:, other] ** 2 - fit.spectrum[other]
-        return float(max(normal, np.linalg.norm(fit.masses * squares)))

@@ -1,4 +1,4 @@
-"""How far a PCA moves when its rows are resampled."""
+"""How far an analysis moves when its rows are resampled."""
 
 from dataclasses import dataclass, replace
 
@@ -87,7 +87,7 @@ class Stability(OfAnalysis):
                 "like noise": axis >= vouched,
                 "too few units": analysis.dependence
                 and analysis.dependence.unit_count < FEWEST_ROWS,
-                "too few rows": analysis.fit.effective_rows < FEWEST_ROWS,
+                "too few rows": analysis.sample_size < FEWEST_ROWS,
                 "filled gaps": analysis.dataset.filled("mean", "pca", "half_min") > MOST_FILLED,
                 "not leading": any(withheld),
             }
@@ -118,7 +118,7 @@ class Stability(OfAnalysis):
         """The shortest run of axes around this one that is stable as a whole, or an empty one."""
         closed = np.flatnonzero(self.span_angles[: self.vouched] < STABLE_WITHIN)
         last = closed[closed >= axis]
-        if not len(last) or last[0] + 1 == self.analysis.fit.z.width:
+        if not len(last) or last[0] + 1 == self.analysis.fit.geometry.dimensions:
             return range(0)
         return range(int(closed[closed < axis].max(initial=-1)) + 1, int(last[0]) + 1)
 

@@ -8,7 +8,7 @@ from reportgen.table import Table
 # The user's data name the columns of these tables.
 _OF_DATA = (
     *("table", "values", "annotations", "variables", "standardized", "row_percent"),
-    *("column_percent", "t2_contributions", "q_contributions"),
+    *("column_percent", "t2_contributions", "q_contributions", "expected", "residuals", "rv"),
 )
 
 

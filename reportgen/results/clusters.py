@@ -70,9 +70,8 @@ class Clusters(OfAnalysis):
         """Each cluster's means, in standard deviations from the overall mean: a row for each."""
         fit, sums = self.analysis.fit, partial(_cluster_sums, count=self.partition.count)
         means = fit.z.sum(sums, self.partition.labels, self.analysis.fit.shares)
-        return ratio(
-            means / np.sqrt(fit.geometry.variances), self._totals(self.analysis.fit.shares)[:, None]
-        )
+        in_spreads = ratio(means, np.sqrt(fit.geometry.variances), 0)
+        return ratio(in_spreads, self._totals(fit.shares)[:, None])
 
     @cached_property
     def v_tests(self) -> Floats:
@@ -166,7 +165,7 @@ class Clusters(OfAnalysis):
     def _mostly(self, sizes: Integers) -> Labels:
         """The categories that hold most of a cluster, and clearly more of it than of the rest."""
         found: list[list[tuple[float, str]]] = [[] for _ in sizes]
-        for name, annotation in self.analysis.dataset.annotations.items():
+        for name, annotation in self.analysis.supplementary(self.analysis.dataset).items():
             if not isinstance(annotation, Categories):
                 continue
             width = len(annotation.levels) + 1  # Level 0 holds the gaps.

@@ -68,15 +68,16 @@ class Positions:
         return replace(levels, values=np.append(levels.values, np.nan)[codes])
 
 
-def _of_numbers(values: Floats) -> Positions:
-    """Numbers such as 20240131 and 202401 are dates, if all of them could be."""
+def _of_numbers(values: Floats, years: range = range(1950, 2050)) -> Positions:
+    """Numbers such as 20240131 and 202401 are dates, if all of them could be in these years."""
     present = values[~np.isnan(values)]
-    for form, unit in (("%Y%m", 100), ("%Y%m%d", 10_000)):
-        if ((present >= 1950 * unit) & (present < 2050 * unit) & (present % 1 == 0)).all():
+    for unit in (100, 10_000):
+        if (
+            (present >= years.start * unit) & (present < years.stop * unit) & (present % 1 == 0)
+        ).all():
             distinct, codes = np.unique(values, return_inverse=True)
-            with suppress(ValueError):
-                days = [datetime.strptime(f"{n:.0f}", form) if n == n else None for n in distinct]
-                return Positions(_seconds(np.array(days, "datetime64[s]"))[codes], "date")
+            for seconds in dates.of_digits([f"{n:.0f}" for n in distinct if n == n]):
+                return Positions(np.append(seconds, np.nan)[codes], "date")
     return Positions(values)
 
 
@@ -88,7 +89,8 @@ def _of_texts(texts: tuple[str, ...], rows: Integers) -> Positions:
     """The position of each text. `rows` has the texts' numbers in the order of the rows."""
     with suppress(ValueError):
         if np.isfinite(numbers := np.array(texts, float)).all():
-            return _of_numbers(numbers)
+            # Digits that are held as text are no amounts, so any year will do.
+            return _of_numbers(numbers, range(1700, 2200))
     if len(readings := dates.readings(texts)) > 1:
         readings = [each for each in readings if _monthly_over_years(each)] or readings
     if len(readings) == 1:

@@ -1,4 +1,4 @@
-"""The data as the first components of a PCA give them back."""
+"""The data as the first components give them back."""
 
 from dataclasses import dataclass
 from functools import partial
@@ -28,7 +28,9 @@ class Reconstruction(OfAnalysis):
         fitted = np.isin(columns, active)
         within = np.searchsorted(active, columns[fitted])
         values = np.empty((len(rows), len(columns)))
-        values[:, fitted] = fit.geometry.decode(fit.approximation(self.count, rows, within), within)
+        values[:, fitted] = self.analysis.decoded(
+            fit.approximation(self.count, rows, within), rows, within
+        )
         if not fitted.all():
             values[:, ~fitted] = self.analysis.dataset.matrix.cells(rows, columns[~fitted])
         return values

@@ -7,7 +7,7 @@ import numpy as np
 
 from reportgen._support.arrays import Floats
 from reportgen._support.messages import say
-from reportgen.numerics import retention, shuffling
+from reportgen.numerics import retention
 from reportgen.numerics.shuffling import Noise
 from reportgen.results.analysis import Analysis, OfAnalysis
 from reportgen.table import Table, Tables
@@ -31,7 +31,7 @@ def rests_on_predictions(analysis: Analysis) -> bool:
 
 
 def noise_of(analysis: Analysis, count: int, shuffles: int, seed: int = 0) -> Noise:
-    shuffled = shuffling.noise(analysis.fit, count, np.argsort(analysis.variables), shuffles, seed)
+    shuffled = analysis.shuffled_noise(count, shuffles, seed)
     levels, ceiling = shuffled.levels, shuffled.ceiling
     if analysis.dependence:
         # Shuffles keep their say, since they alone know of heavy tails and of weights.

@@ -23,7 +23,7 @@ def _p(value: float) -> str:
     return say("adjusted-p", p=value, tiny=value < 0.001)
 
 
-def _span(analysis: Analysis, axes: range) -> str:
+def span(analysis: Analysis, axes: range) -> str:
     first, last = analysis.axis_name(axes[0]), analysis.axis_name(axes[-1])
     return say("axis-span", count=len(axes), first=first, last=last)
 
@@ -48,18 +48,25 @@ class Wording:
         return sentences(*said)
 
     def _verdict(self, described: int) -> str:
-        analysis, real = self.evidence.analysis, self.evidence.real
-        fit = analysis.fit
+        fit = self.evidence.analysis.fit
         if fit.z.width < 2 or len(fit.scores) < 4:
             return say("verdict-too-small")
-        if not real:
+        if not self.evidence.real:
             return self._nothing()
-        axes, percent = _span(analysis, range(real)), fit.percent[:real].sum()
-        said = [say("verdict", count=real, axes=axes, percent=percent)]
+        return sentences(self._standing_out(), self._scope(described))
+
+    def _standing_out(self) -> str:
+        analysis, real = self.evidence.analysis, self.evidence.real
+        axes, percent = span(analysis, range(real)), analysis.fit.percent[:real].sum()
+        return say("verdict", count=real, axes=axes, percent=percent, inertia=analysis.has_inertia)
+
+    def _scope(self, described: int) -> str:
+        analysis, real = self.evidence.analysis, self.evidence.real
+        fit, said = analysis.fit, []
         if real == fit.count and fit.spectrum[real] > 0:
             said.append(say("verdict-no-more-kept"))
         if described > real:
-            axes, percent = _span(analysis, range(real, described)), fit.percent[:described].sum()
+            axes, percent = span(analysis, range(real, described)), fit.percent[:described].sum()
             said.append(say("verdict-weaker", axes=axes, percent=percent))
         elif 0 < described < real:
             said.append(say("verdict-described", count=described))
@@ -96,7 +103,7 @@ class Wording:
         lead = self._contrast(axis, subject, as_text, trend=not len(rows))
         rest = sentences(
             len(rows) and self._exceptions(rows, share),
-            self._ends(axis),
+            *self._details(axis),
             *self._links(axis),
             *self._trust(axis),
             self._stability(axis, fragile=0 < len(rows) < FEWEST_ROWS),
@@ -153,6 +160,9 @@ class Wording:
     def _exceptions(self, rows: Integers, share: float) -> str:
         who = self._rows(rows) if len(rows) <= 4 else say("individuals", count=len(rows))
         return say("axis-exceptions", most=share >= 50, who=who, percent=share, count=len(rows))
+
+    def _details(self, axis: int) -> Iterator[str]:
+        yield self._ends(axis)
 
     def _ends(self, axis: int) -> str:
         if (rows := len(self.evidence.analysis.fit.scores)) > _MOST_NAMED_ROWS:
@@ -259,8 +269,8 @@ def _resampled(stability: Stability, axis: int) -> str:
     if stability.withheld[axis] == "like noise":
         return say("direction-unknown")
     if not stability.stable[axis]:
-        span = stability.stable_span(axis)
-        together = len(span) > 1 and _span(stability.analysis, span)
+        axes = stability.stable_span(axis)
+        together = len(axes) > 1 and span(stability.analysis, axes)
         return say("direction-unstable", angle=angle, axes=together)
     low, high = stability.percent[:, axis]
     firmly = stability.angles[axis] < 30

@@ -47,7 +47,7 @@ def results_json(run: Run) -> bytes:
         names[at] = step.name if seen[step.name] == 1 else f"{step.name}#{seen[step.name]}"
     results = {at: described(run.result(at)) for at in plan.shown_steps}
     datasets = (each for each in results.values() if isinstance(each, Dataset))
-    numbered = list(filter(_is_numbered, datasets))
+    numbered = [each for each in datasets if each.is_numbered]
     steps = {
         names[at]: {
             "kind": step.written.model.kind,
@@ -85,11 +85,6 @@ def _dumped(value: Any) -> Any:
 
 def _has_path(value: object) -> bool:
     return isinstance(value, Path) or (isinstance(value, tuple) and any(map(_has_path, value)))
-
-
-def _is_numbered(data: Dataset) -> bool:
-    """Whether the rows' labels only count them, and so change when the file is sorted."""
-    return not data.index_name and all(map(str.isdigit, data.individuals.tolist()))
 
 
 def _findings(result: Result, numbered: list[Dataset]) -> dict[str, object]:

@@ -68,6 +68,10 @@ def _is_on(value: object) -> bool:
     return str(value).lower() in ("true", "yes", "on", "1", "t", "y")
 
 
+def _givers(model: type[Kind]) -> list[str]:
+    return [name for name, kind in step_kinds().items() if model.needs in kind.gives]
+
+
 def _made(model: type[AnyBlock], origin: Item[AnyBlock], main: object) -> Item[AnyBlock]:
     """A block that nobody typed, on the line of the one that asked for it."""
     return Item(model, model.kind, {str(model.main): main}, origin.where, origin.visible)
@@ -327,11 +331,13 @@ class _Planner:
             return item
         for name, declared in item.model.model_fields.items():
             for mark in declared.metadata:
-                if isinstance(mark, Refers) and isinstance(given := resolved.get(name), str):
+                given = resolved.get(name) if isinstance(mark, Refers) else None
+                for each in given if isinstance(given, list) else [given]:
                     with self.problems.gather(), located(item.place(name)):
-                        self.plan.table(given) if mark.to == "table" else self._named(
-                            given, mark.to
-                        )
+                        if isinstance(each, str):
+                            self.plan.table(each) if mark.to == "table" else self._named(
+                                each, mark.to
+                            )
         with self.problems.gather(), located(item.place("of")):
             taken = self._input(item.model, of := resolved.get("of"))
             return replace(item, source=taken, named=None if of is None else self.plan.step(of))
@@ -345,7 +351,8 @@ class _Planner:
         if of is not None:
             if not isinstance(of, str):
                 raise ReportError("`of` must be the name of one step.")
-            found = self.plan.input(self.plan.step(of), model.needs)
+            if (found := self.plan.input(self.plan.step(of), model.needs)) is None:
+                self._refuse_other_analysis(model, self.plan.input(self.plan.step(of), "analysis"))
             return self._named(of, model.needs) if found is None else found
         if (latest := self.plan.latest(model.needs, len(self.plan.steps))) is not None:
             return latest
@@ -353,10 +360,19 @@ class _Planner:
             raise ReportError(f"{model.kind} does not see named steps. Add `of: {named[-1]}`.")
         if model.needs == "dataset":
             raise ReportError(f"{model.kind} needs data. Add `data: FILE`, or pass --data FILE.")
-        giver = next(name for name, kind in step_kinds().items() if model.needs in kind.gives)
+        self._refuse_other_analysis(model, self.plan.latest("analysis", len(self.plan.steps)))
+        giver = min(_givers(model), key=lambda name: name != "pca")
         raise ReportError(
             f"{model.kind} needs an earlier {giver} step. Add `- {giver}` to `steps`."
         )
+
+    def _refuse_other_analysis(self, model: type[Kind], position: int | None) -> None:
+        if position is not None and model.because:
+            other, fitting = self.plan.steps[position].item.model.kind, " or ".join(_givers(model))
+            raise ReportError(
+                f"{model.kind} does not apply to {other}, because {model.because}. It takes "
+                f"{fitting}. Remove it, or add such a step."
+            )
 
     def _named(self, name: str, needs: str) -> int:
         position = self.plan.step(name)

@@ -14,7 +14,7 @@ class Associate(Step[Analysis]):
     kind = "associations"
     main = "annotations"
     example = "associations: [species, sex]"
-    needs = "pca"
+    needs = "analysis"
     gives = ("associations",)
     results = {
         "summary": "For each annotation: its `type`, its `rows` without a gap, the `percent` of "
@@ -38,12 +38,11 @@ class Associate(Step[Analysis]):
     dates. Dates are tested as groups and, in a row such as `day (trend)`, for a drift in time."""
 
     def run(self, source: Analysis, context: Context) -> Associations:
-        from reportgen.results.associations import Associations, annotated, usual_annotations
+        from reportgen.results.associations import Associations, usual_annotations
         from reportgen.results.clusters import found_in
 
         if self.annotations is None:
-            data = annotated(source, context.latest("dataset"))
-            result = Associations.of(source, usual_annotations(data))
+            result = Associations.of(source, usual_annotations(source, context.latest("dataset")))
         else:
             with located(option="annotations"):
                 holders = {name: _holder(name, source, context) for name in self.annotations}
@@ -53,7 +52,11 @@ class Associate(Step[Analysis]):
                     if name in result.ambiguous:
                         raise ReportError(say("associations-ambiguous-dates", names=name))
                     raise ReportError(f"'{name}' has {reason}, so it cannot be tested. Remove it.")
-            if circular := [name for name in self.annotations if name in found_in(holders[name])]:
+            if circular := [
+                name
+                for name in self.annotations
+                if name in (*found_in(holders[name]), *source.used)
+            ]:
                 context.warn(say("associations-circular", names=listed(circular)))
         for reason in dict.fromkeys(result.untested.values()):
             names = listed(name for name, why in result.untested.items() if why == reason)

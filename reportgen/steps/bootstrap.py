@@ -12,12 +12,12 @@ _MOST_KEPT_LOADINGS = 100_000_000
 
 
 class Bootstrap(Step[Analysis]):
-    """Refits the PCA on resampled rows, to see which axes are stable and give them intervals."""
+    """Refits the analysis on resamples, to see which axes are stable and give them intervals."""
 
     kind = "bootstrap"
     main = "resamples"
     example = "bootstrap: {resamples: 200, components: 3}"
-    needs = "pca"
+    needs = "analysis"
     gives = ("bootstrap",)
     results = {
         "axes": "For each component: its `eigenvalue` with the interval from `low` to `high`, the "
@@ -31,7 +31,7 @@ class Bootstrap(Step[Analysis]):
     resamples: Annotated[Integer, Field(ge=50, le=100_000)] | None = None
     """By default 1,000 for the smallest tables, falling to 200 for large ones."""
     components: Count | None = None
-    """How many axes to follow. By default 5, or as many as the PCA has if that is fewer."""
+    """How many axes to follow. By default 5, or as many as were kept if that is fewer."""
     level: Annotated[float, Field(ge=0.5, lt=1)] = 0.95
     """The confidence level of the intervals."""
     seed: Seed = 0
@@ -65,12 +65,17 @@ class Bootstrap(Step[Analysis]):
         if dependence := source.dependence:
             units = dependence.units
             context.note(dependence.note)
-        replicates = context.remember(bootstrap.resample, fit, count, resamples, self.seed, units)
+        settings = (count, resamples, self.seed)
+        replicates = context.remember(source.resample, *settings) or context.remember(
+            bootstrap.resample, fit, *settings, units
+        )
         result = stability.Stability.of(source, replicates, self.level)
         draws = {"resamples": resamples, "drawn": source.units_in_words, "seed": str(self.seed)}
         level = None if all(result.withheld) else 100 * self.level
         angle = stability.STABLE_WITHIN
-        context.describe(say("bootstrap-method", angle=angle, level=level, **draws))
+        context.describe(
+            say("bootstrap-method", analysis=source.abbreviation, angle=angle, level=level, **draws)
+        )
         if stability.has_few_runs(source):
             context.describe(say("bootstrap-few-runs"))
         if predicted:

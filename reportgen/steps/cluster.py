@@ -18,7 +18,7 @@ class Cluster(Annotating[Analysis]):
     kind = "cluster"
     main = "clusters"
     example = "cluster: {clusters: 3}"
-    needs = "pca"
+    needs = "analysis"
     gives = ("dataset", "clusters")
     results = {
         "groups": "For each cluster: its `count`, `percent` and mean `silhouette`, the variables "
@@ -40,7 +40,7 @@ class Cluster(Annotating[Analysis]):
     clusters: Annotated[Integer, Field(ge=2, le=100)] | None = None
     """How many. By default, from 2 to 10, by the mean silhouette and the gaps in the tree."""
     components: Count | None = None
-    """How many axes to use. By default, all that the PCA kept."""
+    """How many axes to use. By default, all that were kept."""
     method: Literal["ward", "kmeans"] | None = None
     """By default, Ward's method up to 5,000 rows and k-means beyond."""
     into: Annotated[str, Field(min_length=1)] = "cluster"
@@ -72,7 +72,9 @@ class Cluster(Annotating[Analysis]):
             )
         exact = self.method == "ward" if self.method else rows <= _USUAL_WARD_ROWS
         found = context.remember(partition, fit, components, self.clusters, exact)
-        others = {n: each for n, each in data.annotations.items() if n not in found_in(data)}
+        others = {
+            n: each for n, each in source.supplementary(data).items() if n not in found_in(data)
+        }
         clusters = Clusters(source, found, components, exact, self.into, others)
         if clusters.weak:
             context.note(say("clusters-weak", count=found.count, silhouette=found.widths.mean()))

@@ -15,7 +15,7 @@ class ComponentTests(Step[Analysis]):
     kind = "component_tests"
     main = "permutations"
     example = "component_tests: {permutations: 99}"
-    needs = "pca"
+    needs = "analysis"
     gives = ("component_tests",)
     results = {
         "rules": "For `parallel`, `broken_stick`, `mean`, `elbow` and `gavish_donoho`: the "
@@ -44,10 +44,10 @@ class ComponentTests(Step[Analysis]):
                 f"{shuffling.MOST_SHUFFLED_CELLS:,} for shuffling. Remove `permutations`.",
                 option="permutations",
             )
-        basis = "percentile" if shuffles >= shuffling.FEWEST_FOR_A_PERCENTILE else "law"
-        gain = gain_from_filling(source)
-        used = {"shuffles": shuffles if shuffles > 1 else 0, "gain": gain if gain > 1 else None}
-        context.describe(say("component-tests-method", basis=basis, seed=str(self.seed), **used))
+        gain, basis = gain_from_filling(source), source.noise_method(shuffles, self.seed)
+        context.describe(
+            say("component-tests-method", basis=basis, gain=gain if gain > 1 else None)
+        )
         if source.fit.lost_rows:
             context.describe(say("regress-allowed", count=source.fit.lost_rows))
         if source.dependence:

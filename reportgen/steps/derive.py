@@ -38,8 +38,8 @@ class Derive(Step[Dataset]):
         return source.over_whole_rows(partial(self._derive, context=context))
 
     def _derive(self, data: Dataset, context: Context) -> Dataset:
+        from reportgen.preprocessing.derivation import Derivation, NewColumn, with_columns
         from reportgen.prose.columnwise import ColumnScope, names_in
-        from reportgen.prose.derivation import Derivation, NewColumn, with_columns
 
         columns, formulas = ColumnScope(data.held()), []
         waiting = {**self.annotations, **self.variables}

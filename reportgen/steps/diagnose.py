@@ -36,6 +36,7 @@ class Diagnose(Step[Analysis]):
     main = "components"
     example = "diagnose"
     needs = "pca"
+    because = "it looks for faults of measurements, such as their units"
     gives = ("diagnosis",)
     results = {
         "axes": "For each component: the greatest contributions, in percent, of one `variable` and "

@@ -23,6 +23,7 @@ class FindOutliers(Step[Analysis]):
     main = "components"
     example = "outliers: {components: 2, level: 0.99}"
     needs = "pca"
+    because = "its limits assume measurements that scatter about a mean"
     gives = ("outliers",)
     results = {
         "individuals": "For each fitted row: `t2` and `q`, each over its limit as `t2_ratio` and "

@@ -8,36 +8,21 @@ from reportgen._support.formatting import counted
 from reportgen._support.messages import listed, say, sentences
 from reportgen.errors import ReportError, located, unknown
 from reportgen.hints import Dataset, Floats, Pca
-from reportgen.kinds import Context, Step
-from reportgen.options import Count
+from reportgen.kinds import Context
+from reportgen.steps.analysis import ANALYSIS_RESULTS, Analyse, kept_in_words
 
 # Limits and tests take variances to the third power.
 _MOST_VARIANCE = 1e80
 
 
-class PrincipalComponents(Step[Dataset]):
+class PrincipalComponents(Analyse):
     """Principal component analysis. The defaults equal R's `prcomp(scale. = TRUE)` up to sign."""
 
     kind = "pca"
-    main = "components"
     example = "pca: {components: 3, sign: sum}"
-    gives = ("pca",)
-    repeatable = False
-    results = {
-        "variance": "For each component: `eigenvalue`, `percent` and `cumulative`.",
-        "loadings": "The unit eigenvectors, a column for each component.",
-        "scores": "The individuals' positions on each component.",
-        "coordinates": "The loadings times the square root of their eigenvalue.",
-        "correlations": "The correlation of each variable with each component.",
-        "variable_cos2": "The share of each variable's variance that each component carries.",
-        "variable_contributions": "Each variable's share of each component, in percent.",
-        "individual_cos2": "The share of each individual's squared distance on each component.",
-        "individual_contributions": "Each individual's share of each component, in percent.",
-        "standardized": "The variables, centred and scaled as the PCA saw them.",
-    }
+    gives = ("pca", "analysis", "correlations")
+    results = ANALYSIS_RESULTS
 
-    components: Count | None = None
-    """How many to keep. By default 20, or the rank of the data if that is lower."""
     scale: bool | None = None
     """Whether to divide each variable by its standard deviation. By default it does, except after
     `pareto` or clipping, which that would undo. Centring is always done."""
@@ -79,7 +64,10 @@ class PrincipalComponents(Step[Dataset]):
         data.require_variances(moments)
         constant = moments.constant
         active = np.flatnonzero(~constant)
-        self._require_room(len(data.individuals), len(active))
+        if not len(active):
+            raise ReportError("no variable varies, so there is no PCA. Check the data.")
+        varying = counted(len(active), "varying column")
+        self.require_room(len(data.individuals), varying, len(active))
         if constant.any():
             names = listed(data.variables[constant])
             context.note(say("pca-constant", count=constant.sum(), names=names))
@@ -102,9 +90,7 @@ class PrincipalComponents(Step[Dataset]):
                 decompose, z, geometry, weights, self.components, self.sign, None, products
             )
             result = self._oriented(Pca(data, active, fit))
-        if distortion := result.distortion():
-            result = replace(result, fit=replace(result.fit, lost_rows=distortion.lost))
-        _warn_of_undefined_axes(result, context)
+        result = self.finished(result, context)
         if scale and after_pareto:
             context.warn(say("pca-undoes-pareto"))
         context.describe(self._description(result, scale))
@@ -117,7 +103,7 @@ class PrincipalComponents(Step[Dataset]):
         solver, divisor = say("solver", solver=fit.solver), self.divisor.replace("-", " − ")
         how = {"scaled": scaled, "weights": self.weights, "solver": solver, "divisor": divisor}
         method = say("pca-method", **size, **how)
-        kept = say("pca-kept", count=fit.count, percent=fit.percent.sum())
+        kept = kept_in_words(result)
         oriented = listed(
             say("pca-oriented", name=name, axis=axis) for axis, name in self._wanted()
         )
@@ -141,16 +127,6 @@ class PrincipalComponents(Step[Dataset]):
             raise ReportError("at least two rows need a weight above zero. Choose another column.")
         return weights
 
-    def _require_room(self, rows: int, columns: int) -> None:
-        if not columns:
-            raise ReportError("no variable varies, so there is no PCA. Check the data.")
-        if self.components and self.components > (most := min(rows - 1, columns)):
-            raise ReportError(
-                f"{counted(rows, 'row')} and {counted(columns, 'varying column')} have at most "
-                f"{counted(most, 'component')}. Lower `components` to {most} or less.",
-                option="components",
-            )
-
     def _oriented(self, result: Pca) -> Pca:
         import numpy as np
 
@@ -166,12 +142,3 @@ class PrincipalComponents(Step[Dataset]):
                 raise ReportError(f"'{variable}' has no loading on {name}. Choose another.")
             signs[axis] = np.sign(loading)
         return replace(result, fit=result.fit.flipped(signs)) if self.orient else result
-
-
-def _warn_of_undefined_axes(result: Pca, context: Context) -> None:
-    from reportgen.results import ties
-
-    if (rank := result.fit.rank) < result.fit.count:
-        context.warn(say("pca-rank", rank=rank, axes=listed(result.components[rank:])))
-    if len(tied := ties.tied_with_next(result.fit)):
-        (context.warn if tied[0] < ties.ALWAYS_READ else context.note)(ties.in_words(result, tied))

@@ -15,7 +15,7 @@ class PowerMethod(Step[Analysis]):
     kind = "power_method"
     main = "components"
     example = "power_method: {components: 2, iterations: 10}"
-    needs = "pca"
+    needs = "analysis"
     gives = ("power_method",)
     results = {
         "summary": "For each component, after the last iteration: `eigenvalue`, the `exact` one, "

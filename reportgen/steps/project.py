@@ -13,7 +13,7 @@ class Project(Step[Analysis]):
     kind = "project"
     main = "rows"
     example = "project: {rows: missing}"
-    needs = "pca"
+    needs = "analysis"
     gives = ("projection",)
     results = {
         "scores": "The new rows' positions on each component.",

@@ -10,7 +10,7 @@ class Reconstruct(Step[Analysis]):
     kind = "reconstruct"
     main = "components"
     example = "reconstruct: {components: 2}"
-    needs = "pca"
+    needs = "analysis"
     gives = ("reconstruction",)
     results = {
         "values": "The approximation, with the PCA's scaling and centring undone.",

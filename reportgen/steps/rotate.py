@@ -18,6 +18,7 @@ class Rotate(Step[Analysis]):
     main = "components"
     example = "rotate: {components: 2}"
     needs = "pca"
+    because = "varimax works on the loadings of numbers that all weigh the same"
     gives = ("rotation",)
     results = {
         "coordinates": "The variables' coordinates on the rotated components `RC1`, `RC2`, …",

@@ -25,6 +25,324 @@ sentences = { JOIN($parts, " ") }
 unbroken = { UNBROKEN($text) }
 
 
+## Reading
+
+# The headings of the `reading` block.
+fact = { $subject ->
+    [file] File
+    [format] Format
+    [size] Size
+    [encoding] Encoding
+    [separator] Separator
+    [decimal-mark] Decimal mark
+    [header] Header
+    [index] Index
+    [annotations] Annotations
+    [variables] Variables
+    [skipped] Skipped
+    [empty-rows] Empty rows
+    [sections] Sections
+    [units] Units
+    [gaps] Gaps
+    [detection-limits] Detection limits
+    [transposed] Transposed
+    [sample-sheet] Sample sheet
+    [sheet] Sheet
+    [hidden] Hidden
+    [layer] Layer
+    [modality] Modality
+    [genome] Genome
+    [feature-type] Feature type
+    [patterns] Patterns
+    [annotation-rows] Rows of annotations
+    [variable-annotations] Annotations of the variables
+    [flags] Flags
+    [dates] Dates
+    [value-labels] Value labels
+    [table] Table
+    [repeated-labels] Repeated labels
+    [repeated-names] Repeated names
+   *[kept] Kept
+  }
+read-layer = { GIVEN($others) ->
+    [yes] { $layer }, not { $others }
+   *[no] { $layer }
+  }
+the-data = the data
+read-size = { $rows ->
+    [1] { $rows } individual
+   *[other] { $rows } individuals
+  } and { $columns ->
+    [1] { $columns } variable
+   *[other] { $columns } variables
+  }
+no-annotations = none
+read-file = { $name }{ GIVEN($size) ->
+    [yes] {" "}({ $size })
+   *[no] {""}
+  }{ GIVEN($archive) ->
+    [yes] , in { $archive }
+   *[no] {""}
+  }
+file-size = { FIXED($size, 1) } { $unit }
+file-size-in-bytes = { GENERAL($size) } bytes
+read-transposed = the columns of the source are the individuals
+left-out-empty-columns = { $count ->
+    [1] Left out of { $source }, { $count } empty column: { $names }.
+   *[other] Left out of { $source }, { $count } empty columns: { $names }.
+  }
+format-arrow = Arrow or Feather
+left-out-nested-columns = Left out of { $source }, columns of lists or bytes: { $names }.
+left-out-stored-labels = Left out of { $source }, its stored row labels, which no longer match its rows.
+format-parquet-parts = { $count ->
+    [1] Parquet, in { $count } part
+   *[other] Parquet, in { $count } parts
+  }
+left-out-other-files = Left out of { $source }, what is not Parquet: { $names }.
+low-readings-in-annotations = In annotations, { $cells } became gaps.
+reason-low-readings = Readings below a limit of detection were taken to be half of that limit.
+reason-nd-is-low = The file says that ND means not detected, so it was read as a low value.
+reason-nd-is-gap = The file says that ND means no data, so it was read as a gap.
+low-readings = { $count ->
+    [1] { $count } cell ({ $texts }) of { $columns }
+   *[other] { $count } cells ({ $texts }) of { $columns }
+  }
+low-readings-no-limit = Where no limit was given, the least measured value stood for it.
+low-readings-note = { $method ->
+    [half] In { $source }, readings below a limit of detection were replaced with half the limit: { $cells }.
+    [limit] In { $source }, readings below a limit of detection were replaced with the limit: { $cells }.
+    [zero] In { $source }, readings below a limit of detection were replaced with 0: { $cells }.
+   *[missing] In { $source }, readings below a limit of detection were replaced with gaps: { $cells }.
+  }
+low-readings-method = Readings below the limit of detection were replaced with { $method ->
+    [half] half the limit
+    [limit] the limit
+    [zero] 0
+   *[missing] gaps
+  } ({ $count ->
+    [1] { $count } value
+   *[other] { $count } values
+  }).
+gap-mark-note = { $count ->
+    [1] In { $source }, { $mark } was read as a gap: { $count } value of { $columns }.
+   *[other] In { $source }, { $mark } was read as a gap: { $count } values of { $columns }.
+  }
+gap-mark-method = { $count ->
+    [1] Values written as { $mark } were treated as missing ({ $count } value).
+   *[other] Values written as { $mark } were treated as missing ({ $count } values).
+  }
+reason-gap-codes = Gaps were taken to be written as { $codes }, far from all the other values.
+read-repeats = { $count } given a suffix: the second '{ $name }' is '{ $new }'
+decimal-mark-name = { GIVEN($comma) ->
+    [yes] comma
+   *[no] point
+  }
+index-reason = { GIVEN($name) ->
+    [yes] { $name },{" "}
+   *[no] {""}
+  }{ $why ->
+    [option] set by an option
+    [own] the table's own index
+    [unnamed] the unnamed first column
+    [rising] a first column of increasing whole numbers
+    [first] the first column
+    [text] the first column of text with no repeats
+   *[number] the row number, from 1 at the first row of data
+  }
+annotation-reason = { $why ->
+    [option] { $name } (set by an option)
+    [text] { $name } (text)
+    [unlisted] { $name } (not among the variables)
+    [unnamed] { $name } (has no name)
+    [genes] { $name } (describes genes)
+    [group] { $name } (named as a group)
+    [date] { $name } (named as a date)
+    [id] { $name } (named as an id)
+    [format] { $name } (set apart by the format)
+    [labelled] { $name } (has value labels)
+    [digits] { $name } (holds dates)
+    [counter] { $name } (counts the rows)
+   *[numbering] { $name } (numbers groups of rows)
+  }
+read-units-in-cells = Column '{ $name }' is not analysed, since cells such as '{ $cell }' are text. To make it a variable, move the unit to the header.
+left-out-totals = Left out of { $source }, what summarises the other rows: { $names }.
+format-text = delimited text
+separator-name = { $name ->
+    [tab] tab
+    [tabs] runs of tabs
+    [semicolon] semicolon
+    [bar] vertical bar
+    [comma] comma
+    [spaces] spaces
+   *[other] { $mark }
+  }
+read-sections = In { $source }, { $count } rows with no values were read as titles of the rows below them, and make the annotation '{ $name }': { $titles }.
+read-header = { $rows ->
+    [0] none
+    [1] the first row of the table
+   *[other] the first two rows of the table, joined
+  }
+left-out-titles = { $unit ->
+    [row] { $count ->
+        [1] Left out of { $source }, { $count } row above the table: { $texts }.
+       *[other] Left out of { $source }, { $count } rows above the table: { $texts }.
+      }
+   *[line] { $count ->
+        [1] Left out of { $source }, { $count } line above the table: { $texts }.
+       *[other] Left out of { $source }, { $count } lines above the table: { $texts }.
+      }
+  }
+read-titles = { $unit ->
+    [row] { $count ->
+        [1] { $count } row above the table: { $texts }.
+       *[other] { $count } rows above the table: { $texts }.
+      }
+   *[line] { $count ->
+        [1] { $count } line above the table: { $texts }.
+       *[other] { $count } lines above the table: { $texts }.
+      }
+  }
+read-empty-rows = { $count } skipped
+left-out-remarks = { $kind ->
+    [comment] { $count ->
+        [1] Left out of { $source }, { $count } comment: { $texts }.
+       *[other] Left out of { $source }, { $count } comments: { $texts }.
+      }
+   *[footnote] { $count ->
+        [1] Left out of { $source }, { $count } footnote: { $texts }.
+       *[other] Left out of { $source }, { $count } footnotes: { $texts }.
+      }
+  }
+format-10x-hdf5 = 10x HDF5, version { $version }
+format-10x-folder = 10x folder
+left-out-features = { $count ->
+    [1] Left out of { $source }, { $count } feature of another type: { $types }.
+   *[other] Left out of { $source }, { $count } features of another type: { $types }.
+  }
+format-python = { $type }, from Python
+sample-sheet = { $sheet }, joined by { GIVEN($key) ->
+    [yes] '{ $key }'
+   *[no] its labels
+  }, adds { GIVEN($added) ->
+    [yes] { $added }
+   *[no] nothing
+  }.
+sample-sheet-unused = { $count ->
+    [1] { $sheet } has { $count } row with no data: { $names }.
+   *[other] { $sheet } has { $count } rows with no data: { $names }.
+  }
+sample-sheet-lanes = { $sheet } has several rows for some samples.{ GIVEN($names) ->
+    [yes] {" "}Left out, what differs between them: { $names }.
+   *[no] {""}
+  }
+sample-sheet-paths = Labels that are paths were replaced with their names in { $sheet }: '{ $old }' is '{ $new }'.
+format-statistical = { $program } data file
+read-declared-gaps = { $count ->
+    [1] { $source } declares some codes to be missing, which were read as gaps: { $count } value of { $names }.
+   *[other] { $source } declares some codes to be missing, which were read as gaps: { $count } values of { $names }.
+  }
+left-out-weights = Left out of { $source }, the weights of its rows.
+format-workbook = workbook
+read-first-sheet = Of { $source }, sheet '{ $name }' was read, not { $others }.
+read-sheet = Sheet '{ $name }' was read.
+left-out-hidden = Left out of { $source }, what is hidden: { $hidden }.
+read-hidden = In { $source }, what is hidden was read too: { $hidden }.
+hidden-rows = { $count ->
+    [1] { $count } row ({ $names })
+   *[other] { $count } rows ({ $names })
+  }
+hidden-columns = { $count ->
+    [1] { $count } column ({ $names })
+   *[other] { $count } columns ({ $names })
+  }
+read-lines-above = { $unit ->
+    [row] { $count ->
+        [1] The first row was skipped.
+       *[other] The first { $count } rows were skipped.
+      }
+   *[line] { $count ->
+        [1] The first line was skipped.
+       *[other] The first { $count } lines were skipped.
+      }
+  }
+read-lines-below = { $unit ->
+    [row] { $count ->
+        [1] Row { $first }, which ends the table, was skipped.
+       *[other] From row { $first } on, { $count } rows were skipped.
+      }
+   *[line] { $count ->
+        [1] Line { $first }, which ends the table, was skipped.
+       *[other] From line { $first } on, { $count } lines were skipped.
+      }
+  }
+read-rows-under-header = { $count ->
+    [1] { $count } row under the header: { $texts }.
+   *[other] { $count } rows under the header: { $texts }.
+  }
+read-annotation-rows = { $count ->
+    [1] In { $source }, the row under the header describes the columns, and was kept as the annotation { $names }.
+   *[other] In { $source }, { $count } rows under the header describe the columns, and were kept as the annotations { $names }.
+  }
+read-preamble = What describes each column above the table was kept: { $names }.
+read-pattern = { $count ->
+    [1] '{ $pattern }' fits { $count } column.
+   *[other] '{ $pattern }' fits { $count } columns.
+  }{ GIVEN($new) ->
+    [yes] {" "}'{ $old }' is now '{ $new }'.
+   *[no] {""}
+  }
+read-chosen = The option 'variables' keeps { $count } of { $total }.
+read-variable-names = They are named by '{ $name }', and their former names are the annotation '{ $key }'.
+read-variable-names-repeats = { $count ->
+    [1] { $count } repeated name was given a suffix.
+   *[other] { $count } repeated names were given a suffix.
+  }
+read-variable-names-gaps = { $count ->
+    [1] { $count } variable has no such name, and keeps its own.
+   *[other] { $count } variables have no such name, and keep their own.
+  }
+flag-count = { $count ->
+    [1] { $flag } ({ $count } cell)
+   *[other] { $flag } ({ $count } cells)
+  }
+read-flags = In { $source }, letters after a value were read as flags, and taken off: { $flags }, in { $columns }.
+read-dates = The numbers of { $names } were read as dates.
+read-scales = In { $source }, { $names } are answers on a shared scale, so their codes were read as numbers and not as groups.
+several-files = { $others ->
+    [0] { $first }
+    [1] { $first } and { $others } other file
+   *[other] { $first } and { $others } other files
+  }
+read-files = { $count ->
+    [1] { $count } file: { $names }
+   *[other] { $count } files: { $names }
+  }
+read-more-notes = { $count ->
+    [1] { $count } more note on single files is not shown.
+   *[other] { $count } more notes on single files are not shown.
+  }
+read-unshared-columns = Columns that some files lack have gaps in those files' rows: { $names }.
+read-labels-from-files = each row is labelled by its file
+left-out-differing-descriptions = Left out of { $source }, descriptions of the variables on which the files differ: { $names }.
+fact-detail = { UNCAPITALIZED($subject) }: { $value }
+level-absent = These data have no column '{ $column }', so each report has all of their rows.
+level-note = { GIVEN($first) ->
+    [yes] This report is on
+   *[no] This step keeps
+  } the { $kept } of { $total ->
+    [1] { $total } row
+   *[other] { $total } rows
+  } whose { $column } is { $level }.
+level-method = { $total ->
+    [1] Only the { $kept } of { $total } row whose { $column } is { $level } were kept.
+   *[other] Only the { $kept } of { $total } rows whose { $column } is { $level } were kept.
+  }
+level-fact = { $total ->
+    [1] the { $kept } of { $total } row whose { $column } is { $level }
+   *[other] the { $kept } of { $total } rows whose { $column } is { $level }
+  }
+
+
 ## Preparing the data
 
 select-is = { $column } is { $values }
@@ -279,10 +597,13 @@ pca-method = A principal component analysis of { $rows ->
     [yes] {" "}and with rows weighted by { $weights }
    *[no] {""}
   }, was computed by { $solver }, with divisor { $divisor } for variances.
-pca-kept = { $count ->
-    [1] It kept { $count } component, with { FIXED($percent, 1) }% of the variance.
-   *[other] It kept { $count } components, with { FIXED($percent, 1) }% of the variance.
-  }
+pca-kept = It kept { $count ->
+    [1] { $count } component
+   *[other] { $count } components
+  }, with { FIXED($percent, 1) }% of the { GIVEN($inertia) ->
+    [yes] inertia
+   *[no] variance
+  }.
 pca-oriented = { $name } loads positively on { $axis }
 pca-signs = Each axis points so that { $sign ->
     [largest] its largest loading is positive
@@ -320,6 +641,72 @@ rotate-method = The first { $count ->
     [yes] with
    *[no] without
   } Kaiser's normalisation, and ordered by variance.
+
+
+## Categories and counts
+
+analysis-signs = On each axis, the column that contributes most lies on the positive side.
+ca-method = A correspondence analysis of { $rows } rows and { $columns } columns, with a total of { GROUPED($total) }, was computed by { $solver }.
+ca-supplementary = The supplementary columns ({ $names }) were placed by their profiles, and took no part in the fit.
+ca-empty-columns = Left out for a total of zero, { $count } of { $total } columns: { $names }.
+ca-not-counts = The values are not whole counts. The axes do not depend on their unit, but any test of independence would, so none is made.
+the-counts = the { GROUPED($total) } things that were counted
+mixed-method = { $kind ->
+    [mca] A multiple correspondence analysis of { $rows } individuals and { $questions } columns of categories, with { $levels } levels, was computed from their indicators by { $solver }.
+    [famd] A factor analysis of mixed data on { $rows } individuals was computed by { $solver }. Its numeric columns ({ $numbers }) were standardised with divisor n, and its columns of categories ({ $questions }) became indicators of { $levels } levels, scaled as in a multiple correspondence analysis.
+   *[mfa] A multiple factor analysis of { $rows } individuals was computed by { $solver }. Its numeric columns ({ $numbers }) were standardised with divisor n{ $questions ->
+        [0] {""}
+       *[other] , and its columns of categories ({ $questions }) became indicators of { $levels } levels
+      }. Each group was then weighted by the inverse of its own first eigenvalue.
+  }
+columns-left-out = { $reason ->
+    [identifier] Left out of the analysis for naming individuals, not groups of them: { $names }.
+    [constant] Left out of the analysis for having one value in all rows, or in all but a few: { $names }.
+   *[other] These columns take no part in the analysis, since they hold identifiers, dates or measurements: { $names }.
+  }
+levels-gaps = A missing answer is a level of its own, in { $names }.
+levels-gaps-method = A missing answer counted as a level.
+levels-rare = { $count ->
+    [1] One rare level takes no part in the fit, since it could make an axis alone: { $names }.
+   *[other] { $count } rare levels take no part in the fit, since each could make an axis alone: { $names }.
+  }
+levels-rare-method = Rare levels ({ $count }) were left out of the fit, and their rows kept, as in a specific multiple correspondence analysis.
+levels-unknown = The fit did not have these levels, so they count for nothing: { $names }.
+ca-verdict = Rows and columns are linked (χ² = { SIGNIFICANT($chi2, 4) } on { $df } degrees of freedom, { GIVEN($tiny) ->
+    [yes] p < 0.001
+   *[no] p = { SIGNIFICANT($p, 2) }
+  }; Cramér's V = { FIXED($v, 2) }).
+ca-verdict-none = No axis stands out from chance: { $axis } carries { SHARE($percent) }% of the inertia, and tables with the same margins and no link between rows and columns can give an axis as strong. The counts give no ground for interpreting any axis.
+ca-verdict-untested = The values are not counts, so no axis can be tested against chance. { GIVEN($axes) ->
+    [yes] Above the mean inertia of an axis: { $axes }, with { SHARE($percent) }% of the total.
+   *[no] All axes have about the same inertia.
+  }
+ca-end = { $rows ->
+    [1] { $names } leans to { $columns }
+   *[other] { $names } lean to { $columns }
+  }
+ca-contrast = { $axis } contrasts two kinds of profile. At its high end, { $high }. At its low end, { $low }.
+ca-attraction = The strongest attraction along it is between { BRIEF($row) } and { BRIEF($column) }, with { GROUPED($count) } where independence would give { SIGNIFICANT($expected, 3) }.
+ca-trust = { GIVEN($passed) ->
+    [yes] Its inertia is { SIGNIFICANT($times, 2) } times what independence could give it.
+   *[no] Independence could give it as much inertia, so all this may be chance.
+  }
+ca-close = It is too close in inertia to { $axes } to settle its direction: other counts could mix them.
+mca-contrast = { $axis } contrasts two sets of answers that go together. At its high end lie { $high }. At its low end lie { $low }.
+mca-one-end = { $axis } sets apart those who gave answers that go together: { $names }, at its { GIVEN($rises) ->
+    [yes] high
+   *[no] low
+  } end.
+mca-questions = It is tied most closely to { $questions }.
+mca-question = { BRIEF($name) } (η² = { FIXED($value, 2) })
+mca-adjusted = Raw shares are always small in this analysis. Counting only the links between different columns, as Greenacre does, the share is { SHARE($percent) }%.
+mfa-groups = { GIVEN($weak) ->
+    [yes] It is a main direction of { $strong }, and less so of { $weak }.
+   *[no] It is a main direction of every group: { $strong }.
+  }
+mfa-no-group = It is a main direction of no group, and closest to { $group }.
+mfa-group = { BRIEF($name) } ({ FIXED($value, 2) })
+horseshoe = The map of { $first } and { $second } is a horseshoe: { $second } only bends { $first }, and sets its two ends against its middle. Read the two as one gradient.
 
 
 ## Warnings from `diagnose`
@@ -372,7 +759,7 @@ obstacle = { $reason ->
 cramers-v = Cramér's V
 associations-ambiguous-dates = The dates of { $names } cannot be tested for a drift in time, since day and month could be either way round. Write them as 2021-03-04.
 associations-untested = Not tested against the components, for having { $obstacle }: { $names }.
-associations-circular = The groups of { $names } were made from the scores, so their p-values against the components would be small even on noise. Remove them from `annotations`.
+associations-circular = The scores and the groups of { $names } were made one from the other, so their p-values against the components would be small even on noise. Remove them from `annotations`.
 confounded-warning = Some groupings are so confounded that their effects cannot be told apart: { $pairs }. If that is by design, list only one of each pair under `annotations`.
 confounded-note = Some annotations are confounded: { $pairs }. A component that follows one of a pair may owe that to the other.
 confounded-checked = Of { $total } annotations, the { $count } that explain most variance were checked for confounding.
@@ -413,13 +800,19 @@ associations-stars = A star marks an adjusted p-value under { GENERAL($level) }.
 
 ## How many components, and how stable
 
-component-tests-method = The number of components was assessed by parallel analysis ({ $basis ->
+noise-method = { $basis ->
     [percentile] 95th percentile of { $shuffles } permutations of each column, seed { $seed }
    *[law] 99th percentile of the Tracy–Widom law for independent variables, { GIVEN($shuffles) ->
         [yes] raised where needed to allow for { $shuffles } permutations of each column, seed { $seed }
        *[no] raised for unusually long rows, in place of permutations
       }
-  }{ GIVEN($gain) ->
+  }
+ca-noise-method = { $basis ->
+    [draws] 95th percentile of { $draws } tables drawn under independence with the same margins, seed { $seed }
+    [law] 99th percentile of the Tracy–Widom law under independence with the same margins, raised for small counts
+   *[none] with the mean eigenvalue as its threshold, since the values are not counts
+  }
+component-tests-method = The number of components was assessed by parallel analysis ({ $basis }{ GIVEN($gain) ->
     [yes] ; multiplied by { FIXED($gain, 3) } to allow for the imputed values
    *[no] {""}
   }), the broken stick, the mean eigenvalue, the elbow of the scree plot, and Gavish and Donoho's hard threshold.
@@ -453,10 +846,14 @@ scree-rules = A rule keeps the leading bars that top its line; the key gives the
 scree-pale-bars = Parallel analysis drops the pale bars.
 scree-above = Above the scale: { $rules }.
 scree-alt = Bars for { GENERAL($count) } components, led by { $leading }. Together they carry { FIXED($percent, 1) }%.
-scree-caption = The share of the total variance that each component carries.
+scree-caption = { GIVEN($inertia) ->
+    [yes] The share of the total inertia that each axis carries.
+   *[no] The share of the total variance that each component carries.
+  }
+inertia-percent = Inertia (%)
 scree-alt-rule = { $answer }.
 the-rows = the rows
-bootstrap-method = Stability was assessed by refitting the PCA on { $resamples } bootstrap resamples of { $drawn } (seed { $seed }); an axis was called stable if 95% of refits left it within { FIXED($angle, 0) }° of its direction{ GIVEN($level) ->
+bootstrap-method = Stability was assessed by refitting the { $analysis } on { $resamples } bootstrap resamples of { $drawn } (seed { $seed }); an axis was called stable if 95% of refits left it within { FIXED($angle, 0) }° of its direction{ GIVEN($level) ->
     [yes] , and { GENERAL($level) }% percentile intervals were taken for the leading stable axes, after matching each refit's order and signs to the original, and corrected for bias by dividing them by the squared ratio of the resamples' mean to the estimate
    *[no] {""}
   }.
@@ -528,8 +925,14 @@ cluster-size = { $count ->
    *[no] {""}
   }
 cluster-marks = { $mark ->
-    [high] High in { $names }.
-    [low] Low in { $names }.
+    [high] { GIVEN($shares) ->
+        [yes] More often { $names }.
+       *[no] High in { $names }.
+      }
+    [low] { GIVEN($shares) ->
+        [yes] Less often { $names }.
+       *[no] Low in { $names }.
+      }
    *[mostly] Mostly { $names }.
   }
 cluster-member = { $count ->
@@ -662,10 +1065,13 @@ axis-span = { $count ->
 verdict-predicted = Predicting the gaps, { FIXED($percent, 0) }% of the values, strengthens axes, so they are held to a higher level than usual.
 verdict-too-small = The table is too small to tell any axis from noise.
 verdict = { $count ->
-    [1] One axis stands out from noise: { $axes }, with { SHARE($percent) }% of the variance.
-   *[other] { $axes } stand out from noise, and carry { SHARE($percent) }% of the variance.
-  }
-verdict-no-more-kept = The PCA kept no more, so later axes may do so too.
+    [1] One axis stands out from noise: { $axes }, with
+   *[other] { $axes } stand out from noise, and carry
+  } { SHARE($percent) }% of the { GIVEN($inertia) ->
+    [yes] inertia
+   *[no] variance
+  }.
+verdict-no-more-kept = No more were kept, so later axes may do so too.
 verdict-weaker = With { $axes }, for which the evidence is weaker, the share is { SHARE($percent) }%.
 verdict-described = The first { $count } are described here.
 verdict-unclear = No axis stands out clearly from noise: { $axis } carries { SHARE($percent) }% of the variance, which unrelated variables seldom give, but can. That is too little evidence to interpret it.
@@ -794,6 +1200,435 @@ methods-data = The data had { $rows ->
   }.
 
 
+## Figures and tables
+
+part-shown = { $part ->
+    [first-rows] The first { $shown } of { $total } rows are shown.
+    [even-rows] Of { $total } rows, { $shown } are shown, at even steps.
+    [top-rows] The { $shown } of { $total } rows with most inertia are shown.
+    [top-columns] The { $shown } of { $total } columns with most inertia are shown.
+    [first-groups] The first { $shown } of { $total } groups are shown.
+    [first-columns] The first { $shown } of { $total } columns are shown.
+    [first-variables] The first { $shown } of { $total } variables are shown.
+    [first-components] The first { $shown } of { $total } components are shown.
+    [top-annotations] The top { $shown } of { $total } annotations are shown.
+    [top-variables] The top { $shown } of { $total } variables are shown.
+    [top-individuals] The top { $shown } of { $total } individuals are shown.
+    [largest-loadings] The largest { $shown } of { $total } loadings are shown.
+    [best-variables] The best-represented { $shown } of { $total } variables are shown.
+    [leading-variables] The leading { $shown } of { $total } variables are shown.
+    [strongest-variables] The strongest { $shown } of { $total } variables are shown.
+    [longest-arrows] The longest { $shown } of { $total } arrows are shown.
+   *[furthest-rows] The furthest { $shown } of { $total } flagged rows are shown.
+  }
+tied-axes-remedy = Set `axes` to show others.
+name-and-value = { $name } ({ SIGNIFICANT($value, 3) })
+rounded = { SIGNIFICANT($value, 3) }
+count = Count
+missing = missing
+value = Value
+variable = Variable
+contribution-percent = Contribution (%)
+circle-caption = Correlations of the variables with { $axes }.
+circle-alt = A correlation circle. Best represented: { $variables }.
+circle-annotations = Dashed arrows are annotations, which took no part in the fit.
+ranking-equal-share = The dashed line marks an equal share for all.
+ranking-highest = The highest are { $values }.
+contributions-caption = { $elements ->
+    [variables] Contributions of the variables to { $axes }.
+   *[individuals] Contributions of the individuals to { $axes }.
+  }
+cos2-caption = { $elements ->
+    [variables] Quality of representation (cos²) of the variables on { $axes }.
+   *[individuals] Quality of representation (cos²) of the individuals on { $axes }.
+  }
+cos2-map-caption = { $elements ->
+    [variables] Quality of representation (cos²) of the variables on each component.
+   *[individuals] Quality of representation (cos²) of the individuals on each component.
+  }
+cos2-map-alt = { $elements ->
+    [variables] Quality of representation (cos²) of the variables. Highest on { $axis }: { $values }.
+   *[individuals] Quality of representation (cos²) of the individuals. Highest on { $axis }: { $values }.
+  }
+loadings-caption = Loadings of the variables on { $axes }.
+loading = Loading
+points-sampled = Points are drawn for { $shown } of { $total } rows, chosen at random.
+boxplot-standardized = Standard deviations from the mean
+boxplot-caption = { GIVEN($colour) ->
+    [yes] The distribution of each variable, coloured by { $colour }.
+   *[no] The distribution of each variable.
+  }
+boxplot-alt = Box plots of { $count } variables, whose medians run from { SIGNIFICANT($low, 3) } to { SIGNIFICANT($high, 3) }.
+pairs-caption = { GIVEN($colour) ->
+    [yes] Each pair of variables, coloured by { $colour }.
+   *[no] Each pair of variables.
+  }
+pairs-alt = Scatter plots of { $count } variables.
+correlations-caption = { GIVEN($ordered) ->
+    [yes] Correlations between the variables, with similar variables together.
+   *[no] Correlations between the variables.
+  }
+correlations-alt = Correlations of { $count } variables.
+pair = { $first } with { $second }
+correlations-strongest = The strongest correlations are { $pairs }.
+pairs-note = Each panel spans its variables' ranges. The diagonal shows distributions, and the upper half correlations.
+map-cos2 = cos²
+map-contribution = contribution (%)
+map-too-many-for-shapes = Shapes do not show among more than { $most } points, so the map leaves out { $name }. Use it for the colour of a second map.
+named-by-name = Named: { $names }.
+named-best = { $count ->
+    [1] The best represented is named.
+   *[other] The { $count } best represented are named.
+  }
+named-by-cos2 = { GIVEN($total) ->
+    [yes] Of the { $total } with a cos² of at least { GENERAL($least) } on the plane, the best { $count } are named.
+   *[no] Only those with a cos² of at least { GENERAL($least) } on the plane are named.
+  }
+named-by-contribution = { $count ->
+    [1] The one that contributes most to the plane is named
+   *[other] The { $count } that contribute most to the plane are named
+  }{ GIVEN($least) ->
+    [yes] , among those with a cos² of at least { GENERAL($least) }
+   *[no] {""}
+  }.
+circle-named-and-best = Of { $total } variables, { $shown } are shown: those that are named, and then the best represented.
+map-centres = Crosses mark the centres by { $name }.
+map-named = The { $count } furthest from the centre are named.
+map-projected = { $count ->
+    [1] Hollow: { $count } row that took no part in the fit.
+   *[other] Hollow: { $count } rows that took no part in the fit.
+  }
+ellipses = { $kind ->
+    [data] Ellipses of the data: each holds a new row of its group with probability { GENERAL($level) }%.
+   *[mean] Ellipses of the mean: each holds its group's true mean with probability { GENERAL($level) }%.
+  }
+ellipses-of-means = They rest on the means of { $units }.
+ellipses-wide = That of a small group is wide, and may run off the map.
+ellipses-lacking = { GIVEN($dependent) ->
+    [yes] Too few independent rows for one: { $groups }.
+   *[no] Too few rows for one: { $groups }.
+  }
+biplot-scaled = All arrows are scaled by one factor.
+key-rows = Rows
+key-columns = Columns
+key-group = Group
+key-others = others
+key-supplementary = supplementary
+ca-map-reading = Rows that lie close have like profiles, and so do columns. The distance from a row to a column means nothing: they attract if they lie far out in the same direction.
+columns-named = Of { $total } columns, the { $count } that contribute most are named.
+biplot-levels = { GIVEN($stretched) ->
+    [yes] Each level lies in the direction of the individuals who have it.
+   *[no] Each level lies at the mean of the individuals who have it.
+  }
+levels-caption = The levels on { $axes }, coloured by their column.
+levels-alt = A map of levels. Furthest out on { $axis }: { $levels }.
+levels-reading = Levels that lie far out in the same direction tend to belong to the same individuals.
+levels-named = Of { $total } levels, the { $count } that contribute most are named.
+levels-joined = Lines join ordered levels.
+ties-caption = { $subject ->
+    [groups] How closely each group is tied to { $axes }. At 1, an axis is the group's own first one.
+    [mixed] How closely each column is tied to { $axes }: r² for numbers, and η² for categories.
+   *[categories] How closely each column is tied to { $axes }: the share of the axis that lies between its levels (η²).
+  }
+ties-alt = Tied most closely to { $axis }: { $names }.
+ties-named = The closest { $count } of { $total } are named.
+partial-caption = The individuals on { $axes }, as each group sees them.
+partial-alt = Lines from individuals such as { $names } to their positions for each group.
+partial-reading = Each lies at the mean of its groups' positions, and long lines mean that the groups disagree.
+partial-top = Lines are drawn for the { $count } on which they disagree most.
+departures-caption = How far each count lies from independence, with rows and columns in the order of the first axis.
+departures-key = Residual
+departures-alt = A heat map. The count furthest above independence is that of { $row } and { $column }.
+departures-reading = { GIVEN($tested) ->
+    [yes] A positive residual means more than independence would give. Chance seldom gives one beyond ±2.
+   *[no] A positive residual means more than independence would give.
+  }
+map-caption = { $subject ->
+    [variables] Individuals and variables
+    [levels] Individuals and levels
+    [mixed] Individuals, numbers and levels
+    [counts] Rows and columns
+    [rows] The rows
+   *[individuals] The individuals
+  } on { $axes }{ GIVEN($colour) ->
+    [yes] , coloured by { $colour }
+   *[no] {""}
+  }{ GIVEN($shape) ->
+    [yes] , shaped by { $shape }
+   *[no] {""}
+  }{ GIVEN($size) ->
+    [yes] , sized by { $size }
+   *[no] {""}
+  }.
+map-alt = A map of { $count } individuals. { $axis } runs from { $low } to { $high }.
+planes-caption = The individuals on each plane of { $axes }{ GIVEN($colour) ->
+    [yes] , coloured by { $colour }
+   *[no] {""}
+  }{ GIVEN($shape) ->
+    [yes] , shaped by { $shape }
+   *[no] {""}
+  }.
+planes-alt = Maps of { $count } individuals on { $axes }.
+power-verdict = { GIVEN($done) ->
+    [yes] { $done } converged{ GIVEN($failed) ->
+        [yes] ; { $failed } did not converge
+       *[no] {""}
+      }
+   *[no] { $failed } did not converge
+  } to a residual of { GENERAL($tolerance) } in { $count ->
+    [1] { $count } iteration
+   *[other] { $count } iterations
+  }.
+power-panel = { GENERAL($iteration) }:  { SIGNIFICANT($angle, 2) }°
+power-loading = Loading on { $axis }
+power-name = Power method
+power-iterations-caption = The power method on its way to { $axis }.
+power-iterations-alt = The angle to { $axis } goes from { SIGNIFICANT($first, 2) }° to { SIGNIFICANT($last, 2) }°.
+power-iterations-note = Each panel gives the iteration and the angle to { $axis }.
+iteration = Iteration
+convergence-caption = Convergence of the power method.
+convergence-alt = Angles and residuals against the iteration.
+power-summary-caption = The power method after its last iteration. Angles are in degrees.
+power-comparison-caption = { $count ->
+    [1] The angle in degrees that each method reaches with { $count } product.
+   *[other] The angle in degrees that each method reaches with { $count } products.
+  }
+power-subspace = Subspace iteration
+power-predicted = Predicted rate
+power-inherited = Inherited error
+power-angle = Angle (degrees)
+power-tolerance = Tolerance
+power-residual = Residual
+convergence-note = Above: the angle to the true axis, the rate that the eigenvalues predict, and the floor that deflation inherits from earlier vectors. Subspace iteration and Lanczos end on the same { $count ->
+    [1] { $count } product
+   *[other] { $count } products
+  } in all. Below: the relative residual.
+profile-mean = Mean
+profile-range = Least and greatest
+profile-omitted = Not shown: { $names }.
+profile-caption = The individuals' values along the variables.
+profile-alt = The mean peaks at { $peak } ({ SIGNIFICANT($high, 3) }), and is lowest at { $trough } ({ SIGNIFICANT($low, 3) }).
+reconstruction-correlation = The correlation is { FIXED($r, 2) }.
+reconstruction-caption = { $count ->
+    [1] { $name }: observed values against their reconstruction from { $count } component.
+   *[other] { $name }: observed values against their reconstruction from { $count } components.
+  }
+reconstruction-alt = Values of { $name } against their reconstruction.
+reconstruction-diagonal = On the dashed line the two are equal.
+reconstruction-jitter = Observed zeros are spread to their left.
+error-measure = { $measure ->
+    [percent] Squared error (% of the total)
+    [rmse] Root mean squared error
+   *[squared_error] Squared error
+  }
+observed = { GIVEN($standardized) ->
+    [yes] Observed (standardised)
+   *[no] Observed
+  }
+reconstructed = { GIVEN($standardized) ->
+    [yes] Reconstructed (standardised)
+   *[no] Reconstructed
+  }
+error-components = Components used
+error-caption = The error of the reconstruction against the number of components.
+error-alt = The error falls with each component, to { FIXED($percent, 1) }% of the total with { GENERAL($count) }.
+rotation-caption = Correlations of the variables with { $count } components rotated by varimax.
+rotation-alt = A heat map. Strongest on RC1: { $first }; on RC2: { $second }.
+rotation-note = Percentages are shares of the whole variance.
+top-variables-order = Individuals run from the lowest score at the left to the highest.
+top-variables-ends = The { GENERAL($low) } lowest and { GENERAL($high) } highest of { $total } are shown.
+top-variables-colours = Colours are standard deviations from each variable's mean, up to ±{ GENERAL($limit) }.
+top-variables-caption = { GIVEN($by) ->
+    [yes] The leading variables of { $axes }, under a bar of { $by }.
+   *[no] The leading variables of { $axes }.
+  }
+top-variables-alt = Heat maps. { $axis } is led by { $loadings }.
+
+
+## Charts
+
+chart-values = { GIVEN($by) ->
+    [yes] Values of { $y } by { $by }.
+   *[no] Values of { $y }.
+  }
+chart-distribution = { GIVEN($by) ->
+    [yes] Distribution of { $y } by { $by }.
+   *[no] Distribution of { $y }.
+  }
+chart-sum = { GIVEN($by) ->
+    [yes] Total of { $y } by { $by }.
+   *[no] Total of { $y }.
+  }
+chart-count = { GIVEN($by) ->
+    [yes] Number of rows by { $by }.
+   *[no] Number of rows.
+  }
+chart-over-time = { GIVEN($by) ->
+    [yes] Values of { $y } over time, by { $by }.
+   *[no] Values of { $y } over time.
+  }
+chart-against = Values of { $y }{ GIVEN($x) ->
+    [yes] {" "}against { $x }
+   *[no] {""}
+  }{ GIVEN($by) ->
+    [yes] , by { $by }
+   *[no] {""}
+  }.
+chart-shares = { GIVEN($y) ->
+    [yes] Shares of { $y }
+   *[no] Shares of the rows
+  }{ GIVEN($by) ->
+    [yes] {" "}by { $by }
+   *[no] {""}
+  }.
+chart-mean = Mean of { $y }{ GIVEN($by) ->
+    [yes] {" "}by { $by }
+   *[no] {""}
+  }{ GIVEN($level) ->
+    [yes] , with { GENERAL($level) }% confidence intervals
+   *[no] {""}
+  }.
+chart-title-percent = Share (%)
+chart-title-mean = { GIVEN($name) ->
+    [yes] Mean of { $name }
+   *[no] Mean
+  }
+chart-title-sum = { GIVEN($name) ->
+    [yes] Total of { $name }
+   *[no] Total
+  }
+period-hour = hour
+period-day = day
+period-week = week
+period-month = month
+period-quarter = quarter
+period-year = year
+chart-weeks = Weeks start on Monday.
+chart-stacked = The groups are stacked.
+chart-percent-of-bar = Each bar adds up to 100%.
+chart-percent-of-all = { $panels ->
+    [1] The bars add up to 100%.
+   *[other] The bars of each panel add up to 100%.
+  }
+chart-free-scales = Each panel has its own scale.
+chart-boxes = Boxes span the quartiles, with a line at the median. Whiskers reach the furthest values within 1.5 box lengths. { GIVEN($all) ->
+    [yes] Each point is a row.
+   *[no] Points are the rows beyond them.
+  }
+chart-intervals = { GIVEN($level) ->
+    [yes] The { GENERAL($level) }% confidence intervals are Student's t, and take the rows as independent.
+   *[no] The intervals are Student's t, and take the rows as independent.
+  }
+chart-intervals-of-subjects = { GIVEN($level) ->
+    [yes] The { GENERAL($level) }% confidence intervals are Student's t, with each { $name } as one unit, since its rows are not independent.
+   *[no] The intervals are Student's t, with each { $name } as one unit, since its rows are not independent.
+  }
+chart-intervals-in-time = { GIVEN($level) ->
+    [yes] The { GENERAL($level) }% confidence intervals are Student's t, and allow for the likeness of rows that are close in time.
+   *[no] The intervals are Student's t, and allow for the likeness of rows that are close in time.
+  }
+chart-drifts = A chart's rows drift so much in time that their means have no interval. Chart them per month or per year, or set the chart's level to 0. To take the rows as independent, set independent to true under data.
+chart-shown = Shown: { $names }.
+chart-no-intervals = No group has enough independent rows for an interval.
+chart-some-intervals = { GIVEN($names) ->
+    [yes] Too few independent rows for one: { $names }.
+   *[no] { $count } groups have too few independent rows for one.
+  }
+chart-group = { GIVEN($within) ->
+    [yes] { $name } ({ $within })
+   *[no] { $name }
+  }
+chart-size = n = { $count }{ $groups ->
+    [1] {""}
+   *[other] {" "}in each group
+  }{ GIVEN($subject) ->
+    [yes] , counting each { $subject } once
+   *[no] {""}
+  }.
+chart-size-range = { GIVEN($subject) ->
+    [yes] n = { $low } to { $high } in each group, counting each { $subject } once.
+   *[no] n = { $low } to { $high } in each group.
+  }
+chart-size-of = { $count } for { $name }
+chart-sizes = { GIVEN($subject) ->
+    [yes] Counting each { $subject } once, n = { $sizes }.
+   *[no] n = { $sizes }.
+  }
+chart-trends = { $count ->
+    [1] The trend by least squares, { $unit }, is { $slopes }.
+   *[other] Trends by least squares, { $unit }: { $slopes }.
+  }
+chart-many-trends = The { $count } trends by least squares, { $unit }, run from { $low } to { $high }.
+chart-no-trend = { GIVEN($names) ->
+    [yes] Too few different points for a trend: { $names }.
+   *[no] There are too few different points for a trend.
+  }
+slope = { GIVEN($falls) ->
+    [yes] −
+   *[no] +
+  }{ SIGNIFICANT($size, 3) } (r = { SIGNED($r) })
+slope-percent = { GIVEN($falls) ->
+    [yes] −
+   *[no] +
+  }{ SIGNIFICANT($size, 3) }% (r = { SIGNED($r) })
+slope-factor = ×{ SIGNIFICANT($factor, 3) } (r = { SIGNED($r) })
+slope-level = 0
+slope-of = { GIVEN($name) ->
+    [yes] { $slope } for { $name }
+   *[no] { $slope }
+  }
+slope-unit = per unit of { $name }
+slope-tenfold = per tenfold rise of { $name }
+slope-row = per step
+slope-minute = per minute
+slope-hour = per hour
+slope-day = per day
+slope-month = per month
+slope-year = per year
+chart-gaps = { GIVEN($values) ->
+    [yes] { $count ->
+        [1] Left out for gaps: { $count } value.
+       *[other] Left out for gaps: { $count } values.
+      }
+   *[no] { $count ->
+        [1] Left out for gaps: { $count } row.
+       *[other] Left out for gaps: { $count } rows.
+      }
+  }
+chart-ambiguous-dates = The day and the month in '{ $name }' could be either way round. Write dates as 2021-03-04.
+chart-evenly-spaced = Until then, the chart spaces them evenly, in the order of the rows.
+chart-repeats = Several rows have { $group } as their { $name }, and each has a bar of its own. To combine them, set the chart's statistic to sum, mean or count.
+chart-too-many-times = A chart has room for only the first { $most } times of { $name }. Draw a line, or gather them per month or per year.
+heat-rows-unnamed = The rows are too many to name.
+heat-columns = { $count } columns
+heat-log = Colours are on a log scale.
+heat-gaps = Grey marks a gap.
+chart-alt-scatter = A scatter chart.
+chart-alt-line = A line chart.
+chart-alt-bar = A bar chart.
+chart-alt-box = Box plots.
+chart-alt-histogram = A histogram.
+chart-alt-heat = A heat map.
+chart-alt-range = The values run from { $low } to { $high }.
+chart-alt-ends = The lowest is { SIGNIFICANT($least, 3) }, at { $low }, and the highest { SIGNIFICANT($most, 3) }, at { $high }.
+
+
+## Inside figures
+
+stability-angle = Angle to the original axis (°)
+stability-turn = How far the axis turns
+not-labelled = { $count } not labelled
+key-projected = projected
+key-sd = sd
+log-scale = { $title }, log scale
+key-high = high
+key-low = low
+scree-key = Components to keep
+component = Component
+dendrogram-height = Height (Ward)
+alt-with-words = { $alt } Written on it: { $words }.
+
+
 ## The tables of results, by step and table, or else by table alone
 
 result-title = { $result ->
@@ -812,6 +1647,20 @@ result-title = { $result ->
     [associations-centres] The mean scores of each category.
     [associations-v_tests] Each category's distance from the overall mean, in standard errors.
     [associations-confounding] How closely the annotations go together.
+    [ca-variance] The inertia that each axis carries.
+    [ca-scores] The coordinates of the rows.
+    [ca-coordinates] The coordinates of the columns.
+    [ca-supplementary] The coordinates of the supplementary columns.
+    [ca-independence] The test of independence between rows and columns.
+    [expected] The counts that independence would give.
+    [residuals] Pearson's residuals: how far each count lies from independence.
+    [mca-variance] The inertia that each axis carries, in raw and adjusted shares.
+    [mca-coordinates] The coordinates of the levels.
+    [categories] The mean scores of each level.
+    [eta2] The share of each component's variance that lies between a column's levels (η²).
+    [mfa-groups] How closely each group is tied to each component.
+    [mfa-partial] The individuals' scores as each group sees them.
+    [mfa-rv] How alike the groups see the individuals (RV coefficients).
     [bootstrap-axes] The stability of each component under resampling.
     [bootstrap-loading_midpoints] The middle of each loading's interval.
     [bootstrap-loading_margins] How far each loading's interval reaches on either side.
@@ -926,6 +1775,13 @@ result-heading = { $name ->
     [rmse] RMSE
     [variance] Variance
     [score] Score
+    [benzecri] Benzécri (%)
+    [greenacre] Greenacre (%)
+    [total] Total
+    [inertia] Inertia
+    [chi2] χ²
+    [df] Degrees of freedom
+    [cramers_v] Cramér's V
     [loadings] loading
     [scores] score
     [coordinates] coordinate
@@ -973,6 +1829,12 @@ identity = { $name ->
     [eigenvalues] A second solver ({ $solver }) finds the same eigenvalues
     [vectors] The eigenvectors of { $formula } are the singular vectors of { $matrix }
     [scores] The second solver's factors give the same scores: { $formula }
+    [rows] Each row lies at the mean of the columns, weighted by its profile, over the root of the eigenvalue
+    [columns] Each column lies at the mean of the rows, weighted by its profile, over the root of the eigenvalue
+    [inertia] The inertia is χ² over the table's total
+    [levels] Each level lies at the mean score of its rows
+    [partial] Each row lies at the mean of its positions as the groups see it
+    [balance] After weighting, each group's first eigenvalue is 1
    *[coordinates] They give the same coordinates: { $formula }
   }
 identities-limit = Residuals are relative, and pass below { SIGNIFICANT($limit, 1) }.

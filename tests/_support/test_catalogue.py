@@ -20,11 +20,7 @@ from reportgen._support.messages import listed, say, sentences, translated
 from reportgen._support.resources import shipped
 from reportgen.registry import block_kinds, step_kinds
 
-SOURCE = "\n".join(
-    path.read_text("utf-8")
-    for pattern in ("en.ftl", "en.*.ftl")
-    for path in sorted((shipped("templates") / "languages").glob(pattern))
-)
+SOURCE = (shipped("templates") / "languages" / "en.ftl").read_text("utf-8")
 ENTRIES = {
     entry.id.name: entry
     for entry in FluentParser().parse(SOURCE).body

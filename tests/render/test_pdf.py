@@ -23,7 +23,9 @@ def table_spec(folder, names, labels, around="%s"):
     cells = [[f"{number:.3f}" for number in row] for row in numbers]
     rows = [["name", *names], *([label, *row] for label, row in zip(labels, cells, strict=True))]
     (folder / "t.csv").write_text("\n".join(map(",".join, rows)), encoding="utf-8")
-    block = around % "table: {result: data.values, digits: 3, rows: ':', columns: ':'}"
+    block = (
+        around % "table: {result: data.values, caption: Wide, digits: 3, rows: ':', columns: ':'}"
+    )
     spec = f"data: {{path: t.csv, index: name}}\nreport:\n- {block}"
     return spec, [cell for row in cells for cell in row]
 

@@ -159,7 +159,7 @@ def test_no_solution_reaches_a_student(build, folder):
     assert b"SECRET" not in student.poppler("pdftotext", student.pdf, "-")
     assert len(attachments(student.html)) == 1 < len(attachments(teacher.html))
     for words in (student.words, teacher.words):
-        assert "2 Two Table 1. Variance." in words
+        assert "2 Two Table 1. The variance that each component carries." in words
         assert "Exercise 2 Read Table 1." in words
     assert "Table S1. Loadings." in teacher.words
 
