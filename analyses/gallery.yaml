@@ -20,6 +20,10 @@ steps:
   - cluster: {clusters: 3}
   - reconstruct: {components: 2}
   - power_method: {components: 2, iterations: 5}
+  - crosstab: {name: counts, rows: [island, sex], columns: species}
+  - ca: {name: ca, of: counts}
+  - famd: {name: famd, of: missing, columns: [species, island, "*_mm", body_mass_g]}
+  - mfa: {name: mfa, of: missing, groups: {Bill: bill_*, Size: [flipper_length_mm, body_mass_g], Place: island}}
 
 report:
   - text: |
@@ -80,6 +84,15 @@ report:
   - clusters: {echo: true}
   - dendrogram: {leaves: 20}
   - cluster_profiles
+
+  - text: "# Counts and categories"
+  - biplot: {of: ca}
+  - departures: {of: ca}
+  - biplot: {of: famd}
+  - categories: {of: famd}
+  - questions: {of: famd}
+  - groups: {of: mfa}
+  - partial_individuals: {of: mfa, top: 5}
 
   - text: "# Reconstruction"
   - reconstruction: {variable: body_mass_g}

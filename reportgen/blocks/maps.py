@@ -19,6 +19,7 @@ from reportgen.kinds import Context
 from reportgen.options import Count
 
 _MOST_ALL_NAMED = 30
+_MOST_COLUMNS = 200
 
 
 class OnePlane(MapOfIndividuals):
@@ -132,21 +133,28 @@ class Biplot(OnePlane):
         block = self.model_copy(update={"labels": rule}) if is_crowded else self
         plane, size_key, note = block.plane(ca, axes, context, named=True)
         shares = fit.over_axes(fit.variable_contributions[:, axes], axes).round(9)
-        named = ranked(shares, columns if columns <= _MOST_ALL_NAMED else self.top).tolist()
+        # A cloud of thousands of columns would hide the rows.
+        drawn = ranked(shares, max(_MOST_COLUMNS, self.top))
+        named = drawn[: None if columns <= _MOST_ALL_NAMED else self.top]
         # Two levels of one key, so that the rows and the columns get the theme's first two colours.
         sides = (say("key-rows"), say("key-columns"))
-        by = Categories(np.ones(columns, int), sides)
-        x, y = fit.coordinates[:, axes].T
-        cloud = points.Points(x, y, ca.variables, points.Colouring("", by))
+        by = Categories(np.ones(len(drawn), int), sides)
+        x, y = fit.coordinates[:, axes][drawn].T
+        cloud = points.Points(x, y, ca.variables[drawn], points.Colouring("", by, self.palette))
         x, y = ca.supplementary_positions[:, axes].T
         hollow = points.Points(x, y, as_labels(ca.placed)) if ca.placed else None
-        marked = maps.Landmarks(cloud, {at: ca.variables[at] for at in named}, hollow=hollow)
+        marked = maps.Landmarks(cloud, dict(enumerate(ca.variables[named])), hollow=hollow)
         if self.color:
             plane = _with_landmarks(plane, marked)
         else:
             own = points.Colouring("", Categories(np.zeros(rows, int), sides), self.palette)
             plane = replace(plane, cloud=replace(plane.cloud, colouring=own), landmarks=marked)
-        cut = len(named) < columns and say("columns-named", count=len(named), total=columns)
+        cut = len(named) < columns and say(
+            "columns-named",
+            count=len(named),
+            total=columns,
+            drawn=len(drawn) * (len(drawn) < columns),
+        )
         return self.map(ca, plane, size_key, "counts", sentences(say("ca-map-reading"), note, cut))
 
 

@@ -42,8 +42,12 @@ def independence(
     levels = np.array([noise_edge(np.ones(p), n) * max(n - 1, 1) for p, n in sides]) / long.sum()
     if not can_draw(long.sum(), draws):
         # A rare column and a small row that meet by chance make an axis of their own.
-        largest = max((fit.masses * fit.row_squares).max(), fit.geometry.variances.max())
-        levels += min(1.5 * largest, 8 / (float(short[0]) * float(long[0])))
+        inertias = fit.masses * fit.row_squares, fit.geometry.variances
+        lone = max(
+            own[totals <= np.median(totals)].max() - (len(other) - 1) / long.sum()
+            for own, totals, other in zip(inertias, margins, margins[::-1], strict=True)
+        )
+        levels += np.clip(1.1 * lone, 0, 8 / (float(short[0]) * float(long[0])))
         return Noise(levels, float(levels[0]))
 
     def spectra(height: int, random: np.random.Generator) -> Floats:

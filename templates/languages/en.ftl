@@ -1315,7 +1315,10 @@ key-group = Group
 key-others = others
 key-supplementary = supplementary
 ca-map-reading = Rows that lie close have like profiles, and so do columns. The distance from a row to a column means nothing: they attract if they lie far out in the same direction.
-columns-named = Of { $total } columns, the { $count } that contribute most are named.
+columns-named = { GIVEN($drawn) ->
+    [yes] Of { $total } columns, the { $drawn } that contribute most are drawn, and { $count } named.
+   *[no] Of { $total } columns, the { $count } that contribute most are named.
+  }
 biplot-levels = { GIVEN($stretched) ->
     [yes] Each level lies in the direction of the individuals who have it.
    *[no] Each level lies at the mean of the individuals who have it.

@@ -1,6 +1,7 @@
 """Tells which columns of a frame hold numbers, text or nothing."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -85,16 +86,17 @@ class FrameColumns:
         codes = texts.codes[~texts.gaps]
         if len(texts.levels) <= _PROBED_ROWS:
             codes = codes[~np.array([level in MISSING for level in texts.levels], bool)[codes]]
-        probed = [texts.levels[code] for code in codes[:: len(codes) // _PROBED_ROWS + 1]]
-        cells = [cell for cell in probed if cell not in MISSING]
-        named = is_identifier(self.frame.names[at])
+        probed = Counter(codes[:: len(codes) // _PROBED_ROWS + 1].tolist())
+        cells = {texts.levels[code]: count for code, count in probed.items()}
+        cells = {cell: count for cell, count in cells.items() if cell not in MISSING}
+        named, total = is_identifier(self.frame.names[at]), sum(cells.values())
         if any(map(is_code, cells)) and (named or all(map(str.isdigit, cells))):
             return False
-        values = sum(any_value(cell) is not None for cell in cells)
+        values = sum(count for cell, count in cells.items() if any_value(cell) is not None)
         if is_remark(self.frame.names[at]):
-            return values == len(cells)
+            return values == total
         failed = _FAILED_NUMBER if not values else _FAILED_AMONG_NUMBERS
-        return 2 * (values + sum(bool(failed.fullmatch(cell)) for cell in cells)) >= len(cells)
+        return 2 * (values + sum(n for cell, n in cells.items() if failed.fullmatch(cell))) >= total
 
     def with_unit(self, at: int) -> str | None:
         """A cell such as `1.5 mg`, if the column is of those, and too varied to name groups."""

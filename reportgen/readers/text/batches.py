@@ -45,6 +45,7 @@ class TextShape:
     skipped: int = 0
     tidied: bool = False
     words: frozenset[str] = frozenset()
+    answers: frozenset[str] = frozenset()
 
 
 @dataclass(frozen=True)
@@ -105,7 +106,7 @@ def _batches(file: IO[bytes], shape: TextShape) -> Iterator[bytes]:
 
 def _sifted_batch(shape: TextShape, plain: list[int], notation: Notation, data: bytes) -> _Batch:
     """Remarks are looked for only in a batch that shows signs of them."""
-    read, remarks = partial(_batch, shape, plain, notation), SkippedLines()
+    read, remarks = partial(_batch, shape, plain, notation), SkippedLines(shape.answers)
     if shape.tidied:
         return read(data)
     with suppress(UntidyError, _NotNumbersError):

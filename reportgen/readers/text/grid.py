@@ -85,7 +85,7 @@ def _read_sections(
     rest = replace(grid, whole=untitled, direct=None)
     layout = replace(layout, body=[row for row in layout.body if row.line not in titles])
     frame = _read_table(rest, layout, options, log)
-    groups = sections.as_groups(titles, _body(rest, layout, SkippedLines(), log))
+    groups = sections.as_groups(titles, _body(rest, layout, SkippedLines(layout.answers), log))
     name = sections.free_name(frame.names)
     shown = listed(titles.values(), 5)
     note = say("read-sections", source=log.name, count=len(titles), name=name, titles=shown)
@@ -101,17 +101,24 @@ def _read_table(grid: Grid, layout: TableLayout, options: ReadOptions, log: Read
     plain = _plain_columns(layout, sample, notation, words, options)
     first = layout.body[0]
 
-    parsed, remarks = None, SkippedLines()
+    parsed, remarks = None, SkippedLines(layout.answers)
     if grid.direct and len(first.cells) >= layout.width:
         with suppress(UntidyError):
             shape = batches.TextShape(
-                grid.separator, layout.width, len(first.cells), first.line - 1, words=words
+                grid.separator,
+                layout.width,
+                len(first.cells),
+                first.line - 1,
+                words=words,
+                answers=layout.answers,
             )
             parsed = batches.parse(grid.direct, shape, plain, notation)
     if parsed is None:
         if not (tidy := _rewritten(_body(grid, layout, remarks, log))):
             raise ReportError(f"{log.name} has no rows of data. Check that it was saved whole.")
-        shape = batches.TextShape(",", layout.width, layout.width, tidied=True, words=words)
+        shape = batches.TextShape(
+            ",", layout.width, layout.width, tidied=True, words=words, answers=layout.answers
+        )
         parsed = batches.parse(partial(io.BytesIO, tidy), shape, plain, notation)
     numbers, texts, among_numbers, sifted = parsed
     for skipped in (remarks, sifted):
@@ -124,7 +131,7 @@ def _read_table(grid: Grid, layout: TableLayout, options: ReadOptions, log: Read
         log.state("decimal-mark", str(notation))
 
     def place(position: int) -> str:
-        row = next(islice(_body(grid, layout, SkippedLines(), log), position, None))
+        row = next(islice(_body(grid, layout, SkippedLines(layout.answers), log), position, None))
         return f"{grid.unit} {row.line}"
 
     header = layout.header or [""] * layout.width

@@ -4,7 +4,8 @@ import math
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from functools import cached_property
+from itertools import chain, pairwise
 
 from reportgen._support.column_names import is_identifier, is_label_name
 from reportgen.errors import ReportError
@@ -58,6 +59,12 @@ class TableLayout:
     two_rows: bool = False
     skipped: Sequence[Row] = ()
     descriptions: Sequence[Row] = ()
+
+    @cached_property
+    def answers(self) -> frozenset[str]:
+        """The cells of ordinary rows. A row that has only one of them is no title or footnote."""
+        rows = (row.cells[:_PROBED_COLUMNS] for row in self.body if row.filled > 1)
+        return frozenset(chain.from_iterable(rows))
 
 
 def usual_width(rows: Sequence[Row]) -> int:

@@ -53,6 +53,8 @@ def choose_separator(lines: Sequence[str]) -> str:
         evenness = len(even) / sum(row.line >= even[0].line for row in rows)
         # Spaces also stand inside labels, so they must win clearly.
         weight = 0.5 if separator == " " else 1
+        # A few digits among words, as in `item 3`, are no table of numbers.
+        digits *= separator != " " or 2 * digits >= len(rows)
         return weight * digits * evenness**2, weight * len(even)
 
     present = [mark for mark in SEPARATORS if mark in ", " or any(mark in line for line in lines)]

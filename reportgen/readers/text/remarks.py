@@ -21,6 +21,7 @@ class UntidyError(Exception):
 class SkippedLines:
     """What has been set aside. A footnote is one only while no data follow it."""
 
+    answers: frozenset[str] = frozenset()
     blanks: int = 0
     comments: list[Row] = field(default_factory=list)
     footnotes: list[Row] = field(default_factory=list)
@@ -34,7 +35,10 @@ class SkippedLines:
             if row.is_comment(width):
                 self.comments.append(row)
             elif _is_marked(row, width) or (
-                width > 1 and row.filled == 1 and (self.footnotes or _is_footnote(row, previous))
+                width > 1
+                and row.filled == 1
+                and (self.footnotes or _is_footnote(row, previous))
+                and not (len(row.cells) == width and "".join(row.cells) in self.answers)
             ):
                 self.footnotes.append(row)
             else:

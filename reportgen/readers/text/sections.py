@@ -34,6 +34,7 @@ def find_titles(layout: TableLayout, whole: Callable[[], Iterable[Row]]) -> dict
         for row, below in pairwise(rows)
         if row.filled == 1 < below.filled
         and row.reach == column + 1
+        and row.cells[column] not in layout.answers
         and any_value(row.cells[column]) is None
         and not (_DIGITS.search(row.cells[column]) and _form(row.cells[column]) in forms)
     }

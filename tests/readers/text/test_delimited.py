@@ -6,6 +6,7 @@ import sys
 import numpy as np
 import pytest
 
+import reportgen
 from reportgen.columns import Categories, Quantities
 from reportgen.errors import ReportError
 
@@ -318,3 +319,17 @@ def test_a_column_mostly_below_a_limit_is_still_a_variable(cell, read):
 
 def test_notes_may_hold_a_number(read):
     assert list(read("name,a,Notes\nx,1.5,\ny,3,rerun\nz,7,2\n").annotations) == ["Notes"]
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_a_survey_in_words_alone_keeps_every_row(seed, folder):
+    random = np.random.default_rng(seed)
+    answers = ["strongly agree", "agree", "neither agree nor disagree", "over 3 times a day", ""]
+    width, separator = random.integers(2, 5), ",;\t"[seed % 3]
+    header = [f"How much do you like item {at}" if seed % 2 else f"q{at}" for at in range(width)]
+    rows = [row for row in random.choice(answers, (40, width)).tolist() if any(row)]
+    lone = [answers[2], *[""] * (width - 1)]
+    rows = [lone, *rows[:9], lone, *rows[9:], lone]
+    (folder / "survey.csv").write_text("\n".join(map(separator.join, [header, *rows])))
+    found = reportgen.run({"data": "survey.csv"})["data"]
+    assert [list(found.columns), *found.fillna("").to_numpy().tolist()] == [header, *rows]
