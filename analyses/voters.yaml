@@ -9,8 +9,8 @@ abstract: >
 columns:
   party: Party
   self: Own views
-  clinton: Clinton seems
-  dole: Dole seems
+  clinton: View of Clinton
+  dole: View of Dole
   vote: Vote
   education: Education
   income: Income class
@@ -30,11 +30,11 @@ steps:
           self | recode({1: 'liberal', 2: 'liberal', 3: 'slightly liberal', 4: 'moderate',
           5: 'slightly conservative', 6: 'conservative', 7: 'conservative'})
         clinton: >
-          clinton | recode({1: 'far left', 2: 'left', 3: 'centre left', 4: 'centre',
-          5: 'right', 6: 'right', 7: 'right'})
+          clinton | recode({1: 'Clinton far left', 2: 'Clinton left', 3: 'Clinton centre left',
+          4: 'Clinton centre', 5: 'Clinton right', 6: 'Clinton right', 7: 'Clinton right'})
         dole: >
-          dole | recode({1: 'left', 2: 'left', 3: 'left', 4: 'centre',
-          5: 'centre right', 6: 'right', 7: 'far right'})
+          dole | recode({1: 'Dole left', 2: 'Dole left', 3: 'Dole left', 4: 'Dole centre',
+          5: 'Dole centre right', 6: 'Dole right', 7: 'Dole far right'})
         vote: "vote | recode({0: 'Clinton', 1: 'Dole'})"
         education: >
           education | recode({1: 'no diploma', 2: 'no diploma', 3: 'high school',
@@ -115,7 +115,7 @@ report:
             The first axis puts both sets of answers in their natural order, which the analysis was
             never told. The second only sets the two ends against the middle. Such a *horseshoe* is
             the mark of a single gradient.
-        - interpretation: {of: ca}
+        - interpretation: {of: ca, most: 2}
 
   - exercise:
       title: From columns to rows
@@ -137,10 +137,7 @@ report:
       Give each answer a column that is 1 for those who chose it, and 0 for the others. The
       correspondence analysis of this table of *indicators* is a multiple correspondence analysis.
       We add to the two questions where each voter puts Clinton and Dole.
-  - categories:
-      id: fig-levels
-      ordered: [party, self, clinton, dole]
-      supplementary: vote
+  - categories: {id: fig-levels, ordered: self}
 
   - exercise:
       title: Small percentages
@@ -173,7 +170,6 @@ report:
       solution:
         - text: |
             The vote accounts for {{ associations.eta2.Dim1.vote | percent(0) }} of the first axis.
-            Education and income matter more to the later ones.
         - individuals: {color: vote, ellipses: data}
         - associations: {axes: [1, 2, 3]}
 

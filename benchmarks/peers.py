@@ -86,6 +86,13 @@ class Jobs:
         automatic = self.ours("build", file, "--format", "html", "-o", "out")
         return [self.build(HERE / "table.yaml", file) if spec else automatic, peer]
 
+    def survey(self) -> list[Contender]:
+        file = self.work / "survey.csv"
+        if not file.exists():
+            Contender([[self.python, "peer_mca.py", file, 200_000, 40]], self.peers).run()
+        peer = Contender([[self.python, "peer_mca.py", file, 5]], self.peers)
+        return [self.build(HERE / "survey.yaml", file), peer]
+
     def all(self) -> dict[str, Callable[[], list[Contender]]]:
         return {
             **{f"{name}-html": partial(self.html, name) for name in TUTORIALS},
@@ -95,6 +102,7 @@ class Jobs:
             "cells-1m": partial(self.cells, 1_000_000),
             "table": partial(self.table, spec=True),
             "table-automatic": partial(self.table, spec=False),
+            "survey": self.survey,
             "help": lambda: [self.ours("--help")],
             "validate": lambda: [self.ours("validate", ANALYSES / "budget.yaml")],
         }
@@ -105,7 +113,9 @@ def main() -> None:
     parser.add_argument("jobs", nargs="*", help="by default, all")
     parser.add_argument("--shared", type=Path, required=True, help="holds peers/ and data/")
     parser.add_argument("--work", type=Path, required=True, help="for inputs of up to 8 GB")
-    parser.add_argument("--python", type=Path, required=True, help="has scanpy and nbconvert")
+    parser.add_argument(
+        "--python", type=Path, required=True, help="has scanpy, prince and nbconvert"
+    )
     parser.add_argument("--quarto", default="quarto", help="the command that runs Quarto")
     parser.add_argument("--rounds", type=int, default=4)
     options = parser.parse_args()

@@ -1,13 +1,15 @@
-"""Times each preparing step beside the same work in pandas, on a table that is already in memory.
+"""Times each preparing step beside the same work in pandas, alone and from a CSV file.
 
 Our time includes computing every value of the result. pandas gets its text as categoricals, and
 numpy where it has no function of its own.
 """
 
 import argparse
+import tempfile
 import time
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 
 import numpy as np
 import pandas
@@ -15,6 +17,7 @@ import pandas
 from reportgen.building.inputs import run_for
 
 Peer = Callable[[pandas.DataFrame], object]
+GROUPS = ["site", "batch", "tube", "analyte"]
 NUMBERS = [f"x{at}" for at in range(10)]
 
 
@@ -84,7 +87,7 @@ JOBS: dict[str, tuple[dict[str, object], Peer]] = {
         {"pivot": LONG | {"statistic": "mean"}},
         lambda f: f.pivot_table(**LONG, observed=True),
     ),
-    "unpivot": ({"unpivot": {}}, lambda f: f.melt(["site", "batch", "tube", "analyte"])),
+    "unpivot": ({"unpivot": {}}, lambda f: f.melt(GROUPS)),
     "crosstab": (
         {"crosstab": {"rows": "site", "columns": "batch"}},
         lambda f: pandas.crosstab(f.site, f.batch),
@@ -100,19 +103,23 @@ JOBS: dict[str, tuple[dict[str, object], Peer]] = {
 }
 
 
-def ours(step: dict[str, object], frame: pandas.DataFrame) -> float:
-    run = run_for({"steps": [step]}, frame, None)
-    run.result(0)
+def ours(step: dict[str, object], file: Path) -> tuple[float, float]:
+    """The seconds for the step, and for reading the file and the step."""
     start = time.perf_counter()
+    run = run_for({"steps": [step]}, file, None)
+    run.result(0)
+    read = time.perf_counter()
     for _ in run.result(1).matrix.map(lambda block: block):
         pass
-    return time.perf_counter() - start
+    return (end := time.perf_counter()) - read, end - start
 
 
-def theirs(peer: Peer, frame: pandas.DataFrame) -> float:
+def theirs(peer: Peer, file: Path) -> tuple[float, float]:
     start = time.perf_counter()
+    frame = pandas.read_csv(file, engine="pyarrow", dtype=dict.fromkeys(GROUPS, "category"))
+    read = time.perf_counter()
     peer(frame)
-    return time.perf_counter() - start
+    return (end := time.perf_counter()) - read, end - start
 
 
 def main() -> None:
@@ -121,15 +128,18 @@ def main() -> None:
     parser.add_argument("--rows", type=int, default=1_000_000)
     parser.add_argument("--rounds", type=int, default=3)
     options = parser.parse_args()
-    whole = table(options.rows)
-    print("| step | reportgen | pandas | ratio |\n|---|---|---|---|")
-    for name in options.jobs or JOBS:
-        step, peer = JOBS[name]
-        # A million rows are what `unpivot` gives, and what the others take.
-        frame = whole[: options.rows // len(NUMBERS)] if name == "unpivot" else whole
-        times = [(ours(step, frame), theirs(peer, frame)) for _ in range(options.rounds)]
-        mine, peers = 1000 * np.min(times, axis=0)
-        print(f"| {name} | {mine:.0f} ms | {peers:.0f} ms | {mine / peers:.2f} |", flush=True)
+    print("| step | alone | pandas | ratio | with reading | pandas | ratio |\n" + "|---" * 7 + "|")
+    with tempfile.TemporaryDirectory() as folder:
+        table(options.rows).to_csv(
+            file := Path(folder, "table.csv"), index=False, float_format="%.4f"
+        )
+        for name in options.jobs or JOBS:
+            step, peer = JOBS[name]
+            times = [(ours(step, file), theirs(peer, file)) for _ in range(options.rounds)]
+            cells = [
+                f"{a:.0f} ms | {b:.0f} ms | {a / b:.2f}" for a, b in 1000 * np.min(times, axis=0).T
+            ]
+            print(f"| {name} | {' | '.join(cells)} |", flush=True)
 
 
 if __name__ == "__main__":

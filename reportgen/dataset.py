@@ -10,6 +10,7 @@ import numpy as np
 
 from reportgen._support import arrays, formatting
 from reportgen._support.arrays import Column, Floats, Integers, Labels, Mask
+from reportgen._support.column_names import are_units
 from reportgen._support.messages import say
 from reportgen.columns import Annotation, Categories, Dates, Quantities, with_dates
 from reportgen.errors import ReportError, listing, unknown
@@ -316,6 +317,16 @@ class Dataset(Result):
         return [*self.annotations, *filter(None, [self.index_name]), *self.variables.tolist()]
 
     @property
+    def units(self) -> dict[str, str]:
+        """The variables' units, if an annotation of theirs gives any."""
+        for name, each in self.variable_annotations.items():
+            if isinstance(each, Categories) and are_units(name, each.levels):
+                return {
+                    n: unit for n, unit in zip(self.variables, each.values, strict=True) if unit
+                }
+        return {}
+
+    @property
     def is_numbered(self) -> bool:
         """Whether the rows' labels only count them, and so change when the file is sorted."""
         return not self.index_name and all(map(str.isdigit, self.individuals.tolist()))
@@ -478,7 +489,7 @@ class Dataset(Result):
         rows = [
             (say("level-label", name=name, level=level), size)
             for name, column in self.annotations.items()
-            if isinstance(column, Categories)
+            if type(column) is Categories
             for level, size in zip(
                 (*column.levels, say("level-gap")),
                 (*column.sizes, column.gaps.sum()),

@@ -46,6 +46,16 @@ def test_the_offline_analyses(cli, folder):
     assert "765 genes" in words(folder / "pbmc700.html")
 
 
+def test_the_tutorial_on_categories(cli, folder):
+    """The shares are those of FactoMineR 2.13."""
+    build(cli, "voters")
+    solutions, student = words(folder / "voters-solutions.html"), words(folder / "voters.html")
+    for printed in ["Dim1 (77.4%)", "Dim2 (16.7%)", "Dim1 (11.9%)", "Dim2 (8.7%)"]:
+        assert printed in student
+    assert "is a horseshoe" in solutions
+    assert "horseshoe" not in student
+
+
 def test_a_failed_check_is_shown_and_exits_1(cli, folder):
     (folder / "spec.yaml").write_text("data: penguins.csv\nchecks:\n  - data.values.shape[0] < 9")
     result = cli("build", "spec.yaml", "--format", "html")

@@ -1,6 +1,7 @@
 """What the name of a column says about its role."""
 
 import re
+from collections.abc import Iterable
 from functools import lru_cache
 
 _IDENTIFIERS = {"id", "ids", "identifier", "uid", "barcode", "zip", "zipcode", "postcode", "code"}
@@ -39,6 +40,9 @@ _GENE_FACTS = {
 }
 _REMARKS = {"note", "comment", "remark", "remarque", "commentaire", "bemerkung", "kommentar"}
 _NUMBERING = {"no", "nr", "num", "number", "id", "code", "name", "index"}
+_MEASURE = re.compile(
+    r".*[/%°].*|[kmµμunp]?(g|l|m|mol|s|w|wh|v|pa|iu)|pp[mbt]|t|lbs?|oz|eur|usd|[€$£]", re.IGNORECASE
+)
 
 
 @lru_cache(16)
@@ -106,3 +110,8 @@ def is_label_name(name: str) -> bool:
 def describes_gene(name: str) -> bool:
     """Whether, in a table with genes in rows, a column of this name is not a sample."""
     return _noun(name) in _GENE_FACTS
+
+
+def are_units(name: str, levels: Iterable[str]) -> bool:
+    """Whether a column gives units of measurement. One named `unit` may also give a ward."""
+    return _noun(name) in ("unit", "units", "uom") and any(map(_MEASURE.fullmatch, levels))

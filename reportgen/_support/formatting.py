@@ -9,7 +9,7 @@ MISSING = "–"
 # These decide whether letters join, and are part of the spelling in Persian and Indic scripts.
 _JOINERS = "\N{ZERO WIDTH NON-JOINER}\N{ZERO WIDTH JOINER}"
 _LONGEST_NAME = 60
-_PLAIN_NUMBER = re.compile(r"-?[0-9]+(\.[0-9]+|)")
+_PLAIN_NUMBER = re.compile(r"-?[0-9,]+(\.[0-9]+|)")
 # A value that needs still more decimals gets them alone, and does not widen its whole column.
 _MOST_ADDED_DECIMALS = 2
 
@@ -30,8 +30,8 @@ def significant(value: float, digits: int = 3) -> str:
 
 
 def general(value: float) -> str:
-    """A whole number in full, and any other to at most six significant digits."""
-    if float(value).is_integer() and abs(value) < 1e15:
+    """At most six significant digits, except that those before the point are all given."""
+    if (float(value).is_integer() or abs(value) >= 1e6) and abs(value) < 1e15:
         return fixed(value, 0)
     mantissa, e, exponent = significant(value, 6).partition("e")
     return (mantissa.rstrip("0").rstrip(".") if "." in mantissa else mantissa) + e + exponent
@@ -132,6 +132,15 @@ def _tiny(value: float) -> str:
     """Three significant digits, or two if the third is a zero."""
     short, full = significant(value, 2), significant(value, 3)
     return full if not math.isfinite(value) or float(short) != float(full) else short
+
+
+def with_thousands(texts: Sequence[str]) -> tuple[str, ...]:
+    """A column that stays under 10,000 is left as it is, since it may hold years."""
+    if not any(re.match(r"-?[0-9]{5}", text) for text in texts):
+        return tuple(texts)
+    return tuple(
+        re.sub(r"^-?[0-9]{4,}", lambda found: f"{int(found[0]):,}", text) for text in texts
+    )
 
 
 def shortfalls(texts: Sequence[str]) -> list[str]:

@@ -13,7 +13,7 @@ _SCALES = (
     "very dissatisfied|dissatisfied|neutral|satisfied|very satisfied",
     "very small|small|medium|large|very large",
 )
-_NUMBER = re.compile(r"(?<![\w.])-?\d+(?:\.\d+)?")
+_NUMBER = re.compile(r"(?:[<>≤≥\[(+$€£ ]|under|over|less than|more than)*(-?\d+(?:\.\d+)?)")
 _BELOW = ("<", "≤", "under", "less")
 
 
@@ -28,7 +28,7 @@ def order_of(levels: Sequence[str]) -> list[int]:
         {at: words.index(text) for at, text in texts.items() if text in words}
         for words in (scale.split("|") for scale in _SCALES)
     ]
-    tried.append({at: _place(text) for at, text in texts.items() if _NUMBER.search(text)})
+    tried.append({at: _place(text) for at, text in texts.items() if _NUMBER.match(text)})
     for places in tried:
         if len(set(places.values())) == len(places) >= max(3, len(levels) - 1):
             return sorted(places, key=places.__getitem__)

@@ -89,7 +89,7 @@ def _order(levels: Sequence[str | None], is_declared: bool) -> list[int]:
 def map_height(x: Floats, y: Floats) -> float:
     """One that fills a map of equal scales."""
     across, up = x.max() - x.min(), y.max() - y.min()
-    return float(min(max(45 + 350 * up / (across or 1), 220), 330))
+    return float(min(max(45 + 350 * up / (across or 1), 220), 400))
 
 
 class LevelMap(Captioned[Mixed]):

@@ -25,6 +25,8 @@ _ROW_CAPS = (60, 20)
 _COLUMN_CAPS = (30, 12)
 _SPAN = re.compile(r"([0-9]{0,9}):([0-9]{0,9})")
 
+Digits = Annotated[Integer, Field(ge=0, le=15)]
+
 
 class ResultTable(Numbered[None]):
     """Any result as a table. One over 60 rows or 30 columns is cut short, and says so."""
@@ -48,9 +50,11 @@ class ResultTable(Numbered[None]):
     """One for all of `sort`, or one for each. By default numbers fall, and dates and text rise."""
     transpose: bool = False
     """Swap rows and columns, after choosing them."""
-    digits: Annotated[Integer, Field(ge=0, le=15)] | None = None
-    """Decimals for every number. By default, a column gets enough to give each of its rows
-    three significant digits."""
+    digits: Digits | dict[str, Digits] | None = None
+    """Decimals for every number, or for some columns: `{rate: 1}`. By default, a column gets enough
+    to give each of its rows three significant digits."""
+    thousands: bool = False
+    """Whether to mark the thousands, as in 12,500, in the columns that reach 10,000."""
     rename: dict[str, str] | None = None
     """New words for the headings of columns and rows, as `{percent: Share (%), PC1: Size}`."""
 
@@ -88,9 +92,24 @@ class ResultTable(Numbered[None]):
         titles = (
             part.title or self._title(n, shown) for n, part in zip(self.result, parts, strict=True)
         )
-        node = self.table(shown, sentences(*dict.fromkeys(titles)), digits=self.digits, note=note)
+        node = self._formatted(shown, sentences(*dict.fromkeys(titles)), note)
         node = _renamed(_without_joined_labels(node), headings | (self.rename or {}))
         return _transposed(node) if self.transpose else node
+
+    def _formatted(self, shown: Table, caption: str, note: str) -> document.TableNode:
+        from reportgen.table import position
+
+        own, usual = (self.digits, None) if isinstance(self.digits, dict) else ({}, self.digits)
+        node = self.table(shown, caption, digits=usual, note=note)
+        columns = list(node.columns)
+        for name, digits in own.items():
+            with located(option="digits"):
+                at = position(shown.names, name, "column")
+            columns[at + 1] = tuple(shown.take(columns=[at]).texts(digits)[0])
+        for at, is_numeric in enumerate(node.numeric):
+            if self.thousands and is_numeric:
+                columns[at] = formatting.with_thousands(columns[at])
+        return replace(node, columns=tuple(columns))
 
     def _title(self, result: str, shown: Table) -> str:
         """For a dataset, or a plugin's table."""
@@ -163,7 +182,7 @@ def _ranks(values: Any) -> Floats:
     if values.dtype.kind in "fiub":
         return np.asarray(values, float)
     if (found := Positions.of(values)).ambiguous:
-        raise ReportError("day and month could swap in these dates. Write them as 2024-03-31.")
+        raise ReportError("day and month could swap in these dates. Set `day_first` under `data`.")
     if found.in_time or not found.names:
         return found.values
     ranks = {text: rank for rank, text in enumerate(sorted(found.names, key=_alphabetical))}

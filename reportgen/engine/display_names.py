@@ -3,7 +3,7 @@
 Only a whole text that equals a name is replaced, so a block must never glue a name to other text.
 """
 
-from collections.abc import Container, Mapping
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass, fields, is_dataclass, replace
 from functools import cached_property, partial
 from typing import Any, TypeVar
@@ -12,6 +12,7 @@ from reportgen._support import catalogue
 from reportgen._support.messages import Message, say
 from reportgen.document import Group, Node, Prose
 from reportgen.engine.cache.codec import from_numpy
+from reportgen.hints import HasTables
 from reportgen.options import Scalar
 from reportgen.spec.settings import DisplayName
 
@@ -24,14 +25,28 @@ _LABELS = ("draw", "header", "columns")
 
 @dataclass(frozen=True)
 class DisplayNames:
-    """`columns` come from the spec, and `headings` from the tables that a block shows.
-
-    Columns that are `rescaled`, as by a logarithm, are no longer in their unit.
-    """
+    """`columns` come from the spec, and `headings` from the tables that a block shows."""
 
     columns: Mapping[str, DisplayName]
     headings: Mapping[str, str]
-    rescaled: Container[str] = ()
+
+    def over(self, results: Sequence[HasTables]) -> "DisplayNames":
+        """With the units that these results' data give, and with none after a change of scale."""
+        if not results:
+            return self
+        from reportgen.dataset import Dataset
+        from reportgen.table import described
+
+        columns = dict(self.columns)
+        for data in (described(each).rows_behind("") for each in results):
+            if isinstance(data, Dataset) and data.rescalings:
+                named = (name for name in self.columns if name in data.variables)
+                columns |= {name: DisplayName(name=columns[name].name) for name in named}
+            elif isinstance(data, Dataset):
+                for name, unit in data.units.items():
+                    given = columns.get(name, DisplayName())
+                    columns[name] = DisplayName(name=given.name, unit=given.unit or unit)
+        return replace(self, columns=columns)
 
     @cached_property
     def _in_sentences(self) -> dict[str, str]:
@@ -42,7 +57,7 @@ class DisplayNames:
         return self._with_headings(
             {
                 name: say("name-and-unit", name=each.name or name, unit=each.unit)
-                if each.unit and name not in self.rescaled
+                if each.unit
                 else each.name or name
                 for name, each in self.columns.items()
             }

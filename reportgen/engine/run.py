@@ -274,16 +274,7 @@ class ItemContext:
 
     def named(self, nodes: Iterable[Node]) -> tuple[Node, ...]:
         """A block's nodes, with the words that readers should see for the names of columns."""
-        columns = self.run.display_names
-        rescaled: set[str] = set()
-        if self._results and any(each.unit for each in columns.values()):
-            from reportgen.dataset import Dataset
-            from reportgen.table import described
-
-            for data in (described(each).rows_behind("") for each in self._results):
-                if isinstance(data, Dataset) and data.rescalings:
-                    rescaled.update(data.variables)
-        names = DisplayNames(columns, self._headings, rescaled)
+        names = DisplayNames(self.run.display_names, self._headings).over(self._results)
         finished = set(map(id, self._composed))
         return tuple(names.applied(node, finished) for node in nodes)
 

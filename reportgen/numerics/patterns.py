@@ -11,6 +11,7 @@ from reportgen.numerics.fit import Fit
 _SAMPLED_CELLS = 400_000
 _SAMPLED_ROWS = (20, 1000)
 _FEWEST_ON_A_CURVE = 5
+_MOST_OFF_A_CURVE = 0.35
 
 
 def some_blocks(matrix: BlockMatrix) -> list[RowBlock]:
@@ -116,17 +117,19 @@ def _correlations(fit: Fit, first: Integers, second: Integers) -> Floats:
     return ratio(mixed, np.sqrt(left * right), 0)
 
 
-def is_horseshoe(x: Floats, y: Floats, weights: Floats) -> bool:
-    """Whether a parabola in x explains most of y, among too many points for that to be chance."""
+def chance_of_an_arch(x: Floats, y: Floats, weights: Floats) -> float:
+    """The p-value of a parabola in x that explains most of y and turns among the points, or 1."""
     from scipy.special import fdtrc
 
-    weights = weights / (weights.sum() or 1)
     if (distinct := len(np.unique(x.round(9)))) < _FEWEST_ON_A_CURVE:
-        return False
-    roots, powers = np.sqrt(weights), np.vander(x / abs(x).max(), 3)
-    fitted = powers @ (terms := np.linalg.lstsq(roots[:, None] * powers, roots * y)[0])
-    left = max(weights @ (y - fitted) ** 2 / (weights @ (y - weights @ y) ** 2), 1e-12)
+        return 1
+    weights, x = weights / weights.sum(), x / abs(x).max()
+    roots, powers = np.sqrt(weights), np.vander(x, 3)
+    terms = np.linalg.lstsq(roots[:, None] * powers, roots * y)[0]
+    left = max(weights @ (y - powers @ terms) ** 2 / (weights @ (y - weights @ y) ** 2), 1e-12)
+    slopes = 2 * terms[0] * x + terms[1]
+    if left > _MOST_OFF_A_CURVE or slopes.min() * slopes.max() >= 0:
+        return 1
     # A few heavy points would always lie on some parabola.
     freedom = max(min(float(1 / (weights @ weights)), distinct) - 3, 1)
-    turns_inside = x.min() < -terms[1] / (2 * terms[0] or 1e-300) * abs(x).max() < x.max()
-    return bool(left < 0.35 and turns_inside and fdtrc(1, freedom, freedom * (1 / left - 1)) < 0.02)
+    return float(fdtrc(1, freedom, freedom * (1 / left - 1)))

@@ -260,7 +260,11 @@ def landmarks(
     axes = page.panel(figure, x, y, legend.draw(figure, marked.key()), equal=True, tight=from_zero)
     if not from_zero:
         page.cross(axes)
-    labels.place(axes, _draw_landmarks(axes, marked), places)
+    lines = [
+        np.linspace(places[path[:-1]], places[path[1:]], 12) for path in map(list, marked.paths)
+    ]
+    obstacles = np.vstack([places, *(line.reshape(-1, 2) for line in lines)])
+    labels.place(axes, _draw_landmarks(axes, marked), obstacles)
 
 
 def _draw_groups(axes: Axes, plane: Map, filled: Container[str]) -> list[Label]:

@@ -7,6 +7,7 @@ from typing import Self
 import numpy as np
 
 from reportgen._support.arrays import Floats, Labels, as_labels
+from reportgen._support.column_names import are_units
 from reportgen._support.messages import listed, say
 from reportgen.columns import Annotation, Categories, Quantities
 from reportgen.dataset import Dataset, Note, Treatment
@@ -30,6 +31,7 @@ class NewColumn:
     statistics: tuple[float, ...] = ()
 
     def add_to(self, columns: ColumnScope, note: Note) -> Computed:
+        columns.each = self.name if columns.has(self.name) else None
         found = compute(parse(self.source), columns, self.statistics)
         column = found.column
         if isinstance(column, Quantities) and (lost := found.lost()).any():
@@ -106,6 +108,11 @@ def with_columns(columns: ColumnScope, formulas: Sequence[NewColumn]) -> Dataset
     matrix = data.matrix.apply(_appended, values, width=len(names))
     added = [None] * (len(places) - len(data.variables))
     described = {name: _extended(each, added) for name, each in data.variable_annotations.items()}
+    for name, each in described.items():
+        if isinstance(each, Categories) and are_units(name, each.levels):
+            # A variable that was computed again may be in any unit.
+            is_new = np.isin(as_labels(list(places)), variables)
+            described[name] = replace(each, codes=np.where(is_new, -1, each.codes))
     return data.derive(
         matrix=matrix.columns(np.array(list(places.values()))),
         variables=as_labels(list(places)),

@@ -10,11 +10,12 @@ import numpy as np
 import pandas
 
 from reportgen._support.arrays import Floats, Integers, Labels, as_labels
-from reportgen._support.messages import listed, say
+from reportgen._support.column_names import are_units
+from reportgen._support.messages import listed, say, sentences
 from reportgen._support.text import KEY_SEPARATOR
 from reportgen.columns import Annotation, Categories, Dates, Quantities
 from reportgen.dataset import Annotations, Dataset, Note, Sampling
-from reportgen.errors import ReportError
+from reportgen.errors import ReportError, listing
 from reportgen.matrix.block_matrix import BlockMatrix
 from reportgen.matrix.design import Design
 from reportgen.matrix.moments import ratio
@@ -48,6 +49,8 @@ def as_groups(data: Dataset, name: str) -> Categories:
 
 def with_keys(data: Dataset, names: Sequence[str], note: Note) -> Dataset:
     """The rows that have a value in each of these columns."""
+    if formulas := [name for name in names if "|" in name and not data.has_column(name)]:
+        raise ReportError(f"'{formulas[0]}' is no column. Make one of it first, with `derive`.")
     gaps = {name: data.column(name).gaps for name in names if name != data.index_name}
     if not (lacking := [name for name, rows in gaps.items() if rows.any()]):
         return data
@@ -56,6 +59,14 @@ def with_keys(data: Dataset, names: Sequence[str], note: Note) -> Dataset:
     rows = {"count": lost.sum(), "total": len(lost), "names": listed(data.individuals[lost], 5)}
     note(say("groups-gaps", columns=listed(lacking), **rows))
     return data.rows(~lost)
+
+
+def left_out(source: Dataset, kept: Dataset, gaps: int = 0) -> str:
+    """For a caption and the methods, since the notes of a branch do not reach the page."""
+    lost = len(source.individuals) - len(kept.individuals)
+    return sentences(
+        lost and say("groups-rows-lost", count=lost), gaps and say("groups-values-lost", count=gaps)
+    )
 
 
 @dataclass(frozen=True, eq=False)
@@ -107,6 +118,23 @@ class Grouping:
         """Those of the columns that have one value in each group."""
         found = {name: self.shared(column) for name, column in columns.items()}
         return {name: column for name, column in found.items() if column}
+
+    def require_one_unit(self, data: Dataset) -> None:
+        """Values in mg/L and in µg/L must never share a group."""
+        for name, units in data.annotations.items():
+            if (
+                isinstance(units, Categories)
+                and are_units(name, units.levels)
+                and not self.shared(units)
+            ):
+                pairs = np.unique((self.codes * len(units.levels) + units.codes)[~units.gaps])
+                groups, codes = np.divmod(pairs, len(units.levels))
+                mixed = np.bincount(groups).argmax()
+                found = listing(f"'{units.levels[code]}'" for code in codes[groups == mixed])
+                raise ReportError(
+                    f"'{self.labels[mixed]}' has more than one '{name}': {found}. Convert its "
+                    f"values to one with `derive`, and then drop '{name}' with `select`."
+                )
 
     def dataset(
         self, source: Dataset, values: Floats, variables: Labels, annotations: Annotations

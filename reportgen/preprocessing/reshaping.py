@@ -1,23 +1,23 @@
 """Long tables as wide ones, and the reverse."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
 import numpy as np
 
-from reportgen._support.arrays import Floats, Integers, as_labels
+from reportgen._support.arrays import Floats, Integers, as_labels, positions
+from reportgen._support.column_names import are_units
 from reportgen._support.messages import listed, say
-from reportgen.columns import Annotation, Categories, with_dates
+from reportgen.columns import Categories, with_dates
 from reportgen.dataset import Dataset, Note
-from reportgen.errors import ReportError, listing
+from reportgen.errors import ReportError
 from reportgen.matrix.block import require_room
 from reportgen.matrix.block_matrix import BlockMatrix
 from reportgen.preprocessing.grouping import Grouping, compacted, like_source
 
 MOST_LONG_ROWS = 50_000_000
-_UNITS = ("unit", "units", "uom")
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,9 +90,10 @@ class Cross:
         used = (*self.rows.keys, *self.columns.keys, values)
         names = [name for name in (*long.annotations, *long.variables) if name not in used]
         others = {name: long.column(name) for name in names}
-        units = [name for name in names if name.casefold() in _UNITS]
-        for name in units:
-            self._require_one_unit(name, others[name])
+        self.columns.require_one_unit(long)
+        units = [
+            n for n, c in others.items() if isinstance(c, Categories) and are_units(n, c.levels)
+        ]
         free = [name for name in names if name not in units and not wide.has_column(name)]
         of_rows = self.rows.carried({name: others[name] for name in free})
         rest = {name: each for name, each in others.items() if name not in of_rows}
@@ -104,39 +105,48 @@ class Cross:
             variable_annotations={**wide.variable_annotations, **of_variables},
         )
 
-    def _require_one_unit(self, name: str, units: Annotation) -> None:
-        """Values in mg/L and in µg/L must never share a column."""
-        if not isinstance(units, Categories) or self.columns.shared(units):
-            return
-        pairs = np.unique((self.columns.codes * len(units.levels) + units.codes)[~units.gaps])
-        columns, codes = np.divmod(pairs, len(units.levels))
-        mixed = np.bincount(columns).argmax()
-        found = listing(f"'{units.levels[code]}'" for code in codes[columns == mixed])
-        raise ReportError(
-            f"'{self.columns.labels[mixed]}' has more than one '{name}': {found}. Convert its "
-            f"values to one with `derive`, and then drop '{name}' with `select`. If that column is "
-            "no unit of measurement, rename it or add it to `index`."
-        )
 
-
-def stacked(data: Dataset, columns: str, values: str) -> Dataset:
-    """A row for each cell. `columns` and `values` name the two new columns."""
-    height, width = data.matrix.shape
+def stacked(data: Dataset, names: Sequence[str], columns: str, values: str) -> Dataset:
+    """A row for each cell of the columns `names`. `columns` and `values` name the two new ones."""
+    height, width = len(data.individuals), len(names)
     if height * width > MOST_LONG_ROWS:
         raise ReportError(
             f"this would give {height * width:,} rows, over the limit of {MOST_LONG_ROWS:,}. Keep "
             "fewer variables first, with `select`."
         )
     rows, variables = np.divmod(np.arange(height * width, dtype=np.int32), width)
-    labels = Categories(rows, tuple(data.individuals.tolist()))
+    subject, taken = data.index_name or "row", set(names)
+    others = {n: each for n, each in data.annotations.items() if n not in taken}
     annotations = {
-        data.index_name or "row": with_dates(labels),
-        **{name: each.rows(rows) for name, each in data.annotations.items()},
-        columns: with_dates(Categories(variables, tuple(data.variables.tolist()))),
+        subject: with_dates(Categories(rows, tuple(data.individuals.tolist()))),
+        **{
+            name: each.rows(rows)
+            for name, each in (others | data.without(taken).as_columns()).items()
+        },
+        columns: with_dates(Categories(variables, tuple(names))),
     }
-    for name, each in data.variable_annotations.items():
-        taken = name in annotations or name == values
-        annotations[f"{columns}_{name}" if taken else name] = each.rows(variables)
-    numbers = as_labels(list(map(str, range(1, len(rows) + 1))))
-    matrix = BlockMatrix.of(data.matrix.dense().reshape(-1, 1))
-    return like_source(Dataset(matrix, numbers, as_labels([values]), annotations), data)
+    if any(isinstance(data.annotations.get(name), Categories) for name in names):
+        annotations[values] = _stacked_answers([data.groups(name) for name in names])
+        cells, kept = np.empty((len(rows), 0)), []
+    else:
+        numbers = data.as_variables(names)
+        cells, kept = numbers.matrix.dense().reshape(-1, 1), [values]
+        for name, each in numbers.variable_annotations.items():
+            is_taken = name in annotations or name == values
+            annotations[f"{columns}_{name}" if is_taken else name] = each.rows(variables)
+    labels = np.fromiter(map(str, range(1, len(rows) + 1)), object, len(rows))
+    long = like_source(Dataset(BlockMatrix.of(cells), labels, as_labels(kept), annotations), data)
+    if long.sampling.subject or long.sampling.time or long.sampling.independent:
+        return long
+    # The rows that come from one individual are no longer independent.
+    return long.derive(sampling=replace(long.sampling, subject=subject))
+
+
+def _stacked_answers(answers: Sequence[Categories]) -> Categories:
+    """The column with most levels sets their order."""
+    fullest = sorted(answers, key=lambda each: -len(each.levels))
+    levels = as_labels(list(dict.fromkeys(level for each in fullest for level in each.levels)))
+    codes = [
+        np.append(positions(levels, as_labels(each.levels)), -1)[each.codes] for each in answers
+    ]
+    return Categories(np.column_stack(codes).ravel(), tuple(levels.tolist()))

@@ -101,7 +101,7 @@ def days(value: Any) -> Any:
         found = [np.array(each[0]) for each in dates.readings([example])]
     if len(found) > 1:
         raise ReportError(
-            f"in dates such as '{example}', day and month could swap. Write them as 2024-03-31."
+            f"in dates such as '{example}', day and month could swap. Set `day_first` under `data`."
         )
     if not found:
         raise ReportError(f"this needs dates throughout, such as 2024-03-31, not '{example}'.")

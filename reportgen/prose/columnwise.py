@@ -11,7 +11,7 @@ import numpy as np
 from jinja2 import nodes
 
 from reportgen._support import wildcards
-from reportgen._support.arrays import Floats, Integers, Mask, as_labels, positions
+from reportgen._support.arrays import Floats, Mask, as_labels, positions
 from reportgen._support.messages import say
 from reportgen.columns import Annotation, Categories, Dates, Quantities
 from reportgen.dataset import Dataset
@@ -34,18 +34,30 @@ _OF_NUMBERS: dict[str, Callable[..., Any]] = {
 }
 _MOST_COMPARED = 50_000
 _OF_DATES = ("year", "quarter", "month", "week", "day")
-_ONLY_IN_PROSE = ("first", "last", "top", "bottom", "join", "words")
+_ONLY_IN_PROSE = (
+    "first",
+    "last",
+    "top",
+    "bottom",
+    "join",
+    "words",
+    "percent",
+    "thousands",
+    "p_value",
+)
 
 
 @dataclass
 class ColumnScope:
     """What names mean in an expression. With `by_variable`, it is computed for each variable.
 
-    `made` has new columns, which hide those of the data. `used` gathers what is asked for.
+    `made` has new columns, which hide those of the data. `used` gathers what is asked for. `each`
+    is the column for which that word stands.
     """
 
     data: Dataset
     by_variable: bool = False
+    each: str | None = None
     made: dict[str, Annotation] = field(default_factory=dict)
     used: dict[str, Annotation | Cells] = field(default_factory=dict)
     _read: dict[str, Annotation] = field(default_factory=dict)
@@ -63,6 +75,8 @@ class ColumnScope:
         return name in self.made or self.side.has_column(name)
 
     def get(self, name: str) -> Annotation | Cells:
+        if name == "each" and self.each:
+            name = self.each
         if not self.has(name):
             return self._reserved(name)
         if name not in self.made and name not in self._read:
@@ -76,7 +90,11 @@ class ColumnScope:
             return Categories(np.arange(len(labels)), tuple(labels.tolist()))
         if name == self.whole:
             self.data.require_variables()
-            return self._cells(np.arange(len(self.data.variables)))
+            return self._cells(self.data.variables.tolist())
+        if self._is_a_level(name):
+            raise ReportError(
+                f"there is no column '{name}'. For that value, write '{name}' in quotes."
+            )
         if name == "params":
             raise ReportError("a parameter needs braces here. Write `{{ params.NAME }}`.")
         names = [*self.made, *self.side.column_names]
@@ -84,18 +102,42 @@ class ColumnScope:
             raise ReportError(f"there is no column '{name}'. Write {self.whole}[{signed[0]!r}].")
         raise ReportError(unknown("annotation" if self.by_variable else "column", name, names))
 
-    def _cells(self, variables: Integers) -> Cells:
-        cells = Cells(self.data.matrix.columns(variables), self.by_variable)
-        self.used |= dict.fromkeys(self.data.variables[variables], cells)
+    def _is_a_level(self, text: str) -> bool:
+        columns = self.side.annotations.values()
+        return any(text in each.levels for each in columns if isinstance(each, Categories))
+
+    def _cells(self, names: list[str]) -> Cells:
+        """Variables, in their own order. One that has been replaced has its new values."""
+        data = self.data
+        if any(name in self.made or name in data.annotations for name in names):
+            self.prefetch(names)
+            columns = [values.numbers(self.get(name)) for name in names]
+            return Cells(BlockMatrix.of(np.column_stack(columns)))
+        places = np.sort(positions(data.variables, as_labels(names)))
+        cells = Cells(data.matrix.columns(places), self.by_variable)
+        self.used |= dict.fromkeys(names, cells)
         return cells
 
     def part(self, key: Any) -> Annotation | Cells:
         """`row[key]`: one column by its name, or else the variables that fit a pattern."""
         if self.by_variable or self.has(as_text(key)):
             return self.get(as_text(key))
-        patterns = map(as_text, key if isinstance(key, list) else [key])
-        names = wildcards.chosen(self.data.variables, patterns, "variable")
-        return self._cells(np.sort(positions(self.data.variables, as_labels(names))))
+        patterns = list(map(as_text, key if isinstance(key, list) else [key]))
+        texts = {**self.data.annotations, **self.made}
+        recoded = [
+            name for name in self.data.annotations if isinstance(self.made.get(name), Quantities)
+        ]
+        numbers = [*self.data.variables, *recoded]
+        if not any(wildcards.fits(name, each) for each in patterns for name in numbers) and (
+            others := [
+                name for name in texts if any(wildcards.fits(name, each) for each in patterns)
+            ]
+        ):
+            raise ReportError(
+                f"a pattern takes the variables that this step was given, and '{others[0]}' is "
+                "none. List such columns, as in `[a, b] | mean`, or make variables of them first."
+            )
+        return self._cells(wildcards.chosen(numbers, patterns, "variable"))
 
     def prefetch(self, names: Iterable[str]) -> None:
         """Read these variables in one pass over the data."""
@@ -172,7 +214,7 @@ class _Columnwise(Evaluation):
     def _first_time(self, node: Any) -> Any:
         if isinstance(node, nodes.Getitem | nodes.Getattr):
             key = node.attr if isinstance(node, nodes.Getattr) else self.of(node.arg)
-            if isinstance(node.node, nodes.Name) and node.node.name == self.columns.whole:
+            if isinstance(node.node, nodes.Name) and node.node.name in ("row", self.columns.whole):
                 return self.columns.part(key)
             if isinstance(whole := self.of(node.node), Annotation) and isinstance(key, slice):
                 return values.by_level(lambda text: text[key], whole)
@@ -223,6 +265,10 @@ class _Columnwise(Evaluation):
             raise ReportError("nothing equals a gap. Test for one with `| missing`.")
         column, other = sides if isinstance(left, Categories) else sides[::-1]
         by_name = sign in ("eq", "ne") and isinstance(column, Categories)
+        if isinstance(column, Dates) and isinstance(other, int | float):
+            raise ReportError(
+                f"these are dates such as '{column.levels[0]}'. Compare with one, in quotes."
+            )
         if isinstance(column, Dates) and not (by_name and other in column.levels):
             days = (np.broadcast_to(values.days(each), self._count) for each in sides)
             return values.elementwise(_OPERATORS[sign], *map(Quantities, days))
@@ -272,7 +318,9 @@ class _Columnwise(Evaluation):
         if name == "missing":
             return value.mapped(_is_gap) if isinstance(value, Cells) else Truths(1.0 * value.gaps)
         if not isinstance(value, Annotation):
-            raise ReportError(f"`{name}` takes one column. Name one.")
+            raise ReportError(
+                f"`{name}` takes one column. For several, write `'Q*': each | {name}…`."
+            )
         return self._by_level(name, value, arguments, keywords)
 
     def _by_level(
@@ -287,7 +335,11 @@ class _Columnwise(Evaluation):
         def filtered(text: str) -> Any:
             return FILTERS[name](typed(text) if is_number else text, *arguments, **keywords)
 
-        return values.by_level(filtered, groups, first=map(as_text, pairs.values()))
+        # To mend one level is not to ask for another order.
+        is_whole = len(pairs) > 1 and 2 * len(pairs) > len(groups.levels)
+        return values.by_level(
+            filtered, groups, first=map(as_text, pairs.values() if is_whole else ())
+        )
 
     def _statistic(self, name: str, value: Any) -> Any:
         if isinstance(value, list):

@@ -40,6 +40,14 @@ COMPARISONS: dict[str, tuple[str, Callable[[Any, Any], bool]]] = {
     "in": ("in", lambda item, items: _among(item, items)),
     "notin": ("not in", lambda item, items: not _among(item, items)),
 }
+_SLIPS = {
+    r"\b\d{4}-\d\d-\d\d\b": "Put a date in quotes.",
+    r"^[^(]*[^=!<>(]=[^=]": "Compare with ==.",
+    r"&|\|\|": "Join conditions with `and` or `or`.",
+    r"\^": "Write a power with **.",
+    r"\d ?%\s*($|\))": "Leave out the % sign.",
+    r"<>": "Write != for unequal.",
+}
 _ALLOWED = (
     *(nodes.Const, nodes.Name, nodes.Getattr, nodes.Getitem, nodes.Slice, nodes.Filter),
     *(nodes.Keyword, nodes.BinExpr, nodes.UnaryExpr, nodes.Compare, nodes.Operand),
@@ -92,17 +100,25 @@ def parse(source: str, whole: str = "") -> Expression:
         cause = error.message if isinstance(error, TemplateSyntaxError) else "it nests too deeply"
         raise ReportError(
             f"cannot read the expression `{source}`: {str(cause).rstrip('.')}. "
-            f"Write names with spaces or signs as {whole}['Debt Interest']."
+            + _remedy(source, whole)
         ) from None
     for node in everything:
         if not isinstance(node, _ALLOWED):
             raise ReportError(
                 f"`{source}` does more than an expression can. Use names, arithmetic, "
-                "comparisons and filters, as in `x | round(2)`."
+                f"comparisons and filters, as in `x | round(2)`. {_remedy(source, whole)}"
             )
         if isinstance(node, nodes.Filter) and node.name not in FILTERS:
             raise ReportError(unknown("filter", node.name, FILTERS))
     return expression
+
+
+def _remedy(source: str, whole: str) -> str:
+    bare = re.sub(r"'[^']*'|\"[^\"]*\"", "''", source)
+    if sum(map(bare.count, "([{")) > sum(map(bare.count, ")]}")):
+        return "Close its bracket. Inside YAML's { }, an expression with a comma needs quotes."
+    found = (remedy for pattern, remedy in _SLIPS.items() if re.search(pattern, bare))
+    return next(found, f"Write names with spaces or signs as {whole}['Debt Interest'].")
 
 
 def embedded(found: re.Match[str]) -> Expression:

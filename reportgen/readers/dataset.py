@@ -213,7 +213,7 @@ def _with_declared_gaps(
     if problems:
         raise ReportError.of(problems)
     if options.below_limit:
-        dataset = below_limit.with_low_readings(dataset, low, options.below_limit, log)
+        dataset = below_limit.with_low_readings(dataset, low, options, log)
     if (marks.emptied or low) and options.variables is None:
         dataset = arrange.without_empty_variables(dataset, log)
     return dataset

@@ -96,6 +96,8 @@ class ReadOptions(Options):
     """Annotations whose numbers stand for groups, not quantities. It takes patterns."""
     dates: Several[str] | None = None
     """The columns in which numbers such as 201901 or 20010630 are dates. `[]` says that none is."""
+    day_first: bool | None = None
+    """Whether 03/04/2024 is the 3rd of April. It is needed only where no day is over 12."""
     variable_names: str | None = None
     """The annotation of the variables by which to name them, such as `gene_name`."""
     subject: str | None = None
@@ -113,6 +115,10 @@ class ReadOptions(Options):
     below_limit: Literal["half", "limit", "zero", "missing"] | None = None
     """What readings such as `<0.5`, `<LOD` and `ND` become: half the limit of detection, the limit,
     0 or a gap. Where a cell gives no limit, its variable's least measured value stands for it."""
+    limits: Several[str] | None = None
+    """For such cells in a long table: the column that holds each row's limit, or the columns that
+    say what was measured, so that the least value is that of the same analyte. `[]` takes the
+    least of the whole column."""
     flags: bool | None = None
     """Whether letters after a number, as in `12.3 p`, are flags to be taken off."""
     transpose: bool = False

@@ -173,10 +173,11 @@ class Analysis(Result):
         Raises `ReportError`, which points at `option`, for an axis that was not kept.
         """
         if max(numbers) > self.fit.count:
+            is_all = not self.fit.spectrum[self.fit.count]
             raise ReportError(
                 f"there is no {self.axis_name(max(numbers) - 1)}: the {self.abbreviation} has "
-                f"{counted(self.fit.count, 'component')}. Lower `{option}`, or keep more "
-                "components.",
+                f"{counted(self.fit.count, 'component')}. Lower `{option}`, or "
+                + ("remove this: the data allow no more." if is_all else "keep more components."),
                 option=option,
             )
         return np.array([number - 1 for number in numbers])

@@ -7,7 +7,7 @@ import numpy as np
 from reportgen._support.arrays import Floats, Integers, Labels
 from reportgen._support.messages import listed, say, sentences
 from reportgen.numerics.describe import ranked
-from reportgen.numerics.patterns import is_horseshoe
+from reportgen.numerics.patterns import chance_of_an_arch
 from reportgen.results.axes import Evidence
 from reportgen.results.correspondence import Ca
 from reportgen.results.groups import Mfa
@@ -44,7 +44,9 @@ class _FactorWording(Wording):
             (fit.scores, fit.shares),
             (fit.coordinates[points], fit.geometry.column_weights[points]),
         )
-        if not any(is_horseshoe(cloud[:, 0], cloud[:, 1], weights) for cloud, weights in clouds):
+        best, other = sorted(chance_of_an_arch(c[:, 0], c[:, 1], weights) for c, weights in clouds)
+        # Few points prove little, unless the rows and the columns both lie on an arch.
+        if best >= (0.05 if other < 1 else 0.02):
             return ""
         return say("horseshoe", first=analysis.axis_name(0), second=analysis.axis_name(1))
 

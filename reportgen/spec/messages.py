@@ -58,7 +58,7 @@ def _message(detail: ErrorDetails, model: type[BaseModel], subject: str) -> str:
     if not path:
         return f"{subject}: {cause}"
     if kind == "value_error":
-        return f"`{path[0]}` {cause}."
+        return f"`{path[0]}` {cause}{'.' * (not cause.endswith('?'))}"
     if given is None:
         return f"`{path[0]}` is empty. Give it a value, in quotes if it starts with #."
     if kind in ("too_short", "too_long", "missing"):

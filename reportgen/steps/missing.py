@@ -7,7 +7,7 @@ from pydantic import Field, model_validator
 from reportgen._support.formatting import counted
 from reportgen._support.messages import listed, say
 from reportgen.errors import ReportError, listing
-from reportgen.hints import Dataset, Floats, Treatment
+from reportgen.hints import Dataset, Floats, RowBlock, Treatment
 from reportgen.kinds import Context, Step
 from reportgen.options import Count
 
@@ -59,6 +59,8 @@ class Missing(Step[Dataset]):
         treatment: Treatment = filling.MeanFilling(data.variables, data.moments.mean, share=share)
         if self.method == "half_min":
             treatment = filling.HalfMinimumFilling(data.variables, _least(data) / 2, share=share)
+            if (bare := data.matrix.stack(_gap_counts) > len(data.variables) / 2).any():
+                context.warn(say("missing-mostly-filled", names=listed(data.individuals[bare])))
         if self.method == "pca":
             count = self._components(data)
             treatment = filling.DeferredFilling(data.variables, lambda: filling.fit(data, count)[0])
@@ -108,6 +110,12 @@ def _often_present(data: Dataset, least: float, context: Context) -> Dataset:
         context.note(say("missing-rare-note", names=listed(data.variables[rare], 5), **counts))
     context.describe(say("missing-rare-method", **counts))
     return data.without(set(data.variables[rare]))
+
+
+def _gap_counts(block: RowBlock) -> Floats:
+    import numpy as np
+
+    return block.elementwise(lambda values: np.isnan(values).astype(float)).row_sums()
 
 
 def _least(data: Dataset) -> Floats:

@@ -5,8 +5,9 @@ from typing import Annotated, Self
 
 from pydantic import Field, model_validator
 
+from reportgen._support import wildcards
 from reportgen._support.formatting import counted
-from reportgen._support.messages import listed, say
+from reportgen._support.messages import listed, say, sentences
 from reportgen.errors import ReportError, listing, located
 from reportgen.hints import Dataset
 from reportgen.kinds import DATASET_RESULTS, Context, Step
@@ -60,6 +61,7 @@ class Pivot(Step[Dataset]):
         return self
 
     def run(self, source: Dataset, context: Context) -> Dataset:
+        from reportgen.preprocessing.grouping import left_out
         from reportgen.preprocessing.reshaping import Cross
 
         data = _keyed(source, context, index=self.index, columns=self.columns).held()
@@ -80,8 +82,9 @@ class Pivot(Step[Dataset]):
         said = {"index": listed(self.index), "columns": listed(self.columns), "values": self.values}
         statistic = self.statistic and in_words(self.statistic)
         size = {"rows": cross.rows.count, "count": cross.columns.count}
-        context.describe(say("pivot-method", statistic=statistic, **size, **said))
-        return result.titled(say("pivot-title", statistic=statistic, **said))
+        lost = left_out(source, data, data.column(self.values).gaps.sum() if self.statistic else 0)
+        context.describe(sentences(say("pivot-method", statistic=statistic, **size, **said), lost))
+        return result.titled(sentences(say("pivot-title", statistic=statistic, **said), lost))
 
 
 class Unpivot(Step[Dataset]):
@@ -92,7 +95,11 @@ class Unpivot(Step[Dataset]):
 
     kind = "unpivot"
     example = "unpivot: {columns: measure, values: size}"
+    needs_variables = False
 
+    stack: Keys | None = None
+    """The columns to stack, by name or by a pattern such as `Q*`. They may hold answers in words.
+    By default, all the variables."""
     columns: Name = "variable"
     """The name of the new annotation that says which variable a row is about."""
     values: Name = "value"
@@ -110,8 +117,19 @@ class Unpivot(Step[Dataset]):
         for option, name in said.items():
             if name in source.annotations or name == source.index_name:
                 raise ReportError(f"a column is already named '{name}'. Change it.", option=option)
-        context.describe(say("unpivot-method", count=len(source.variables), **said))
-        return stacked(source, self.columns, self.values)
+        with located(option="stack"):
+            known = [*source.annotations, *source.variables]
+            names = (
+                wildcards.chosen(known, self.stack, "column")
+                if self.stack
+                else source.variables.tolist()
+            )
+        if not names:
+            raise ReportError(
+                "there is no column of numbers. Name the columns of answers under `stack`."
+            )
+        context.describe(say("unpivot-method", count=len(names), **said))
+        return stacked(source, names, self.columns, self.values)
 
 
 class Crosstab(Step[Dataset]):
@@ -140,6 +158,7 @@ class Crosstab(Step[Dataset]):
 
     def run(self, source: Dataset, context: Context) -> Dataset:
         from reportgen.matrix.moments import ratio
+        from reportgen.preprocessing.grouping import left_out
         from reportgen.preprocessing.reshaping import Cross
 
         weighted = (self.weights,) if self.weights else ()
@@ -152,11 +171,16 @@ class Crosstab(Step[Dataset]):
         cross = Cross.of(data, self.rows, self.columns)
         counts = cross.counts(weights)
         said = {"rows": listed(self.rows), "columns": listed(self.columns)}
-        context.describe(say("crosstab-method", weights=self.weights, **said))
-        result = cross.dataset(data, counts).titled(say("crosstab-title", table="values", **said))
+        lost = left_out(source, data)
+        context.describe(sentences(say("crosstab-method", weights=self.weights, **said), lost))
+
+        def title(table: str) -> str:
+            return sentences(say("crosstab-title", table=table, **said), lost)
+
+        result = cross.dataset(data, counts).titled(title("values"))
         extras = dict(result.extras)
         for name, axis in (("row_percent", 1), ("column_percent", 0)):
             shares = ratio(100 * counts, counts.sum(axis, keepdims=True))
             table = cross.dataset(data, shares).table("values")
-            extras[name] = replace(table, title=say("crosstab-title", table=name, **said))
+            extras[name] = replace(table, title=title(name))
         return result.derive(extras=extras)

@@ -6,6 +6,7 @@ from typing import Annotated, Self
 
 from pydantic import BeforeValidator, Discriminator, Field, Tag, model_validator
 
+from reportgen._support import dates
 from reportgen._support.formatting import general
 from reportgen._support.messages import listed, say
 from reportgen.errors import Problems, ReportError, listing, located, unknown
@@ -30,8 +31,10 @@ class Condition(Options):
     max: float | None = None
     """The greatest value to keep."""
 
-    def test(self, dataset: Dataset, name: str) -> Mask:
-        kept = ~dataset.column(name).gaps & ~_among(dataset, name, self.exclude)
+    def test(self, dataset: Dataset, name: str, of_variables: bool = False) -> Mask:
+        # A mark such as `+` for a contaminant stands beside blanks, which are the ones to keep.
+        keeps_gaps = of_variables and bool(self.exclude)
+        kept = (keeps_gaps | ~dataset.column(name).gaps) & ~_among(dataset, name, self.exclude)
         if self.values is not None:
             kept &= _among(dataset, name, self.values)
         if self.min is not None:
@@ -81,6 +84,9 @@ def _among(dataset: Dataset, name: str, values: tuple[str, ...]) -> Mask:
 
 
 def _condition(value: object) -> object:
+    limits = [value.get(end) for end in ("min", "max")] if isinstance(value, dict) else []
+    if any(isinstance(each, str) and dates.readings([each]) for each in limits):
+        raise ValueError("takes dates in an expression, as in `where: day >= '2024-03-01'`")
     return value if isinstance(value, dict | Condition) else {"values": value or ()}
 
 
@@ -236,11 +242,14 @@ def _passing(
         if (gaps := found.column.gaps).any():
             side, names = "columns" if by_variable else "rows", listed(labels[gaps], 5)
             context.note(say("select-undecided", side=side, count=gaps.sum(), names=names))
-        return np.asarray(truths(found.column) == 1)
+        passing = np.asarray(truths(found.column) == 1)
+        if found.absent and not passing.any():
+            raise ReportError(f"nothing passes this. {next(iter(found.absent))}")
+        return passing
     passing = np.ones(len(labels), bool)
     for name, condition in conditions.items():
         with problems.gather(), located(getattr(name, "where", None)):
-            passing &= condition.test(columns.side, name)
+            passing &= condition.test(columns.side, name, by_variable)
     problems.raise_any()
     return passing
 

@@ -2,9 +2,9 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from reportgen._support.messages import listed, say
+from reportgen._support.messages import listed, say, sentences
 from reportgen.errors import ReportError, located
-from reportgen.hints import Dataset
+from reportgen.hints import Dataset, RowBlock
 from reportgen.kinds import DATASET_RESULTS, Context, Step
 from reportgen.options import Several
 
@@ -35,7 +35,7 @@ class Summarize(Step[Dataset]):
         import numpy as np
 
         from reportgen._support.arrays import as_labels, positions
-        from reportgen.preprocessing.grouping import Grouping, with_keys
+        from reportgen.preprocessing.grouping import Grouping, left_out, with_keys
         from reportgen.table import Table
 
         with located(option="by"):
@@ -44,6 +44,8 @@ class Summarize(Step[Dataset]):
         with located(option="statistic"):
             wanted = self._wanted(data)
             numbers = data.as_variables(list(wanted))
+        if {each for statistics in wanted.values() for each in statistics} - {"count"}:
+            groups.require_one_unit(data)
         pairs = [(name, each) for name, statistics in wanted.items() for each in statistics]
         names = as_labels([f"{n}_{each}" if wanted[n][1:] else n for n, each in pairs])
         origins = positions(numbers.variables, as_labels([name for name, _ in pairs]))
@@ -53,7 +55,12 @@ class Summarize(Step[Dataset]):
             values[:, at] = groups.statistic(numbers.matrix.columns(origins[at]), statistic)
         if not pairs:
             names, values = as_labels(["count"]), groups.sizes.astype(float)[:, None]
-        others = {n: each for n, each in data.annotations.items() if n not in (*self.by, *wanted)}
+        # That a month came from one file is no finding.
+        others = {
+            n: each
+            for n, each in data.annotations.items()
+            if n not in (*self.by, *wanted, "source")
+        }
         annotations = groups.carried(others)
         if varying := [name for name in others if name not in annotations]:
             context.note(say("groups-varying", names=listed(varying)))
@@ -62,14 +69,15 @@ class Summarize(Step[Dataset]):
             history=data.history if all(not each[1:] for each in wanted.values()) else (),
         )
         said = {"by": listed(self.by), "statistics": self._in_words(wanted)}
-        context.describe(say("summarize-method", count=groups.count, **said))
+        lost = left_out(source, data, numbers.matrix.sum(_count_gaps))
+        context.describe(sentences(say("summarize-method", count=groups.count, **said), lost))
         headings = {
             new: say("statistic-heading", name=old, statistic=in_words(each))
             for new, (old, each) in zip(names, pairs, strict=False)
             if new != old
         }
         sizes = {"count": groups.sizes, "percent": 100 * groups.sizes / len(groups.codes)}
-        result = result.titled(say("summarize-title", **said), headings)
+        result = result.titled(sentences(say("summarize-title", **said), lost), headings)
         table = result.as_own(Table.of_columns(result.individuals, sizes))
         return result.derive(extras={**result.extras, "groups": table})
 
@@ -94,3 +102,9 @@ class Summarize(Step[Dataset]):
 
 def in_words(statistic: str) -> str:
     return say("statistic", statistic=statistic)
+
+
+def _count_gaps(block: RowBlock) -> int:
+    """Rows' sums show quickly that there is none."""
+    sums = block.row_sums()
+    return 0 if (sums == sums).all() else len(block.gaps().rows)

@@ -107,7 +107,10 @@ low-readings = { $count ->
     [1] { $count } cell ({ $texts }) of { $columns }
    *[other] { $count } cells ({ $texts }) of { $columns }
   }
-low-readings-no-limit = Where no limit was given, the least measured value stood for it.
+low-readings-no-limit = { GIVEN($columns) ->
+    [yes] Where a cell gave no limit, it was found by { $columns }.
+   *[no] Where no limit was given, the least measured value stood for it.
+  }
 low-readings-note = { $method ->
     [half] In { $source }, readings below a limit of detection were replaced with half the limit: { $cells }.
     [limit] In { $source }, readings below a limit of detection were replaced with the limit: { $cells }.
@@ -394,6 +397,7 @@ missing-filled-method = The { $count ->
     [1] { $count } missing value ({ SIGNIFICANT($percent, 2) }% of all) was
    *[other] { $count } missing values ({ SIGNIFICANT($percent, 2) }% of all) were
   } imputed { $how }.
+missing-mostly-filled = Over half of the values were filled in these rows, which may make an axis of their own: { $names }.
 missing-zeros-method = Zeros were taken for missing values.
 missing-rare-note = Left out for having a value in under { GENERAL($percent) }% of the rows, { $count } of { $total } variables: { $names }.
 missing-rare-method = Variables with a value in under { GENERAL($percent) }% of the rows were left out ({ $count } of { $total }).
@@ -476,7 +480,15 @@ select-undecided = { $side ->
 sample-note = { $count } of the { $total } rows were drawn at random.
 sample-method = { $count } of the { $total } rows were drawn at random, without replacement and with a fixed seed.
 groups-gaps = Left out for having no { $columns }, { $count } of { $total } rows: { $names }.
-groups-varying = Left out for differing within the new rows: { $names }.
+groups-varying = These columns have several values in a group, and so are not carried over: { $names }.
+groups-rows-lost = { $count ->
+    [1] One row is left out, since its group is not known.
+   *[other] { $count } rows are left out, since their group is not known.
+  }
+groups-values-lost = { $count ->
+    [1] One missing value is passed over.
+   *[other] { $count } missing values are passed over.
+  }
 groups-all = All
 statistic = { $statistic ->
     [mean] mean
@@ -493,8 +505,8 @@ statistic = { $statistic ->
 statistic-of = { $statistic } of { $name }
 statistic-heading = { $name }, { $statistic }
 summarize-method = { GIVEN($by) ->
-    [yes] The rows were grouped by { $by }, and each of the groups ({ $count }) was replaced by its { $statistics }, over the values that were present.
-   *[no] The rows were replaced by their { $statistics }, over the values that were present.
+    [yes] The rows were grouped by { $by }, and each of the groups ({ $count }) was replaced by its { $statistics }.
+   *[no] The rows were replaced by their { $statistics }.
   }
 summarize-title = { GIVEN($by) ->
     [yes] The { $statistics }, by { $by }.
@@ -757,7 +769,7 @@ obstacle = { $reason ->
    *[distinct] a different value in most rows
   }
 cramers-v = Cramér's V
-associations-ambiguous-dates = The dates of { $names } cannot be tested for a drift in time, since day and month could be either way round. Write them as 2021-03-04.
+associations-ambiguous-dates = The dates of { $names } cannot be tested for a drift in time, since day and month could be either way round. Set `day_first` under `data`.
 associations-untested = Not tested against the components, for having { $obstacle }: { $names }.
 associations-circular = The scores and the groups of { $names } were made one from the other, so their p-values against the components would be small even on noise. Remove them from `annotations`.
 confounded-warning = Some groupings are so confounded that their effects cannot be told apart: { $pairs }. If that is by design, list only one of each pair under `annotations`.
@@ -1194,9 +1206,10 @@ methods-software = The analysis was made with reportgen { $version }.
 methods-data = The data had { $rows ->
     [1] { $rows } individual
    *[other] { $rows } individuals
-  } and { $columns ->
-    [1] { $columns } variable
-   *[other] { $columns } variables
+  }{ $columns ->
+    [0] {""}
+    [1] {" "}and { $columns } variable
+   *[other] {" "}and { $columns } variables
   }.
 
 
@@ -1598,7 +1611,7 @@ chart-gaps = { GIVEN($values) ->
        *[other] Left out for gaps: { $count } rows.
       }
   }
-chart-ambiguous-dates = The day and the month in '{ $name }' could be either way round. Write dates as 2021-03-04.
+chart-ambiguous-dates = The day and the month in '{ $name }' could be either way round. Set `day_first` under `data`.
 chart-evenly-spaced = Until then, the chart spaces them evenly, in the order of the rows.
 chart-repeats = Several rows have { $group } as their { $name }, and each has a bar of its own. To combine them, set the chart's statistic to sum, mean or count.
 chart-too-many-times = A chart has room for only the first { $most } times of { $name }. Draw a line, or gather them per month or per year.

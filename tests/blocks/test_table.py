@@ -132,7 +132,10 @@ def test_groups_of_two_columns_have_no_third_for_their_labels(nodes):
     step = {"by": ["species", "sex"], "statistic": {"body_mass_g": ["mean", "sd"]}}
     (node,) = nodes({"table": "summarize"}, steps=[{"summarize": step}])
     assert node.header == ("species", "sex", "body_mass_g, mean", "body_mass_g, standard deviation")
-    assert node.caption == "The mean and standard deviation of body_mass_g, by species and sex."
+    assert node.caption == (
+        "The mean and standard deviation of body_mass_g, by species and sex. 11 rows are left "
+        "out, since their group is not known."
+    )
 
 
 def test_quartiles_and_levels(results):
@@ -143,3 +146,19 @@ def test_quartiles_and_levels(results):
     levels = results["data.levels"].filter(like="sex=", axis=0)
     assert levels["count"].to_dict() == {"sex=female": 165, "sex=male": 168, "sex=(missing)": 11}
     assert levels.percent.sum() == pytest.approx(100)
+
+
+def test_digits_by_column_and_thousands(nodes):
+    frame = pd.DataFrame({"sales": [1234567.25, -4200.5], "rate": [0.12345, 2.5], "n": [2007, 9]})
+    block = {"result": "data", "digits": {"sales": 0, "rate": 1}, "thousands": True}
+    (node,) = nodes({"table": block}, steps=[], data=frame)
+    assert node.columns[1:] == (("1,234,567", "-4,200"), ("0.1", "2.5"), ("2007", "9"))
+
+
+def test_units_from_a_long_file_follow_their_variables(nodes):
+    frame = pd.DataFrame({"tube": [*"aabb"], "what": ["Na", "K"] * 2, "unit": ["mM", "µM"] * 2})
+    steps = [{"pivot": {"index": "tube", "columns": "what", "values": "x"}}]
+    data = frame.assign(x=[1.5, 9, 2, 7])
+    assert nodes({"table": "pivot"}, steps, data)[0].header == ("tube", "K (µM)", "Na (mM)")
+    steps += [{"derive": {"variables": {"K": "K / 1000"}}}]
+    assert nodes({"table": "derive"}, steps, data)[0].header == ("tube", "K", "Na (mM)")

@@ -169,6 +169,13 @@ def test_a_value_that_no_row_has_is_told(value, warns, lab, run):
         ("sex == none", "Test for one with `| missing`"),
         ("species | month", "needs dates"),
         ("params.k", "Write `{{ params.NAME }}`"),
+        ("species = 'Adelie'", "Compare with ==."),
+        ("species == Adelie", "write 'Adelie' in quotes"),
+        ("year > 2008-01-01", "Put a date in quotes."),
+        ("year > 1 & year < 9", "with `and` or `or`"),
+        ("year ^ 2", "Write a power with **."),
+        ("mass (g) / 2", "as row['Debt Interest']"),
+        ("year / body_mass_g | percent", "`percent` cannot take a column"),
         ("body_mass_g | top", "cannot take a column"),
         ("body_mass_g | log(10)", "takes nothing in brackets"),
     ],
@@ -265,13 +272,13 @@ def test_new_rows_get_the_columns_with_the_fitted_statistics(penguins, folder):
             "body_mass_g": "body_mass_g / (body_mass_g | mean)",
             "bill": "row['b*m'] | sum",
         },
-        "annotations": {"heavy": "body_mass_g > 4000", "place": "island | upper"},
+        "annotations": {"heavy": "flipper_length_mm > 200", "place": "island | upper"},
     }
     new = penguins[::7].drop(columns="island")
     found = projected(folder, penguins, new, {"derive": step}, {"transform": "log1p"})
     np.testing.assert_allclose(found["project.scores"], found["pca.scores"][::7], atol=1e-10)
     annotations = found["project.annotations"]
-    assert list(annotations.heavy == "yes") == list(new.body_mass_g > 4000)
+    assert list(annotations.heavy == "yes") == list(new.flipper_length_mm > 200)
     assert "place" not in annotations
 
 
@@ -298,3 +305,39 @@ def test_new_rows_are_told_which_input_they_lack(penguins, folder):
     assert len(projected(folder, penguins, lean, *steps)["project"]) == len(lean)
     with pytest.raises(ReportError, match="use: bill_depth_mm"):
         projected(folder, penguins, lean.drop(columns="bill_depth_mm"), *steps)["project"]
+
+
+@pytest.fixture
+def answers():
+    return pd.DataFrame({"q1": ["never", "often", None], "q2": ["often", "often", "never"]})
+
+
+def test_a_pattern_recodes_many_columns_and_later_ones_see_that(answers, run):
+    step = {"q*": "each | recode(never=1, often=5)", "score": "row['q*'] | mean"}
+    found = run(answers, {"derive": {"variables": step}})["derive.values"]
+    np.testing.assert_array_equal(found, [[1, 5, 3], [5, 5, 5], [nan, 1, 1]])
+
+
+def test_a_reversed_item_counts_as_reversed(lab, run):
+    step = {"size": "6 - size", "some": "row[['mass', 's*']] | sum", "all": "row | max"}
+    found = run(lab, {"derive": {"variables": step}})["derive.values"]
+    assert list(found.some) == [8, 15, 3, 3, 8]
+    assert list(found["all"]) == [4, 9, 3.5, 4.5, 5.5]
+
+
+def test_it_must_be_clear_whether_a_column_is_the_old_or_the_new_one(lab, run):
+    step = {"variables": {"size": "6 - size"}, "annotations": {"score": "row | mean"}}
+    with pytest.raises(ReportError, match="'score' uses 'size', which this step also replaces"):
+        run(lab, {"derive": step})["derive"]
+
+
+def test_mending_one_level_keeps_the_order(lab, run):
+    found = run(lab, {"derive": {"annotations": {"code": "code | recode(none='drug_2')"}}})
+    assert list(found["derive.levels"].filter(like="code", axis=0)["count"]) == [1, 1, 1, 2]
+
+
+def test_blanks_stay_where_a_mark_on_variables_is_excluded(folder):
+    (folder / "p.csv").write_text("protein,Reverse,a,b,c\nP1,,1.5,2,3\nP2,+,4,5,6.5\nP3,,7,9,8\n")
+    steps = [{"select": {"where_variables": {"Reverse": {"exclude": "+"}}}}]
+    found = reportgen.run({"data": {"path": "p.csv", "transpose": True}, "steps": steps})
+    assert list(found["select.values"].columns) == ["P1", "P3"]

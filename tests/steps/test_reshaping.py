@@ -59,8 +59,8 @@ def test_statistics_for_chosen_columns(run):
     expected = frame.groupby("site").agg(y=("y", "max"), x_mean=("x", "mean"), x_sd=("x", "std"))
     same(found["summarize.values"], expected)
     assert found["summarize.groups"]["count"].to_dict() == frame.site.value_counts().to_dict()
-    assert [each.message for each in found.notices if "differing" in each.message] == [
-        "Left out for differing within the new rows: kind."
+    assert [each.message for each in found.notices if "carried" in each.message] == [
+        "These columns have several values in a group, and so are not carried over: kind."
     ]
 
 
@@ -221,3 +221,28 @@ def test_individuals_can_be_projected_onto_the_axes_of_their_means(folder):
         found["pca.scores"],
         scores.groupby(of.species + " / " + of.year.astype(int).astype(str)).mean(),
     )
+
+
+def test_a_group_takes_one_unit_of_measurement_but_any_ward(results, run):
+    with pytest.raises(ReportError, match="'t1' has more than one 'unit'"):
+        run(results, {"summarize": "tube"})["summarize"]
+    wards = results.assign(unit=["ICU", "A&E", "ICU", "A&E", "ICU"])
+    assert len(run(wards, {"summarize": "tube"})["summarize"]) == 3
+
+
+def test_answers_in_words_are_stacked_in_the_order_of_their_scale(run):
+    frame = pd.DataFrame({"q1": ["often", "never", "seldom"], "q2": ["never", None, "often"]})
+    frame = frame.assign(age=[31.5, 40, 22]).set_axis([*"abc"])
+    counted = {"crosstab": {"rows": "variable", "columns": "value"}}
+    found = run(frame, {"unpivot": {"stack": "q*"}}, counted)
+    assert list(found["unpivot.annotations"].age) == [31.5, 31.5, 40, 40, 22, 22]
+    assert found["crosstab.values"].to_dict("split")["data"] == [[1, 1, 1], [1, 0, 1]]
+    assert list(found["crosstab.values"].columns) == ["never", "seldom", "often"]
+
+
+def test_a_branch_tells_in_its_caption_what_it_left_out(folder, build):
+    steps = "[summarize: {name: s, by: sex}, crosstab: {name: c, rows: sex, columns: island}]"
+    spec = f"data: penguins.csv\nsteps: {steps}\nreport: [table: s, table: c.row_percent]"
+    (folder / "spec.yaml").write_text(spec)
+    page = build()["spec.html"].decode()
+    assert page.count("11 rows are left out, since their group is not known.") >= 2

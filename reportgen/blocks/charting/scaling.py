@@ -70,7 +70,8 @@ def y_scale(layout: ChartLayout, panel: int | None) -> scales.Scale:
         return scales.Scale(held.min(initial=0), held.max(initial=100), title)
     if chart.type in ("bar", "histogram") or counts:
         has_values = chart.type == "bar" and layout.prints_values and not layout.is_piled
-        scale = scales.from_zero(held, title, pad=0.1 if has_values else 0.05)
+        room = 0.18 if layout.horizontal else 0.1
+        scale = scales.from_zero(held, title, pad=room if has_values else 0.05)
         return replace(scale, whole=counts)
     time = scales.Calendar.of(held, y.at.time)
     return scales.linear(held, title, names=y.at.names, time=time)

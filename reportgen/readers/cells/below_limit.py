@@ -1,8 +1,9 @@
 """The option `below_limit`: readings such as `<0.5`, `<LOD` and `ND`, which are low, not absent."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from operator import attrgetter
 
 import numpy as np
@@ -15,8 +16,10 @@ from reportgen.errors import ReportError
 from reportgen.matrix.block import DenseBlock, RowBlock
 from reportgen.readers.cells.frame import Frame, WordCells
 from reportgen.readers.cells.gaps import groups_with
+from reportgen.readers.cells.limits import limits_of
 from reportgen.readers.cells.numbers import ND
 from reportgen.readers.log import ReadLog, Undeclared
+from reportgen.readers.options import ReadOptions
 
 _SHARES = {"half": 0.5, "limit": 1.0, "zero": 0.0, "missing": np.nan}
 _REPLACEMENTS = {"half": "half the limit", "zero": "0"}
@@ -146,10 +149,10 @@ def _summary(readings: Sequence[LowReadings]) -> str:
 
 
 def with_low_readings(
-    data: Dataset, readings: Sequence[LowReadings], method: str, log: ReadLog
+    data: Dataset, readings: Sequence[LowReadings], options: ReadOptions, log: ReadLog
 ) -> Dataset:
     """Put a value in the place of each reading, as `below_limit` says."""
-    numeric = _numeric_columns(data)
+    numeric, method = _numeric_columns(data), str(options.below_limit)
     if not (readings := [each for each in readings if each.column in numeric]):
         return data
     by_column: dict[str, list[LowReadings]] = {}
@@ -158,34 +161,40 @@ def with_low_readings(
     positions = np.array([at for at, name in enumerate(data.variables) if name in by_column], int)
     values, annotations = data.matrix.columns(positions).dense(), dict(data.annotations)
     for name, column in zip(data.variables[positions], values.T, strict=True):
-        _fill(column, by_column[name], method)
+        _fill(column, by_column[name], method, partial(limits_of, data, options.limits))
     for name in by_column.keys() & annotations.keys():
         annotations[name] = Quantities(column := data.numbers(name).copy())
-        _fill(column, by_column[name], method)
-    _state(readings, method, log)
+        _fill(column, by_column[name], method, partial(limits_of, data, options.limits))
+    _state(readings, method, options.limits or (), log)
     matrix = data.matrix.apply(_WithColumns(positions), values)
     return data.derive(matrix=matrix, annotations=annotations)
 
 
-def _fill(column: Floats, readings: Sequence[LowReadings], method: str) -> None:
-    least = np.fmin.reduce(column)
-    if np.isnan(least):
-        least = np.fmin.reduce([each.limit for each in readings])
+def _fill(
+    column: Floats, readings: Sequence[LowReadings], method: str, find: Callable[..., Floats]
+) -> None:
+    limits = np.full(len(column), np.nan)
     for each in readings:
-        limit = least if np.isnan(each.limit) else each.limit
-        if limit < 0 and method in ("half", "zero"):
+        limits[each.rows] = each.limit
+    rows = np.concatenate([each.rows for each in readings])
+    if method in ("half", "limit") and len(unknown := rows[np.isnan(limits[rows])]):
+        limits[unknown] = find(readings[0].column, column, limits, unknown)
+    elif method == "zero":
+        limits[rows] = np.where(np.isnan(limits[rows]), np.fmin.reduce(column), limits[rows])
+    for each in readings:
+        if (limit := np.fmin.reduce(limits[each.rows])) < 0 and method in ("half", "zero"):
             raise ReportError(
                 f"'{each.text}' in column '{each.column}' stands for less than {limit:g}, so it "
                 f"cannot be {_REPLACEMENTS[method]}. Set `below_limit` to `limit` or `missing`, or "
                 "list it under `na` if it marks a gap.",
                 option="below_limit",
             )
-        column[each.rows] = 0 if method == "zero" else _SHARES[method] * limit
+    column[rows] = 0 if method == "zero" else _SHARES[method] * limits[rows]
 
 
-def _state(readings: Sequence[LowReadings], method: str, log: ReadLog) -> None:
+def _state(readings: Sequence[LowReadings], method: str, by: Sequence[str], log: ReadLog) -> None:
     guessed = method in ("half", "limit") and any(np.isnan(each.limit) for each in readings)
-    remark = guessed and say("low-readings-no-limit")
+    remark = guessed and say("low-readings-no-limit", columns=listed(by))
     note = say("low-readings-note", source=log.name, method=method, cells=_summary(readings))
     log.announce("detection-limits", sentences(note, remark))
     count = sum(len(each.rows) for each in readings)

@@ -1,11 +1,12 @@
 """The option `dates`, and numbers such as 201901 or 20010630, which are dates without marks."""
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 
 from reportgen._support import column_names, dates
-from reportgen._support.arrays import Floats
+from reportgen._support.arrays import Floats, as_labels
 from reportgen._support.messages import listed, say
 from reportgen.columns import Annotation, Categories, Dates, Quantities, with_dates
 from reportgen.dataset import Dataset
@@ -52,7 +53,26 @@ def with_dated_annotations(data: Dataset, options: ReadOptions, log: ReadLog) ->
             annotations[name] = with_dates(column)
     if found:
         log.state("dates", say("read-dates", names=listed(found)))
-    return data.derive(annotations=annotations)
+    data = data.derive(annotations=annotations)
+    return data if options.day_first is None else _one_way_round(data, options.day_first)
+
+
+def _one_way_round(data: Dataset, day_first: bool) -> Dataset:
+    """Dates that could be read both ways are written again as 2024-04-03, in the labels too."""
+
+    def rewritten(texts: Sequence[str]) -> tuple[str, ...]:
+        if len(found := dates.readings(texts)) < 2:
+            return tuple(texts)
+        times = np.array(found[0 if day_first else 1]).astype("datetime64[s]")
+        return tuple(time.replace("T", " ") for time in np.datetime_as_string(times, "auto"))
+
+    annotations = dict(data.annotations)
+    for name, column in annotations.items():
+        if isinstance(column, Dates):
+            merged = Categories.of([*rewritten(column.levels), None])
+            annotations[name] = Dates(merged.codes[column.codes], merged.levels)
+    labels = as_labels(rewritten(data.individuals.tolist()))
+    return data.derive(annotations=annotations, individuals=labels)
 
 
 def _as_dates(column: Annotation) -> Dates:

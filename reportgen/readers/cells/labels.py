@@ -5,12 +5,14 @@ from collections.abc import Hashable, Iterable, Sequence
 
 import numpy as np
 
+from reportgen._support import scales
 from reportgen._support.arrays import Floats, Integers, Labels, as_labels
 from reportgen._support.messages import say
 from reportgen.columns import Categories
 from reportgen.readers.log import ReadLog
 
 _GAPS = {"", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "null"}
+_LONGEST_SCALE = 13
 _MOST_LISTED_LEVELS = 10_000
 _DIGITS = re.compile(r"([0-9]{1,30})")
 _PLAIN_NUMBER = re.compile(r"-?[0-9]+(\.[0-9]+)?")
@@ -66,13 +68,19 @@ def natural_order(text: str) -> tuple[float, list[str | int], str]:
 
 
 def as_categories(texts: Categories) -> Categories:
-    """Text as groups: gaps recognised, and levels in natural order, with `s2` before `s10`."""
+    """Text as groups: gaps recognised, and levels in natural order, with `s2` before `s10`.
+
+    Answers on a scale, such as never to always, come in its order.
+    """
     levels = set(texts.levels) - _GAPS
     # Among two-letter codes, NA is Namibia or North America.
     if len(levels) > 1 and all(len(level) == 2 and level.isalpha() for level in levels):
         levels |= {"NA"} & set(texts.levels) if "".join(levels).isupper() else set()
     key = natural_order if len(levels) <= _MOST_LISTED_LEVELS else None
-    order = {level: code for code, level in enumerate(sorted(levels, key=key))}
+    ordered = sorted(levels, key=key)
+    if len(ordered) <= _LONGEST_SCALE:
+        ordered = [*(ordered[at] for at in scales.order_of(ordered)), *ordered]
+    order = {level: code for code, level in enumerate(dict.fromkeys(ordered))}
     recoded = np.array([*(order.get(level, -1) for level in texts.levels), -1], np.int32)
     return Categories(recoded[texts.codes], tuple(order))
 
