@@ -459,14 +459,14 @@ class Dataset(Result):
         return self.as_own(Table.of_columns(self.individuals, columns))
 
     def _whole(self) -> Table:
-        annotations = [annotation.values for annotation in self.annotations.values()]
-        count = len(annotations)
+        shown = [name for name in self.annotations if name != self.index_name]
+        annotations, count = [self.annotations[name].values for name in shown], len(shown)
 
         def fetch(rows: Integers, columns: Integers) -> list[Column]:
             values = iter(self.matrix.cells(rows, columns[columns >= count] - count).T)
             return [annotations[c][rows] if c < count else next(values) for c in columns]
 
-        names = arrays.as_labels([*self.annotations, *self.variables])
+        names = arrays.as_labels([*shown, *self.variables])
         return self.as_own(Table(self.individuals, names, fetch))
 
     def _summary(self) -> Table:
@@ -504,7 +504,7 @@ class Dataset(Result):
     def _types(self) -> Table:
         head = self._whole().take(slice(4))
         count = len(self.variables)
-        types = [_TYPES[type(annotation)] for annotation in self.annotations.values()]
+        types = [_TYPES[type(self.annotations[name])] for name in head.names[: -count or None]]
         columns = {
             "role": ["annotation"] * len(types) + ["variable"] * count,
             "type": types + ["number"] * count,

@@ -36,3 +36,11 @@ def positions(names: Labels, wanted: Labels) -> Integers:
     """Where each of `wanted` is among `names`, or −1 if it is absent."""
     places = {name: place for place, name in enumerate(names)}
     return np.array([places.get(name, -1) for name in wanted], int)
+
+
+def counting(start: int, stop: int) -> Labels:
+    """Whole numbers as labels. Joining ready-made digits is twice as quick as writing each."""
+    first = as_labels([str(number) for number in range(min(stop, 1000))])
+    thousands = as_labels([str(number) for number in range(1, -(-stop // 1000))])
+    ends = as_labels([f"{number:03}" for number in range(1000 if len(thousands) else 0)])
+    return np.append(first, np.add.outer(thousands, ends))[start:stop]

@@ -31,7 +31,7 @@ _IN_PANDAS = {
 def as_groups(data: Dataset, name: str) -> Categories:
     """A column as groups. Numbers and dates are put in order, and other levels keep theirs."""
     if name == data.index_name and name not in data.annotations:
-        return Categories(np.arange(len(data.individuals)), tuple(data.individuals.tolist()))
+        return Categories.of(data.individuals.tolist())
     if isinstance(column := data.column(name), Quantities):
         codes, numbers = pandas.factorize(column.values, sort=True)
         return Categories(codes, tuple(f"{number:z.15g}" for number in numbers.tolist()))

@@ -1,17 +1,17 @@
 """Long tables as wide ones, and the reverse."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
-from typing import Self
+from functools import cached_property, partial
+from typing import Any, Self
 
 import numpy as np
 
 from reportgen._support.arrays import Floats, Integers, as_labels, positions
 from reportgen._support.column_names import are_units
 from reportgen._support.messages import listed, say
-from reportgen.columns import Categories, with_dates
-from reportgen.dataset import Dataset, Note
+from reportgen.columns import Annotation, Categories, Quantities, with_dates
+from reportgen.dataset import Dataset, Note, Sampling
 from reportgen.errors import ReportError
 from reportgen.matrix.block import require_room
 from reportgen.matrix.block_matrix import BlockMatrix
@@ -107,39 +107,46 @@ class Cross:
 
 
 def stacked(data: Dataset, names: Sequence[str], columns: str, values: str) -> Dataset:
-    """A row for each cell of the columns `names`. `columns` and `values` name the two new ones."""
+    """The columns `names`, one under another. `columns` and `values` name the two new ones.
+
+    Each row keeps the label of its individual, so labels repeat.
+    """
     height, width = len(data.individuals), len(names)
     if height * width > MOST_LONG_ROWS:
         raise ReportError(
             f"this would give {height * width:,} rows, over the limit of {MOST_LONG_ROWS:,}. Keep "
             "fewer variables first, with `select`."
         )
-    rows, variables = np.divmod(np.arange(height * width, dtype=np.int32), width)
+    down, across = partial(np.tile, reps=width), partial(np.repeat, repeats=height)
     subject, taken = data.index_name or "row", set(names)
-    others = {n: each for n, each in data.annotations.items() if n not in taken}
-    annotations = {
-        subject: with_dates(Categories(rows, tuple(data.individuals.tolist()))),
-        **{
-            name: each.rows(rows)
-            for name, each in (others | data.without(taken).as_columns()).items()
-        },
-        columns: with_dates(Categories(variables, tuple(names))),
-    }
+    own = with_dates(
+        Categories(np.arange(height, dtype=np.int32), tuple(data.individuals.tolist()))
+    )
+    others = {subject: own, **data.annotations, **data.without(taken).as_columns()}
+    annotations = {name: _spread(each, down) for name, each in others.items() if name not in taken}
+    stack = Categories(np.arange(width, dtype=np.int32), tuple(names))
+    annotations[columns] = _spread(with_dates(stack), across)
     if any(isinstance(data.annotations.get(name), Categories) for name in names):
         annotations[values] = _stacked_answers([data.groups(name) for name in names])
-        cells, kept = np.empty((len(rows), 0)), []
+        cells, kept = np.empty((height * width, 0)), []
     else:
         numbers = data.as_variables(names)
-        cells, kept = numbers.matrix.dense().reshape(-1, 1), [values]
+        cells, kept = numbers.matrix.dense().T.reshape(-1, 1), [values]
         for name, each in numbers.variable_annotations.items():
             is_taken = name in annotations or name == values
-            annotations[f"{columns}_{name}" if is_taken else name] = each.rows(variables)
-    labels = np.fromiter(map(str, range(1, len(rows) + 1)), object, len(rows))
-    long = like_source(Dataset(BlockMatrix.of(cells), labels, as_labels(kept), annotations), data)
-    if long.sampling.subject or long.sampling.time or long.sampling.independent:
+            annotations[f"{columns}_{name}" if is_taken else name] = _spread(each, across)
+    sides = down(data.individuals), as_labels(kept), annotations
+    long = like_source(Dataset(BlockMatrix.of(cells), *sides, subject), data)
+    if long.sampling != Sampling():
         return long
     # The rows that come from one individual are no longer independent.
-    return long.derive(sampling=replace(long.sampling, subject=subject))
+    return long.derive(sampling=Sampling(subject))
+
+
+def _spread(column: Annotation, lengthen: Callable[[Any], Any]) -> Annotation:
+    if isinstance(column, Categories):
+        return replace(column, codes=lengthen(column.codes))
+    return Quantities(lengthen(column.values))
 
 
 def _stacked_answers(answers: Sequence[Categories]) -> Categories:
@@ -149,4 +156,4 @@ def _stacked_answers(answers: Sequence[Categories]) -> Categories:
     codes = [
         np.append(positions(levels, as_labels(each.levels)), -1)[each.codes] for each in answers
     ]
-    return Categories(np.column_stack(codes).ravel(), tuple(levels.tolist()))
+    return Categories(np.concatenate(codes), tuple(levels.tolist()))

@@ -115,7 +115,9 @@ def _often_present(data: Dataset, least: float, context: Context) -> Dataset:
 def _gap_counts(block: RowBlock) -> Floats:
     import numpy as np
 
-    return block.elementwise(lambda values: np.isnan(values).astype(float)).row_sums()
+    return np.concatenate(
+        [np.isnan(values).sum(axis=1, dtype=float) for _, values in block.pieces()]
+    )
 
 
 def _least(data: Dataset) -> Floats:

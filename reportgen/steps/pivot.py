@@ -90,7 +90,7 @@ class Pivot(Step[Dataset]):
 class Unpivot(Step[Dataset]):
     """Makes a wide table long, with a row for each individual and variable. It undoes `pivot`.
 
-    The rows' labels, and the annotations of both sides, become annotations.
+    Each row keeps its individual's label, and gets the annotations of both sides.
     """
 
     kind = "unpivot"

@@ -146,7 +146,8 @@ class Select(Step[Dataset]):
             rows &= _passing(self.where, source, context)
         for label in self.without:
             with problems.gather(), located(option="without"):
-                rows[position(source.individuals, label, "individual")] = False
+                position(source.individuals, label, "individual")
+                rows &= source.individuals != label
         with problems.gather():
             dataset = self._columns(source)
         problems.raise_any()

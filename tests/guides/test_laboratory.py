@@ -32,8 +32,9 @@ def test_the_guide(follow, folder):
     assert share(after, "run") == pytest.approx(0, abs=1e-12)
 
 
-def test_the_specs_in_the_manual(folder):
-    text = (Path(__file__).parents[2] / "docs" / "preparing.md").read_text("utf-8")
+@pytest.mark.parametrize("page", ["preparing.md", "categories.md"])
+def test_the_specs_in_the_manual(page, folder):
+    text = (Path(__file__).parents[2] / "docs" / page).read_text("utf-8")
     specs = re.findall("```yaml\n(.*?)```", text, re.DOTALL)
     assert len(specs) == 3
     for spec in specs:

@@ -136,7 +136,7 @@ def test_other_columns_go_to_the_side_that_they_describe(results, run):
 
 def test_unpivot_undoes_pivot(results, run):
     back = {"unpivot": {"columns": "analyte", "values": "result"}}
-    found = run(results, {"pivot": PIVOT}, back, "missing")["missing.table"]
+    found = run(results, {"pivot": PIVOT}, back, "missing")["missing.table"].reset_index()
     expected = results.assign(ward=results.ward.ffill())
     ordered = (f[list(results)].sort_values("result", ignore_index=True) for f in (found, expected))
     assert_frame_equal(*ordered, check_dtype=False)
@@ -235,7 +235,7 @@ def test_answers_in_words_are_stacked_in_the_order_of_their_scale(run):
     frame = frame.assign(age=[31.5, 40, 22]).set_axis([*"abc"])
     counted = {"crosstab": {"rows": "variable", "columns": "value"}}
     found = run(frame, {"unpivot": {"stack": "q*"}}, counted)
-    assert list(found["unpivot.annotations"].age) == [31.5, 31.5, 40, 40, 22, 22]
+    assert list(found["unpivot.annotations"].age) == [31.5, 40, 22] * 2
     assert found["crosstab.values"].to_dict("split")["data"] == [[1, 1, 1], [1, 0, 1]]
     assert list(found["crosstab.values"].columns) == ["never", "seldom", "often"]
 

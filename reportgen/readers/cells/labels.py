@@ -6,7 +6,7 @@ from collections.abc import Hashable, Iterable, Sequence
 import numpy as np
 
 from reportgen._support import scales
-from reportgen._support.arrays import Floats, Integers, Labels, as_labels
+from reportgen._support.arrays import Floats, Integers, Labels, as_labels, counting
 from reportgen._support.messages import say
 from reportgen.columns import Categories
 from reportgen.readers.log import ReadLog
@@ -19,8 +19,8 @@ _PLAIN_NUMBER = re.compile(r"-?[0-9]+(\.[0-9]+)?")
 
 
 def numbered(count: int, prefix: str = "", start: int = 1) -> Labels:
-    numbers = map(str, range(start, start + count))
-    return np.fromiter(map(prefix.__add__, numbers) if prefix else numbers, object, count)
+    numbers = counting(start, start + count)
+    return prefix + numbers if prefix else numbers
 
 
 def first_repeat(names: Iterable[Hashable]) -> tuple[int, int] | None:

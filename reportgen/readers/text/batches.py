@@ -13,7 +13,7 @@ import pyarrow as pa
 from pyarrow import csv
 
 from reportgen._support import parallel
-from reportgen._support.arrays import Floats
+from reportgen._support.arrays import Floats, Mask
 from reportgen.columns import Categories
 from reportgen.matrix.block_matrix import BlockMatrix, Part
 from reportgen.readers.cells.frame import WordCells
@@ -111,7 +111,8 @@ def _sifted_batch(shape: TextShape, plain: list[int], notation: Notation, data: 
         return read(data)
     with suppress(UntidyError, _NotNumbersError):
         batch = read(data)
-        if not _has_no_value(batch.values, 0 in plain).any():
+        texts = (texts_of_column(batch.texts[at]) for at in batch.texts.column_names if at != "0")
+        if not _has_bare_row(_has_no_value(batch.values, 0 in plain), texts):
             return batch
     return replace(read(remarks.sift(data, shape.separator, shape.width)), remarks=remarks)
 
@@ -182,10 +183,15 @@ def _require_tidy(parts: list[Part], texts: dict[int, Categories], shape: TextSh
             raise UntidyError
         if (at >= shape.width and any(levels)) or (shape.separator == " " and "" in levels):
             raise UntidyError
-        if at > 0 and bare.any():
-            bare &= column.codes == (levels.index("") if "" in levels else -1)
-    if bare.any():
+    if _has_bare_row(bare, (column for at, column in texts.items() if at > 0)):
         raise UntidyError
+
+
+def _has_bare_row(bare: Mask, texts: Iterator[Categories]) -> bool:
+    """Whether any of the rows with no number has none of these texts either."""
+    while bare.any() and (column := next(texts, None)):
+        bare = bare & (column.codes == (column.levels.index("") if "" in column.levels else -1))
+    return bool(bare.any())
 
 
 def _has_no_value(values: Floats, after_first: bool) -> Any:
