@@ -1,5 +1,7 @@
 """Puts a kind's example in a whole spec, so that every kind can be built and timed alike."""
 
+import re
+
 from reportgen.kinds import Kind, Step
 from reportgen.registry import step_kinds
 
@@ -25,7 +27,7 @@ def example_files(model: type[Kind]) -> dict[str, str]:
     steps = _OPENING | _steps_giving(model.needs)
     # An example may also name a step by its kind, in an option or an expression.
     for step in step_kinds().values():
-        if step.kind not in steps and any(f"{step.kind}{end}" in model.example for end in ".}"):
+        if step.kind not in steps and re.search(rf"\b{step.kind}[.}}]", model.example):
             steps |= _steps_giving(step.needs) | {step.kind: step.example}
     block = model.example
     if issubclass(model, Step):

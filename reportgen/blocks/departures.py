@@ -14,7 +14,7 @@ from reportgen.options import Count
 _LIMIT = 8.0
 
 
-class Departures(Captioned[Ca]):
+class DepartureMap(Captioned[Ca]):
     """A heat map of how far each count lies from independence, in the order of the first axis."""
 
     kind = "departures"

@@ -55,7 +55,7 @@ def _pending(new: Dataset, history: Sequence[Treatment]) -> list[Treatment]:
             raise ReportError(
                 f"these rows went through `{done.label}`"
                 f"{' on their own' if alike else ''}, unlike those of the PCA. Project them as "
-                "they were before that step: the PCA's own preprocessing is then applied to them."
+                "they were before that step: the fit's own preprocessing is then applied to them."
             )
         del pending[0]
     may_need_filling = any(treatment.makes_gaps for treatment in pending)

@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
+from reportgen.errors import listing
 from reportgen.kinds import AnyStep, Kind, Step
 from reportgen.reference import fields
 from reportgen.reference.fields import Option, about, options_of
@@ -52,7 +53,8 @@ def of_kind(model: type[Kind], steps: Iterable[type[AnyStep]]) -> Entry:
     if model.needs == "dataset":
         usage.append("Input: a dataset.")
     elif model.needs:
-        givers = " or ".join(f"`{step.kind}`" for step in steps if model.needs in step.gives)
+        kinds = [f"`{step.kind}`" for step in steps if model.needs in step.gives]
+        givers = listing(kinds).replace(" and ", " or ")
         usage.append(f"Input: the result of {givers or model.needs}.")
     if model.main:
         usage.append(f"`{model.kind}: value` sets `{model.main}`.")

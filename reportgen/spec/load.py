@@ -368,7 +368,8 @@ class _Planner:
 
     def _refuse_other_analysis(self, model: type[Kind], position: int | None) -> None:
         if position is not None and model.because:
-            other, fitting = self.plan.steps[position].item.model.kind, " or ".join(_givers(model))
+            other = self.plan.steps[position].item.model.kind
+            fitting = listing(_givers(model)).replace(" and ", " or ")
             raise ReportError(
                 f"{model.kind} does not apply to {other}, because {model.because}. It takes "
                 f"{fitting}. Remove it, or add such a step."

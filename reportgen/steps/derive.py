@@ -1,3 +1,4 @@
+import re
 from dataclasses import replace
 from difflib import get_close_matches
 from functools import partial
@@ -13,6 +14,9 @@ from reportgen.kinds import Context, Step
 from reportgen.options import ColumnName
 from reportgen.prose.expressions import parse
 from reportgen.steps.expressions import ColumnExpression, tell_of_absent
+
+# A whole code book would swamp the methods, and the spec has it.
+LONG_RECODING = re.compile(r"recode\([^()]{60,}\)")
 
 
 class Derive(Step[Dataset]):
@@ -47,7 +51,10 @@ class Derive(Step[Dataset]):
 
     def run(self, source: Dataset, context: Context) -> Dataset:
         written = {**self.annotations, **self.variables}
-        said = clauses(say("derive-formula", name=str(n), formula=f) for n, f in written.items())
+        said = clauses(
+            say("derive-formula", name=str(name), formula=LONG_RECODING.sub("recode(…)", formula))
+            for name, formula in written.items()
+        )
         context.describe(say("derive-method", count=len(written), formulas=said))
         return source.over_whole_rows(partial(self._derive, context=context))
 

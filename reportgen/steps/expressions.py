@@ -1,20 +1,28 @@
 """What steps with an expression over columns have in common."""
 
+import re
 from collections.abc import Mapping
 from typing import Annotated
 
+from jinja2 import nodes
 from pydantic import AfterValidator
 
 from reportgen.errors import ReportError
 from reportgen.kinds import Context
 from reportgen.prose.expressions import parse
 
+BRACKETED_BASE = re.compile(r"\(\s*-[^()]*\)\s*\*\*")
+
 
 def _readable(source: str) -> str:
     try:
-        parse(source, "row")
+        expression = parse(source, "row")
     except ReportError as error:
         raise ValueError(f"has a fault: {str(error).rstrip('.')}") from None
+    # Jinja takes the minus first and mathematics the power, and the tree does not keep brackets.
+    negated = sum(isinstance(power.left, nodes.Neg) for power in expression.within(nodes.Pow))
+    if negated > len(BRACKETED_BASE.findall(source)):
+        raise ValueError("has a minus before a power. Write `-(x ** 2)` or `(-x) ** 2`")
     return source.strip()
 
 

@@ -28,7 +28,7 @@ class PowerMethod(Step[Analysis]):
     }
 
     components: Count | None = None
-    """How many axes to find. By default 3, or as many as the PCA has if that is fewer."""
+    """How many axes to find. By default 3, or as many as were kept if that is fewer."""
     iterations: Annotated[Count, Field(le=10_000)] = 100
     """How many times each vector is multiplied by the covariance matrix."""
     tolerance: Positive = 1e-6

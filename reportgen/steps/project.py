@@ -8,7 +8,7 @@ from reportgen.options import Refers
 
 
 class Project(Step[Analysis]):
-    """Places other rows on a PCA's axes, through its preprocessing, with nothing fitted again."""
+    """Places other rows on an analysis's axes, through its preprocessing, with no new fit."""
 
     kind = "project"
     main = "rows"
@@ -19,7 +19,7 @@ class Project(Step[Analysis]):
         "scores": "The new rows' positions on each component.",
         "cos2": "The share of each new row's squared distance on each component.",
         "values": "The new rows after the fitted preprocessing.",
-        "standardized": "Those values, centred and scaled as the PCA's own were.",
+        "standardized": "Those values, centred and scaled as the fitted ones were.",
         "annotations": "The new rows' annotations.",
     }
 

@@ -5,7 +5,7 @@ from reportgen.options import Count
 
 
 class Reconstruct(Step[Analysis]):
-    """Rebuilds the data from the first components of a PCA."""
+    """Rebuilds the data from the first components of an analysis."""
 
     kind = "reconstruct"
     main = "components"
@@ -13,14 +13,14 @@ class Reconstruct(Step[Analysis]):
     needs = "analysis"
     gives = ("reconstruction",)
     results = {
-        "values": "The approximation, with the PCA's scaling and centring undone.",
-        "standardized": "The approximation of `pca.standardized`.",
-        "errors": "For 0, 1, 2, … components, in the PCA's units: `squared_error`, `rmse`, and "
-        "the `percent` of variance left out.",
+        "values": "The approximation, with the analysis's scaling and centring undone.",
+        "standardized": "The approximation of the analysis's table `standardized`.",
+        "errors": "For 0, 1, 2, … components, in the units of `standardized`: `squared_error`, "
+        "`rmse`, and the `percent` of variance left out.",
     }
 
     components: Count | None = None
-    """How many to use. By default, all that the PCA kept."""
+    """How many to use. By default, all that were kept."""
 
     def run(self, source: Analysis, context: Context) -> Reconstruction:
         from reportgen.results.reconstruction import Reconstruction

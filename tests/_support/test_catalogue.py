@@ -29,9 +29,10 @@ ENTRIES = {
 # These are asked for by a computed key.
 JOINERS = {"series", "clauses", "sentences"}
 SECTIONS = ("theme-", "script-")
-# Programs, a command, standards and TeX.
+# Programs, a command, standards, TeX, and the name of an axis.
 PROPER_NAMES = """
 Python NumPy SciPy PyArrow matplotlib WeasyPrint reportgen build spec.yaml SHA UTF sqrt lambda top
+Dim
 """
 
 

@@ -98,7 +98,7 @@ def test_a_branch_keeps_its_own_values_and_tests_its_own_annotations(folder):
 
 def test_a_step_that_changes_rows_does_not_stand_for_the_pca(nodes):
     steps = [*BRANCHES, {"select": {"name": "s", "of": "c", "where": {"cluster": "C1"}}}]
-    with pytest.raises(ReportError, match="'s' gives no pca"):
+    with pytest.raises(ReportError, match="'s' gives no analysis"):
         nodes({"individuals": {"of": "s"}}, steps)
 
 

@@ -51,7 +51,9 @@ def test_no_table_shows_a_name_of_ours(model, folder):
         "penguins.csv", index=False
     )
     spec = re.sub(
-        r"bill_\w+|body_mass_g", lambda n: n[0].replace("_", ""), example_files(model)["spec.yaml"]
+        r"bill_\w*|flipper_\w+|body_mass_g",
+        lambda n: n[0].replace("_", ""),
+        example_files(model)["spec.yaml"],
     )
     name = "by_year" if model.kind == "read" else model.kind
     tables = "".join(f"- table: {name}.{table}\n" for table in model.results)

@@ -65,7 +65,7 @@ def test_projected_rows_take_the_shapes_of_their_groups(drawn):
     steps = [
         "missing",
         {"select": {"name": "new", "where": {"island": "Dream"}}},
-        {"select": {"where": {"species": {"exclude": "Chinstrap"}}}},
+        {"select": {"where": {"island": {"exclude": "Dream"}}}},
         "pca",
         {"project": "new"},
     ]

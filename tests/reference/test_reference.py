@@ -113,11 +113,9 @@ def test_the_schema_agrees_with_validate(editor, folder, step, block, valid):
 def test_explain_a_step(cli):
     text = " ".join(cli("explain", "reconstruct").stdout.split())
     assert text.startswith("reconstruct, a step Rebuilds the data from the first components")
-    assert "Input: the result of `pca`." in text
-    assert (
-        "components How many to use. By default, all that the PCA kept. (whole number ≥ 1)" in text
-    )
-    assert "standardized The approximation of `pca.standardized`." in text
+    assert "Input: the result of `ca`, `famd`, `mca`, `mfa` or `pca`." in text
+    assert "components How many to use. By default, all that were kept. (whole number ≥ 1)" in text
+    assert "standardized The approximation of the analysis's table `standardized`." in text
 
 
 def test_explain_lists_and_explains_everything(cli):

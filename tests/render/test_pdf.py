@@ -24,7 +24,7 @@ def table_spec(folder, names, labels, around="%s"):
     rows = [["name", *names], *([label, *row] for label, row in zip(labels, cells, strict=True))]
     (folder / "t.csv").write_text("\n".join(map(",".join, rows)), encoding="utf-8")
     block = (
-        around % "table: {result: data.values, caption: Wide, digits: 3, rows: ':', columns: ':'}"
+        around % "table: {result: data.values, caption: Data, digits: 3, rows: ':', columns: ':'}"
     )
     spec = f"data: {{path: t.csv, index: name}}\nreport:\n- {block}"
     return spec, [cell for row in cells for cell in row]

@@ -161,7 +161,7 @@ def test_no_solution_reaches_a_student(build, folder):
     for words in (student.words, teacher.words):
         assert "2 Two Table 1. The variance that each component carries." in words
         assert "Exercise 2 Read Table 1." in words
-    assert "Table S1. Loadings." in teacher.words
+    assert "Table S1. The loadings of the variables." in teacher.words
 
 
 def test_solutions_can_be_an_appendix_in_print(build):

@@ -25,7 +25,7 @@ HEAD = "title: Test\ndata: penguins.csv\nsteps:\n  - missing: drop\n"
         ),
         (
             "  - pca\nreport:\n  - scree: {of: data}",
-            "7: the step 'data' gives no pca. Choose from pca.",
+            "7: the step 'data' gives no analysis. Choose from pca.",
         ),
         (
             "  - pca\nreport:\n  - table: pca.loading",

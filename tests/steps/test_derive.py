@@ -33,7 +33,9 @@ def lab():
     ("expression", "expected"),
     [
         ("mass / size", [2, nan, nan, 0.25, 5]),
-        ("-mass ** 2 + 1", [17, 82, nan, 2, 7.25]),
+        ("(-mass) ** 2 + 1", [17, 82, nan, 2, 7.25]),
+        ("-(mass ** 2) + 1", [-15, -80, nan, 0, -5.25]),
+        ("1 - mass ** 2", [-15, -80, nan, 0, -5.25]),
         ("mass // 2 + mass % 2", [2, 5, nan, 1, 1.5]),
         ("size | log2", [1, nan, np.log2(3), 2, -1]),
         ("mass | sqrt | round(1)", [2, 3, nan, 1, 1.6]),
@@ -105,6 +107,15 @@ def test_recoding_sets_the_order_of_the_levels(lab, run):
     assert list(found["derive.levels"].index[:3]) == ["sex=F", "sex=M", "sex=(missing)"]
 
 
+def test_the_methods_leave_out_a_long_code_book(lab, folder):
+    book = {number: f"level {number}" for number in range(9)}
+    derived = {"long": f"mass | recode({book})", "short": "sex | recode(m='M')"}
+    spec = {"steps": [{"derive": {"annotations": derived}}], "report": ["methods"]}
+    reportgen.build(spec, data=lab, output=folder, formats=["html"])
+    (page,) = folder.glob("*.html")
+    assert "long as mass | recode(…); short as sex | recode(m=" in page.read_text()
+
+
 def random_expression(rng, depth):
     """Ours, and the same for pandas."""
     if not depth:
@@ -173,6 +184,8 @@ def test_a_value_that_no_row_has_is_told(value, warns, lab, run):
         ("species == Adelie", "write 'Adelie' in quotes"),
         ("year > 2008-01-01", "Put a date in quotes."),
         ("year > 1 & year < 9", "with `and` or `or`"),
+        ("(-year ** 2 / 2) | exp", "Write `-(x ** 2)` or `(-x) ** 2`"),
+        ("-year ** 2", "has a minus before a power"),
         ("year ^ 2", "Write a power with **."),
         ("mass (g) / 2", "as row['Debt Interest']"),
         ("year / body_mass_g | percent", "`percent` cannot take a column"),

@@ -35,7 +35,9 @@ def test_limits_that_do_not_fit_name_no_outliers(rng, table, spec_of):
 
 def test_a_rule_far_above_the_bars_leaves_them_tall():
     figure = Canvas(460, 345)
-    scree.scree(figure, np.array([50.0, 30, 20]), True, [scree.Rule("far", 0, np.full(3, 250.0))])
+    scree.scree(
+        figure, np.array([50.0, 30, 20]), True, "%", [scree.Rule("far", 0, np.full(3, 250.0))]
+    )
     assert 50 < max(axes.get_ylim()[1] for axes in figure.axes) < 90
 
 
