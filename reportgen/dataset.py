@@ -47,6 +47,8 @@ class Treatment(ABC):
     """Whether it treats each variable on its own. Its arrays then have a value for each."""
     fills: ClassVar[bool] = False
     """Whether it touches only gaps."""
+    annotates: ClassVar[bool] = False
+    """Whether it only adds an annotation."""
     makes_gaps: ClassVar[bool] = False
     keeps_units: ClassVar[bool] = False
 
@@ -60,7 +62,7 @@ class Treatment(ABC):
     @property
     def rescales(self) -> bool:
         """Whether rows that got it cannot be compared with rows that did not."""
-        return not self.fills
+        return not (self.fills or self.annotates)
 
     @property
     def options(self) -> dict[str, float]:

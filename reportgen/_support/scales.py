@@ -17,20 +17,21 @@ _NUMBER = re.compile(r"(?:[<>≤≥\[(+$€£ ]|under|over|less than|more than)*
 _BELOW = ("<", "≤", "under", "less")
 
 
-def order_of(levels: Sequence[str]) -> list[int]:
+def order_of(levels: Sequence[str | None]) -> list[int]:
     """The positions of the levels that lie on a scale, from its low end, or none if too few do.
 
     A scale is numbers, intervals such as `15-24`, or one of a few usual sets of English words.
-    One level, such as `don't know`, may lie off it.
+    One level, such as `don't know`, may lie off it, as may a gap, which is None and last.
     """
-    texts = dict(enumerate(" ".join(re.split(r"[\s_]+", level.casefold())) for level in levels))
+    known = [level for level in levels if level is not None]
+    texts = dict(enumerate(" ".join(re.split(r"[\s_]+", level.casefold())) for level in known))
     tried: list[dict[int, float]] = [
         {at: words.index(text) for at, text in texts.items() if text in words}
         for words in (scale.split("|") for scale in _SCALES)
     ]
     tried.append({at: _place(text) for at, text in texts.items() if _NUMBER.match(text)})
     for places in tried:
-        if len(set(places.values())) == len(places) >= max(3, len(levels) - 1):
+        if len(set(places.values())) == len(places) >= max(3, len(known) - 1):
             return sorted(places, key=places.__getitem__)
     return []
 

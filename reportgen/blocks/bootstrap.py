@@ -41,6 +41,7 @@ class AxisStability(Captioned[Stability]):
         draw = partial(
             intervals.stability,
             variance=variance,
+            title=say("inertia-percent" if source.analysis.has_inertia else "variance-percent"),
             angles=source.angles,
             limit=STABLE_WITHIN,
             stable=source.stable,

@@ -25,6 +25,7 @@ class Dendrogram(Captioned[Clustered]):
     main = "leaves"
     example = "dendrogram: {leaves: 20}"
     needs = "clusters"
+    needs_variables = False
 
     leaves: Annotated[Integer, Field(ge=2, le=60)] | None = None
     """The most branches to draw. By default every individual up to 50, and otherwise 25."""
@@ -79,6 +80,7 @@ class ClusterList(Block[Clustered]):
     main = "typical"
     example = "clusters"
     needs = "clusters"
+    needs_variables = False
 
     typical: Annotated[Count, Field(le=20)] = 3
     """How many typical rows to name."""
@@ -131,6 +133,7 @@ class ClusterProfiles(Captioned[Clustered]):
     main = "top"
     example = "cluster_profiles"
     needs = "clusters"
+    needs_variables = False
 
     top: Annotated[Count, Field(le=60)] = 30
     """The most variables to show. The clusters take turns to choose their highest."""

@@ -81,9 +81,16 @@ def level_landmarks(
 
 
 def _order(levels: Sequence[str | None], is_declared: bool) -> list[int]:
-    """A gap comes last among the levels, and lies on no scale."""
+    """A gap lies on no scale. The order of the alphabet gives way to any that the words tell."""
+    found = scales.order_of(levels)
+    if not is_declared or (found and _is_alphabetical(levels)):
+        return found
+    return [at for at, level in enumerate(levels) if level is not None]
+
+
+def _is_alphabetical(levels: Sequence[str | None]) -> bool:
     known = [level for level in levels if level is not None]
-    return list(range(len(known))) if is_declared else scales.order_of(known)
+    return known in (sorted(known), sorted(known, key=str.casefold))
 
 
 def map_height(x: Floats, y: Floats) -> float:
@@ -107,8 +114,8 @@ class LevelMap(Captioned[Mixed]):
     """How many levels to name: those that contribute most to the plane. By default all of up to
     25, and otherwise up to 25 that contribute more than the average."""
     ordered: Several[str] = ()
-    """Columns whose levels to join by a line, in their own order. Numbers, intervals and usual
-    scales such as never to always are joined without it."""
+    """Columns whose levels to join by a line, in their own order, which `recode` sets. Numbers,
+    intervals and usual scales such as never to always are joined without it."""
     supplementary: Several[str] = ()
     """Annotations that took no part, whose levels are added, hollow."""
     palette: Palette = ()
@@ -122,6 +129,10 @@ class LevelMap(Captioned[Mixed]):
             raise ReportError("this analysis has no categories. Show its `correlation_circle`.")
         if stray := [name for name in self.ordered if name not in questions]:
             raise ReportError(unknown("analysed column", stray[0], questions), option="ordered")
+        for each in source.choice.questions:
+            is_guess = _is_alphabetical(each.levels) and not scales.order_of(each.levels)
+            if each.name in self.ordered and is_guess:
+                context.warn(say("levels-alphabetical", name=each.name))
         warn_of_ties(source, axes, context, together=True)
         marked, note = level_landmarks(source, axes, self.top, self.palette, self.ordered)
         with located(option="supplementary"):

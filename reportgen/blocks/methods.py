@@ -40,8 +40,11 @@ class Methods(Block[None]):
 
 def _of_data(context: Context) -> list[str]:
     try:
-        rows, columns = context.result("data").matrix.shape
+        data = context.result("data")
     except ReportError:
         # The spec has no `data`. Had reading it failed, asking for the descriptions says so.
         return []
+    rows, columns = data.matrix.shape
+    if rows > 1 and len(data.annotations) > max(columns, 1):
+        return [say("methods-survey", rows=rows, columns=columns + len(data.annotations))]
     return [say("methods-data", rows=rows, columns=columns)]

@@ -6,12 +6,16 @@ from reportgen._support.arrays import Floats, Integers
 from reportgen.matrix.block import RowBlock
 from reportgen.matrix.block_matrix import BlockMatrix
 from reportgen.matrix.moments import ratio
+from reportgen.numerics import associations
+from reportgen.numerics.clustering import k_means
 from reportgen.numerics.fit import Fit
 
 _SAMPLED_CELLS = 400_000
 _SAMPLED_ROWS = (20, 1000)
 _FEWEST_ON_A_CURVE = 5
 _MOST_OFF_A_CURVE = 0.35
+_LEAST_WITHIN_CLUMPS = 0.05
+_LEAST_ALONG_A_CURVE = 0.5
 
 
 def some_blocks(matrix: BlockMatrix) -> list[RowBlock]:
@@ -123,13 +127,41 @@ def chance_of_an_arch(x: Floats, y: Floats, weights: Floats) -> float:
 
     if (distinct := len(np.unique(x.round(9)))) < _FEWEST_ON_A_CURVE:
         return 1
-    weights, x = weights / weights.sum(), x / abs(x).max()
+    weights, x, y = weights / weights.sum(), x / abs(x).max(), y / abs(x).max()
     roots, powers = np.sqrt(weights), np.vander(x, 3)
     terms = np.linalg.lstsq(roots[:, None] * powers, roots * y)[0]
     left = max(weights @ (y - powers @ terms) ** 2 / (weights @ (y - weights @ y) ** 2), 1e-12)
     slopes = 2 * terms[0] * x + terms[1]
     if left > _MOST_OFF_A_CURVE or slopes.min() * slopes.max() >= 0:
         return 1
+    if _are_three_clumps(np.column_stack([x, y, powers @ terms]), weights, np.sign(terms[0])):
+        return 1
     # A few heavy points would always lie on some parabola.
     freedom = max(min(float(1 / (weights @ weights)), distinct) - 3, 1)
     return float(fdtrc(1, freedom, freedom * (1 / left - 1)))
+
+
+def _are_three_clumps(points: Floats, weights: Floats, opening: float) -> bool:
+    """Any three clumps lie on a parabola. On a gradient, the points of each follow it too.
+
+    `points` have an x, a y, and the y of the parabola, whose `opening` is 1 if it is upwards.
+    """
+    plane, (x, y, _) = points[:, :2], points.T
+    start = plane[[x.argmin(), x.argmax(), (opening * y).argmin()]]
+    clumps, _ = k_means(plane, weights, start, 10)
+    within = points - associations.centres(clumps, 3, points, weights)[clumps]
+    if weights @ np.square(within[:, :2]).sum(axis=1) < _LEAST_WITHIN_CLUMPS * weights @ (
+        x**2 + y**2
+    ):
+        return True
+    along = associations.correlations(within[:, 2], within[:, 1:2], weights)[0]
+    return not along >= _LEAST_ALONG_A_CURVE
+
+
+def bend_of(path: Floats) -> int:
+    """1 for ordered points that cross the map in a U, −1 for an arch, and otherwise 0."""
+    x, y = path.T
+    if abs(np.sign(np.diff(x)).sum()) < len(x) - 1:
+        return 0
+    ends, middle = y[[0, -1]], y[1:-1].mean()
+    return int((ends > middle).all()) - int((ends < middle).all())

@@ -47,11 +47,11 @@ def loadings(figure: Figure, panels: Sequence[Estimates], columns: int) -> None:
 
 
 def stability(
-    figure: Figure, variance: Estimates, angles: Floats, limit: float, stable: Mask
+    figure: Figure, variance: Estimates, title: str, angles: Floats, limit: float, stable: Mask
 ) -> None:
     left, right = Box.of(figure).grid(2, 2)
     y = scales.categories(variance.names, downward=True)
-    x = scales.from_zero(np.append(variance.values, variance.ends), say("variance-percent"))
+    x = scales.from_zero(np.append(variance.values, variance.ends), title)
     _draw(page.panel(figure, x, y, left, heading=variance.heading, framed=False), variance)
     x = replace(scales.linear([0, 90], say("stability-angle")), low=0.0)
     axes = page.panel(figure, x, y, right, heading=say("stability-turn"), framed=False)

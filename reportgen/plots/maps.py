@@ -131,7 +131,8 @@ def circle(
     page.rule(axes, [rim], colors=style.MUTED)
     named, obstacles = _draw_arrows(axes, arrows, style.colour(0)), [_along(arrows), rim[::3]]
     if annotations is not None:
-        named += _draw_arrows(axes, annotations, style.colour(1), dashed=True)
+        colour = style.colour(1) if arrows.colouring.by is None else style.MUTED
+        named += _draw_arrows(axes, annotations, colour, dashed=True)
         obstacles.append(_along(annotations))
     labels.place(axes, named, np.vstack(obstacles))
 

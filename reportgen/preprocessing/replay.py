@@ -15,7 +15,7 @@ from reportgen.preprocessing.filling import without_blank_rows
 
 FILL_OR_DROP = (
     "Leave such rows out with a named `missing` step that takes these rows, or put `missing: pca` "
-    "before the PCA to fill them."
+    "before the analysis to fill them."
 )
 
 
@@ -37,7 +37,8 @@ def replay(new: Dataset, history: Sequence[Treatment], variables: Labels, note: 
         data = _with_variables(data, treatment.variables)
         if treatment.fills and data.moments.missing.any():
             data = without_blank_rows(data, note)
-            note(say("replay-filled", count=data.moments.missing.sum()))
+            if count := data.moments.missing.sum():
+                note(say("replay-filled", count=count))
         data = data.treat(treatment, note)
     return _with_variables(data, variables).held()
 
@@ -46,15 +47,15 @@ def _pending(new: Dataset, history: Sequence[Treatment]) -> list[Treatment]:
     """The two may differ in what leaves the scale of the values alone, such as filling gaps."""
     pending, labels = list(history), {treatment.label for treatment in history}
     for done in new.history:
-        if done.fills or not (done.rescales or done.label in labels):
+        if done.fills or done.annotates or not (done.rescales or done.label in labels):
             continue
-        while pending and pending[0].fills:
+        while pending and (pending[0].fills or pending[0].annotates):
             del pending[0]
         if not pending or not done.same_as(pending[0]):
             alike = pending and done.label == pending[0].label
             raise ReportError(
                 f"these rows went through `{done.label}`"
-                f"{' on their own' if alike else ''}, unlike those of the PCA. Project them as "
+                f"{' on their own' if alike else ''}, unlike the fitted ones. Project them as "
                 "they were before that step: the fit's own preprocessing is then applied to them."
             )
         del pending[0]
@@ -81,10 +82,10 @@ def _with_variables(data: Dataset, wanted: Labels) -> Dataset:
     kept = positions(data.variables, wanted)
     if not len(absent := wanted[kept < 0]):
         return data.columns(kept)
-    remedy = "Variables are matched by name: add or rename them, or fit the PCA without them."
+    remedy = "Variables are matched by name: add or rename them, or fit without them."
     if aside := [name for name in absent if name in data.annotations]:
         remedy = f"They have {listing(aside)} among their annotations: list it under `variables`."
     raise ReportError(
-        f"these rows lack {len(absent):,} of the {counted(len(wanted), 'variable')} that the PCA "
+        f"these rows lack {len(absent):,} of the {counted(len(wanted), 'variable')} that the fit "
         f"and its preprocessing use: {listing(absent)}. {remedy}"
     )

@@ -174,10 +174,13 @@ class Analysis(Result):
         """
         if max(numbers) > self.fit.count:
             is_all = not self.fit.spectrum[self.fit.count]
+            remedy = "remove this: the data allow no more." if is_all else "keep more components."
+            remedy = f"Lower `{option}`, or {remedy}"
+            if self.is_of_counts and is_all and self.fit.count == 1:
+                remedy = "Such a table has no map. Show its `departures`, which tell all of it."
             raise ReportError(
                 f"there is no {self.axis_name(max(numbers) - 1)}: the {self.abbreviation} has "
-                f"{counted(self.fit.count, 'component')}. Lower `{option}`, or "
-                + ("remove this: the data allow no more." if is_all else "keep more components."),
+                f"{counted(self.fit.count, 'component')}. {remedy}",
                 option=option,
             )
         return np.array([number - 1 for number in numbers])

@@ -4,10 +4,12 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
+from reportgen._support import scales
 from reportgen._support.arrays import Floats, Integers, Labels
+from reportgen._support.formatting import significant
 from reportgen._support.messages import listed, say, sentences
 from reportgen.numerics.describe import ranked
-from reportgen.numerics.patterns import chance_of_an_arch
+from reportgen.numerics.patterns import bend_of, chance_of_an_arch
 from reportgen.results.axes import Evidence
 from reportgen.results.correspondence import Ca
 from reportgen.results.groups import Mfa
@@ -16,6 +18,7 @@ from reportgen.results.wording import Wording, span
 
 # A group's tie to an axis is 1 if that is its own first one.
 _MAIN_DIRECTION = 0.5
+_MOST_SCALES = 0.75
 
 
 def _end(signed_shares: Floats) -> Integers:
@@ -35,23 +38,26 @@ class _FactorWording(Wording):
         loadings = sign * self.evidence.analysis.fit.loadings[:, axis]
         return _end(loadings * abs(loadings))
 
-    def _horseshoe(self, axis: int) -> str:
-        analysis, fit = self.evidence.analysis, self.evidence.analysis.fit
-        if axis != 1:
-            return ""
-        points = analysis.is_point
+    def _shape(self, axis: int) -> str:
+        analysis = self.evidence.analysis
+        if analysis.has_inertia and analysis.fit.eigenvalues[axis] > 1 - 1e-9:
+            return say("separate-blocks")
+        if axis == 1 and self._is_horseshoe():
+            return say("horseshoe", first=analysis.axis_name(0), second=analysis.axis_name(1))
+        return ""
+
+    def _is_horseshoe(self) -> bool:
+        fit, points = self.evidence.analysis.fit, self.evidence.analysis.is_point
         clouds = (
             (fit.scores, fit.shares),
             (fit.coordinates[points], fit.geometry.column_weights[points]),
         )
         best, other = sorted(chance_of_an_arch(c[:, 0], c[:, 1], weights) for c, weights in clouds)
         # Few points prove little, unless the rows and the columns both lie on an arch.
-        if best >= (0.05 if other < 1 else 0.02):
-            return ""
-        return say("horseshoe", first=analysis.axis_name(0), second=analysis.axis_name(1))
+        return best < (0.05 if other < 1 else 0.02)
 
     def _details(self, axis: int) -> Iterator[str]:
-        yield self._horseshoe(axis)
+        yield self._shape(axis)
         yield self._ends(axis)
 
 
@@ -78,19 +84,23 @@ class _CaWording(_FactorWording):
         scores = sign * fit.scores[:, axis]
         return _end(fit.masses * scores * abs(scores) / fit.eigenvalues[axis])
 
+    def _row_names(self, rows: Integers) -> str:
+        names = self._named(self._ca.dataset.individuals[rows])
+        if self._ca.dataset.is_numbered:
+            return say("numbered-rows", count=len(rows), numbers=names)
+        return names
+
     def _contrast(self, axis: int, subject: str, as_text: Callable[[str], str], **_: bool) -> str:
         ends = []
         for sign in (1, -1):
-            rows = self._ca.dataset.individuals[self._rows_at(axis, sign)]
+            rows = self._rows_at(axis, sign)
             columns = self._named(self._ca.variables[self._columns(axis, sign)])
-            names = self._named(rows)
-            if self._ca.dataset.is_numbered:
-                names = say("numbered-rows", count=len(rows), numbers=names)
+            names = self._row_names(rows)
             ends.append(as_text(say("ca-end", rows=len(rows), names=names, columns=columns)))
         return say("ca-contrast", axis=subject, high=ends[0], low=ends[1])
 
     def _details(self, axis: int) -> Iterator[str]:
-        yield self._horseshoe(axis)
+        yield self._shape(axis)
         cells = []
         for sign in (1, -1):
             rows, columns = (
@@ -106,13 +116,15 @@ class _CaWording(_FactorWording):
             cells.append((residuals[at], rows[at[0]], columns[at[1]], observed[at], expected[at]))
         residual, row, column, count, usual = max(cells)
         if residual > 0:
-            pair = {"row": self._ca.dataset.individuals[row], "column": self._ca.variables[column]}
+            pair = {"row": self._row_names(np.array([row])), "column": self._ca.variables[column]}
+            # The two amounts are given equally finely.
+            count, usual = (round(x) if x >= 100 else float(significant(x)) for x in (count, usual))
             yield say("ca-attraction", count=count, expected=usual, **pair)
 
     def _trust(self, axis: int) -> Iterator[str]:
         if self._ca.are_counts:
             times = self._ca.fit.eigenvalues[axis] / self.evidence.noise.levels[axis]
-            yield say("ca-trust", passed=axis < self.evidence.real, times=times)
+            yield say("ca-trust", passed=axis < self.evidence.real, times=times, far=times > 100)
 
     def _stability(self, axis: int, fragile: bool) -> str:
         if self.evidence.stability and axis < self.evidence.stability.count:
@@ -127,10 +139,23 @@ class _McaWording(_FactorWording):
         assert isinstance(self.evidence.analysis, Mca)
         return self.evidence.analysis
 
-    def _standing_out(self) -> str:
-        share = self._mca.adjusted_percent["greenacre"][: self.evidence.real].sum()
-        adjusted = share > 0 and say("mca-adjusted", percent=share)
-        return sentences(super()._standing_out(), adjusted)
+    def _scope(self, described: int) -> str:
+        real = self.evidence.real
+        share = self._mca.adjusted_percent["greenacre"][:real].sum()
+        axes = span(self._mca, range(real))
+        adjusted = share > 0 and say("mca-adjusted", axes=axes, percent=share)
+        return sentences(super()._scope(described), adjusted)
+
+    def _is_horseshoe(self) -> bool:
+        """Arches of several widths blur one parabola, so each scale is also judged on its own."""
+        mca = self._mca
+        bends = [
+            bend_of(mca.positions[mca.choice.origins == at][order, :2])
+            for at, question in enumerate(mca.choice.questions)
+            if (order := scales.order_of(question.levels))
+        ]
+        needed = max(3, _MOST_SCALES * len(bends), len(mca.used) / 2)
+        return max(bends.count(1), bends.count(-1)) >= needed or super()._is_horseshoe()
 
     def _contrast(self, axis: int, subject: str, as_text: Callable[[str], str], **_: bool) -> str:
         high, low = (self._mca.variables[self._columns(axis, sign)] for sign in (1, -1))
@@ -141,7 +166,7 @@ class _McaWording(_FactorWording):
         return say("mca-one-end", axis=subject, names=names, rises=len(high))
 
     def _details(self, axis: int) -> Iterator[str]:
-        yield self._horseshoe(axis)
+        yield self._shape(axis)
         links, names = self._mca.links[:, axis], self._mca.used
         top = [at for at in ranked(links.round(10), 3) if links[at] >= links.max() / 3]
         questions = listed(say("mca-question", name=names[at], value=links[at]) for at in top)

@@ -75,9 +75,10 @@ class Wording:
     def _nothing(self) -> str:
         evidence, fit = self.evidence, self.evidence.analysis.fit
         axis, percent = evidence.analysis.axis_name(0), fit.percent[0]
+        share = {"axis": axis, "percent": percent, "inertia": evidence.analysis.has_inertia}
         if fit.eigenvalues[0] > evidence.noise.levels[0] * (1 + 1e-9):
-            return say("verdict-unclear", axis=axis, percent=percent)
-        verdict = say("verdict-noise", axis=axis, percent=percent, noise=self._noise(0))
+            return say("verdict-unclear", **share)
+        verdict = say("verdict-noise", noise=self._noise(0), **share)
         if evidence.analysis.dependence:
             return verdict
         if evidence.loudest:

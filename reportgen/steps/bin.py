@@ -40,26 +40,25 @@ class Bin(Annotating[Dataset]):
         return self.into or f"{self.column}_group"
 
     def run(self, source: Dataset, context: Context) -> Dataset:
-        import numpy as np
-
-        from reportgen.columns import Categories
+        from reportgen.preprocessing.binning import Binning
         from reportgen.table import Table
 
         into = self.annotation
         if into in source.column_names:
             raise ReportError(f"a column is already named '{into}'. Change `into`.", option="into")
+        labels = self.labels or self._intervals()
+        binning = Binning(source.variables, self.column, into, self.breaks, labels)
         with located(option="column"):
-            values = source.numbers(self.column)
-        codes = np.where(np.isnan(values), -1, np.digitize(values, self.breaks))
-        groups = Categories(codes, self.labels or self._intervals())
-        sizes = {"count": groups.sizes, "percent": 100 * groups.sizes / len(values)}
+            groups = binning.groups(source)
+        sizes = {"count": groups.sizes, "percent": 100 * groups.sizes / len(groups.codes)}
         breaks = listed(say("number", value=value) for value in self.breaks)
         count = len(groups.levels)
         context.describe(
             say("bin-method", column=self.column, breaks=breaks, count=count, into=into)
         )
         extras = {"groups": Table.of_columns(groups.levels, sizes, into)}
-        return source.derive(annotations={**source.annotations, into: groups}, extras=extras)
+        annotations, history = {**source.annotations, into: groups}, (*source.history, binning)
+        return source.derive(annotations=annotations, history=history, extras=extras)
 
     def _intervals(self) -> tuple[str, ...]:
         ends = [f"{value:.15g}" for value in self.breaks]

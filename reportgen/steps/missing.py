@@ -1,29 +1,35 @@
+from collections.abc import Sequence
 from functools import partial
 from operator import methodcaller
 from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
+from reportgen._support import wildcards
 from reportgen._support.formatting import counted
 from reportgen._support.messages import listed, say
-from reportgen.errors import ReportError, listing
+from reportgen.errors import ReportError, listing, located
 from reportgen.hints import Dataset, Floats, RowBlock, Treatment
 from reportgen.kinds import Context, Step
-from reportgen.options import Count
+from reportgen.options import Count, Several
 
 
 class Missing(Step[Dataset]):
-    """Deals with gaps in the variables. Gaps in annotations are left as they are."""
+    """Deals with gaps in the variables. Those in annotations stay, unless `columns` has them."""
 
     kind = "missing"
     main = "method"
     example = "missing: drop"
+    needs_variables = False
 
     method: Literal["drop", "mean", "pca", "half_min", "keep"] = "drop"
     """`drop` leaves out every row that has a gap. `mean` fills a gap with its variable's mean, and
     `pca` predicts it from the rest of its row by regularised iterative PCA, as missMDA does.
     `half_min` fills it with half its variable's least value above zero, for amounts too small to
     be detected. `keep` leaves it for a later step."""
+    columns: Several[str] = ()
+    """For `drop`: the columns in which to look for gaps, by name or by a pattern. By default the
+    variables or, in a table that has none, every column."""
     components: Annotated[Count, Field(le=50)] | None = None
     """For `pca`: how many components predict the gaps. By default 2, or 1 if only that fits."""
     zeros: bool | None = None
@@ -36,16 +42,20 @@ class Missing(Step[Dataset]):
     def _consistent(self) -> Self:
         if self.components and self.method != "pca":
             raise ValueError("`components` is for `method: pca`. Add that, or remove `components`.")
+        if self.columns and self.method != "drop":
+            raise ValueError("`columns` is for `method: drop`. Remove one of the two.")
         return self
 
     def run(self, source: Dataset, context: Context) -> Dataset:
+        if self.method != "drop" or self.zeros or self.min_present:
+            source.require_variables()
         if self.zeros:
             source = source.over_whole_rows(partial(_zeros_as_gaps, context=context))
         if self.min_present:
             source = _often_present(source, self.min_present, context)
-        if self.method in ("drop", "keep"):
-            return _drop(source, context) if self.method == "drop" else source.derive()
-        return self._fill(source, context)
+        if self.method == "drop":
+            return _drop(source, self.columns, context)
+        return source.derive() if self.method == "keep" else self._fill(source, context)
 
     def _fill(self, source: Dataset, context: Context) -> Dataset:
         from reportgen.preprocessing import filling
@@ -148,12 +158,20 @@ def _require_values(data: Dataset) -> None:
         )
 
 
-def _drop(data: Dataset, context: Context) -> Dataset:
+def _drop(data: Dataset, patterns: Sequence[str], context: Context) -> Dataset:
     import numpy as np
 
-    gaps = np.isnan(data.matrix.stack(methodcaller("row_sums")))
+    numbers, others = data, [] if len(data.variables) else list(data.annotations)
+    if patterns:
+        with located(option="columns"):
+            wanted = wildcards.chosen([*data.annotations, *data.variables], patterns, "column")
+        others = [name for name in wanted if name in data.annotations]
+        numbers = data.as_variables([name for name in wanted if name not in data.annotations])
+    marks = {name: data.annotations[name].gaps for name in others}
+    gaps = np.any([np.isnan(numbers.matrix.stack(methodcaller("row_sums"))), *marks.values()], 0)
     if gaps.all():
-        worst = data.variables[data.moments.missing.argmax()]
+        counts = [*numbers.moments.missing, *map(np.sum, marks.values())]
+        worst = [*numbers.variables, *marks][np.argmax(counts)]
         raise ReportError(
             f"every row has a gap, most often in '{worst}'. Leave that column out with "
             "`select: {drop: …}`, or fill the gaps with `missing: pca`."

@@ -3,12 +3,13 @@
 from abc import abstractmethod
 from collections import Counter
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING, Annotated
 
 from pydantic import Field
 
 from reportgen._support.formatting import counted
-from reportgen._support.messages import say, sentences
+from reportgen._support.messages import listed, say, sentences
 from reportgen.errors import ReportError, listing, located
 from reportgen.hints import Analysis, Dataset, Floats
 from reportgen.kinds import Context
@@ -63,7 +64,7 @@ class AnalyseLevels(Analyse):
         context.describe(
             sentences(
                 say("mixed-method", kind=self.kind, solver=solver, **size, **columns),
-                choice.gaps and say("levels-gaps-method"),
+                choice.gaps and say("levels-gaps-method", names=listed(choice.gaps)),
                 choice.rare and say("levels-rare-method", count=len(choice.rare)),
                 kept_in_words(result),
                 say("analysis-signs"),
@@ -119,7 +120,16 @@ class MultipleCorrespondence(AnalyseColumns):
     def choose(self, data: Dataset) -> "Choice":
         from reportgen.preprocessing.questions import choose
 
-        return choose(data, *self.names(data), self.rare, with_numbers=False)
+        choice = partial(choose, rare=self.rare, with_numbers=False)
+        if (before := data.unfilled) is not None:
+            (wanted, aside), gappy = self.names(data), before.variables[before.moments.missing > 0]
+            answers = wanted or choice(before, None, aside).names
+            if filled := [n for n in gappy if n in answers and n in data.variables]:
+                raise ReportError(
+                    f"the gaps in {listing(filled)} were filled with numbers that are no answers. "
+                    "Use `missing: drop`, or no such step: a gap is then a level of its own."
+                )
+        return choice(data, *self.names(data))
 
     def analyse(self, data: Dataset, choice: "Choice", context: Context) -> Analysis:
         from reportgen.results.mixed import Mca

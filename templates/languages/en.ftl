@@ -677,14 +677,18 @@ columns-left-out = { $reason ->
    *[other] These columns take no part in the analysis, since they hold identifiers, dates or measurements: { $names }.
   }
 levels-gaps = A missing answer is a level of its own, in { $names }.
-levels-gaps-method = A missing answer counted as a level.
+levels-gaps-method = A missing answer counted as a level, in { $names }.
 levels-rare = { $count ->
     [1] One rare level takes no part in the fit, since it could make an axis alone: { $names }.
    *[other] { $count } rare levels take no part in the fit, since each could make an axis alone: { $names }.
   }
 levels-rare-method = Rare levels ({ $count }) were left out of the fit, and their rows kept, as in a specific multiple correspondence analysis.
+levels-alphabetical = The line joins the levels of { $name } in the order of the alphabet. If theirs is another, give it with `recode` in a `derive` step.
 levels-unknown = The fit did not have these levels, so they count for nothing: { $names }.
-ca-verdict = Rows and columns are linked (χ² = { SIGNIFICANT($chi2, 4) } on { $df } degrees of freedom, { GIVEN($tiny) ->
+ca-verdict = Rows and columns are linked (χ² = { SIGNIFICANT($chi2, 4) } on { $df ->
+    [1] { $df } degree
+   *[other] { $df } degrees
+  } of freedom, { GIVEN($tiny) ->
     [yes] p < 0.001
    *[no] p = { SIGNIFICANT($p, 2) }
   }; Cramér's V = { FIXED($v, 2) }).
@@ -698,9 +702,12 @@ ca-end = { $rows ->
    *[other] { $names } lean to { $columns }
   }
 ca-contrast = { $axis } contrasts two kinds of profile. At its high end, { $high }. At its low end, { $low }.
-ca-attraction = The strongest attraction along it is between { BRIEF($row) } and { BRIEF($column) }, with { GROUPED($count) } where independence would give { SIGNIFICANT($expected, 3) }.
+ca-attraction = The strongest attraction along it is between { $row } and { BRIEF($column) }, with { GROUPED($count) } where independence would give { GROUPED($expected) }.
 ca-trust = { GIVEN($passed) ->
-    [yes] Its inertia is { SIGNIFICANT($times, 2) } times what independence could give it.
+    [yes] Its inertia is { GIVEN($far) ->
+        [yes] over 100
+       *[no] { SIGNIFICANT($times, 2) }
+      } times what independence could give it.
    *[no] Independence could give it as much inertia, so all this may be chance.
   }
 ca-close = It is too close in inertia to { $axes } to settle its direction: other counts could mix them.
@@ -711,13 +718,14 @@ mca-one-end = { $axis } sets apart those who gave answers that go together: { $n
   } end.
 mca-questions = It is tied most closely to { $questions }.
 mca-question = { BRIEF($name) } (η² = { FIXED($value, 2) })
-mca-adjusted = Raw shares are always small in this analysis. Counting only the links between different columns, as Greenacre does, the share is { SHARE($percent) }%.
+mca-adjusted = Raw shares are always small in this analysis. Counting only the links between different columns, as Greenacre does, the share of { $axes } is { SHARE($percent) }%.
 mfa-groups = { GIVEN($weak) ->
     [yes] It is a main direction of { $strong }, and less so of { $weak }.
    *[no] It is a main direction of every group: { $strong }.
   }
 mfa-no-group = It is a main direction of no group, and closest to { $group }.
 mfa-group = { BRIEF($name) } ({ FIXED($value, 2) })
+separate-blocks = Its inertia is 1, so it only parts blocks of the table that have nothing in common. Each is better analysed on its own.
 horseshoe = The map of { $first } and { $second } is a horseshoe: { $second } only bends { $first }, and sets its two ends against its middle. Read the two as one gradient.
 
 
@@ -1086,8 +1094,14 @@ verdict = { $count ->
 verdict-no-more-kept = No more were kept, so later axes may do so too.
 verdict-weaker = With { $axes }, for which the evidence is weaker, the share is { SHARE($percent) }%.
 verdict-described = The first { $count } are described here.
-verdict-unclear = No axis stands out clearly from noise: { $axis } carries { SHARE($percent) }% of the variance, which unrelated variables seldom give, but can. That is too little evidence to interpret it.
-verdict-noise = No axis stands out from noise: { $axis } carries { SHARE($percent) }% of the variance, and unrelated variables could give it { SHARE($noise) }%.
+verdict-unclear = No axis stands out clearly from noise: { $axis } carries { SHARE($percent) }% of the { GIVEN($inertia) ->
+    [yes] inertia
+   *[no] variance
+  }, which unrelated variables seldom give, but can. That is too little evidence to interpret it.
+verdict-noise = No axis stands out from noise: { $axis } carries { SHARE($percent) }% of the { GIVEN($inertia) ->
+    [yes] inertia
+   *[no] variance
+  }, and unrelated variables could give it { SHARE($noise) }%.
 verdict-unscaled = The variables are not scaled, and { BRIEF($name) } holds most of their variance, which could hide a pattern among the others.
 verdict-no-ground = The data give no ground for interpreting any axis.
 axis-in-bold = {"*"}*{ $axis }** ({ SHARE($percent) }%)
@@ -1203,6 +1217,7 @@ direction-stable = It is { GIVEN($firmly) ->
   }.
 methods-of-branch = For '{ $name }', { UNCAPITALIZED($text) }
 methods-software = The analysis was made with reportgen { $version }.
+methods-survey = The data had { $rows } individuals and { $columns } columns.
 methods-data = The data had { $rows ->
     [1] { $rows } individual
    *[other] { $rows } individuals

@@ -16,6 +16,7 @@ from reportgen.document import Prose, plain, walk
 from reportgen.matrix.sparse import SparseBlock
 from reportgen.numerics import solvers
 from reportgen.registry import block_kinds, step_kinds
+from reportgen.results import method_words
 from reportgen.results_file.diff import stored
 from reportgen.results_file.diff.compare import compare
 from reportgen.results_file.writing import results_json
@@ -344,6 +345,68 @@ def test_a_horseshoe_is_named_only_where_one_gradient_is_bent():
     assert "horseshoe" in text
     assert "**Dim2**" in (text := said(two, "mca"))
     assert "horseshoe" not in text
+
+
+@pytest.mark.parametrize("loyalty", [0.5, 0.7, 0.9])
+@pytest.mark.parametrize("sizes", [(1 / 3,) * 3, (0.6, 0.3, 0.1)])
+def test_three_classes_are_no_horseshoe(loyalty, sizes):
+    random = np.random.default_rng(0)
+    classes = random.choice(3, (400, 1), p=sizes)
+    picks = np.where(random.random((400, 8)) < loyalty, classes, random.integers(3, size=(400, 8)))
+    text = said(pd.DataFrame(np.array([*"abc"])[picks]).add_prefix("q"), "mca")
+    assert "**Dim2**" in text
+    assert "horseshoe" not in text
+
+
+@pytest.mark.parametrize(("elsewhere", "are_blocks"), [(3, False), (0, True)])
+def test_three_topics_are_no_horseshoe(elsewhere, are_blocks):
+    means = np.where(np.arange(30)[:, None] % 3 == np.arange(21) % 3, 12, elsewhere)
+    text = said(pd.DataFrame(np.random.default_rng(0).poisson(means)).add_prefix("w"), "ca")
+    assert "horseshoe" not in text
+    assert ("blocks of the table that have nothing in common" in text) == are_blocks
+    assert "is between row " in text
+
+
+def test_scales_that_bend_alike_are_a_horseshoe(monkeypatch):
+    monkeypatch.setattr(method_words, "chance_of_an_arch", lambda *_: 1)
+    assert "horseshoe" in said(answers := survey(0, 400, 8, strength=2), "mca")
+    assert "horseshoe" not in said("x" + answers, "mca")
+
+
+def test_a_survey_with_no_numbers_has_clusters(folder):
+    report = ["clusters", "cluster_profiles", "dendrogram", "methods"]
+    spec = {"steps": ["mca", {"cluster": 3}], "report": report}
+    reportgen.build(spec, data=survey(0, strength=2), output=folder, formats="html")
+    page = next(folder.glob("*.html")).read_text()
+    assert page.count("<figure") == 2
+    assert "had 120 individuals and 6 columns" in page
+
+
+@pytest.mark.parametrize(
+    ("numbers", "columns", "kept"),
+    [(False, [], "cd"), (True, [], "abd"), (True, ["q1"], "acd"), (True, ["*"], "d")],
+)
+def test_rows_with_a_missing_answer_can_be_dropped(numbers, columns, kept, run):
+    frame = pd.DataFrame({"q0": [None, *"xyx"], "q1": ["x", None, *"yy"]}, index=[*"abcd"])
+    frame = frame.assign(age=[31.5, 40, None, 22]) if numbers else frame
+    assert "".join(run(frame, {"missing": {"columns": columns}})["missing.table"].index) == kept
+
+
+def test_answers_that_were_filled_with_means_are_refused(voters, run):
+    answers = voters[QUESTIONS].astype(float)
+    answers.iloc[3, 1] = np.nan
+    with pytest.raises(reportgen.ReportError, match="gaps in self were filled with numbers"):
+        run(answers, {"missing": "mean"}, "mca")["mca.scores"]
+
+
+def test_new_rows_are_binned_as_the_fitted_ones(penguins, folder):
+    penguins.to_csv("all.csv", index_label="id")
+    penguins[::-30].to_csv("new.csv", index_label="id")
+    steps = [{"read": {"name": "new", "path": "new.csv", "index": "id"}}]
+    steps += [{"bin": {"column": "body_mass_g", "breaks": [3500, 4500]}}, "mca", {"project": "new"}]
+    found = reportgen.run({"data": {"path": "all.csv", "index": "id"}, "steps": steps})
+    assert "body_mass_g_group" in found["mca.eta2"].index
+    np.testing.assert_allclose(found["project.scores"], found["mca.scores"][::-30], atol=1e-12)
 
 
 def test_the_bootstrap_of_a_ca_draws_the_counts(voters, run):
