@@ -43,6 +43,9 @@ class Categories:
     def rows(self, kept: Selection) -> Self:
         return replace(self, codes=self.codes[kept])
 
+    def as_groups(self) -> Self:
+        return self
+
     def extended(self, texts: Iterable[str | None]) -> "Categories":
         """With more rows at the end. Levels keep their positions, and new ones follow them."""
         more = Categories.of([*self.levels, *texts])
@@ -75,6 +78,12 @@ class Quantities:
 
     def rows(self, kept: Selection) -> "Quantities":
         return Quantities(self.values[kept])
+
+    def as_groups(self) -> Categories:
+        """A group for each distinct number, such as a year or a dose, in rising order."""
+        distinct, codes = np.unique(self.values, return_inverse=True)
+        found = Categories.of(f"{n:z.15g}" if n == n else None for n in distinct.tolist())
+        return Categories(found.codes[codes], found.levels)
 
 
 Annotation = Categories | Quantities

@@ -8,7 +8,7 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 
-from reportgen._support import arrays, formatting
+from reportgen._support import arrays, formatting, wildcards
 from reportgen._support.arrays import Column, Floats, Integers, Labels, Mask
 from reportgen._support.column_names import are_units
 from reportgen._support.messages import say
@@ -340,6 +340,10 @@ class Dataset(Result):
             or name in self.variables
         )
 
+    def names_fitting(self, patterns: Sequence[str]) -> list[str]:
+        """The annotations and variables that these names, or patterns such as `Q*`, choose."""
+        return wildcards.chosen([*self.annotations, *self.variables], patterns, "column")
+
     def column(self, name: str) -> Annotation:
         """An annotation, the index or a variable, by name."""
         if name in self.annotations:
@@ -378,8 +382,7 @@ class Dataset(Result):
 
     def groups(self, name: str) -> Categories:
         """A column as groups, even if it was read as numbers, which then come in rising order."""
-        column = self.column(name)
-        return column if isinstance(column, Categories) else in_groups(column.values)
+        return self.column(name).as_groups()
 
     def texts(self, name: str) -> list[str | None]:
         """A column as the names of groups, even if it was read as numbers."""
@@ -517,10 +520,3 @@ class Dataset(Result):
 
 def _level(cell: object) -> str | None:
     return None if cell is None else formatting.cell(cell)
-
-
-def in_groups(values: Floats) -> Categories:
-    """A group for each distinct number, in rising order."""
-    distinct, codes = np.unique(values, return_inverse=True)
-    found = Categories.of(f"{each:z.15g}" if each == each else None for each in distinct.tolist())
-    return Categories(found.codes[codes], found.levels)

@@ -44,3 +44,8 @@ def counting(start: int, stop: int) -> Labels:
     thousands = as_labels([str(number) for number in range(1, -(-stop // 1000))])
     ends = as_labels([f"{number:03}" for number in range(1000 if len(thousands) else 0)])
     return np.append(first, np.add.outer(thousands, ends))[start:stop]
+
+
+def gap_marks(values: Floats) -> Floats:
+    """1 for each gap and 0 for each value, so that sums count the gaps."""
+    return np.isnan(values).astype(float)

@@ -12,7 +12,7 @@ from reportgen._support import scales
 from reportgen._support.messages import listed, say, sentences
 from reportgen.blocks.base import Captioned, Palette, Plane
 from reportgen.blocks.naming import MOST_LABELS
-from reportgen.blocks.parts import annotation, as_groups, extremes, warn_of_ties
+from reportgen.blocks.parts import annotation, extremes, warn_of_ties
 from reportgen.document import Figure, Shown
 from reportgen.errors import ReportError, located, unknown
 from reportgen.hints import Floats, Integers, Landmarks, Mfa, Mixed, Points
@@ -155,7 +155,7 @@ class LevelMap(Captioned[Mixed]):
 
         labels, places = [], []
         for name in self.supplementary:
-            by = as_groups(annotation(analysis.dataset, name, context))
+            by = annotation(analysis.dataset, name, context).as_groups()
             if len(present := np.flatnonzero(by.sizes)) > _MOST_SUPPLEMENTARY:
                 raise ReportError(f"'{name}' has {len(present):,} values. Make groups with `bin`.")
             labels += [say("level-label", name=name, level=by.levels[at]) for at in present]

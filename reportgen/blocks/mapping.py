@@ -11,7 +11,7 @@ from reportgen._support.formatting import significant
 from reportgen._support.messages import listed, say, sentences
 from reportgen.blocks.base import Captioned, Palette
 from reportgen.blocks.naming import LabelRule, Naming
-from reportgen.blocks.parts import annotation, as_groups, colouring
+from reportgen.blocks.parts import annotation, colouring
 from reportgen.errors import ReportError, located, unknown
 from reportgen.hints import Analysis, Colouring, Floats, Integers, Map, Points, Shaping, SizeKey
 from reportgen.kinds import Context
@@ -128,7 +128,7 @@ class MapOfIndividuals(Captioned[Analysis]):
 
         if self.shape is None:
             return None
-        groups = as_groups(annotation(analysis.dataset, self.shape, context))
+        groups = annotation(analysis.dataset, self.shape, context).as_groups()
         _require_few(groups.sizes, self.shape, len(style.MARKERS))
         if self.shape == self.color and groups is annotation(analysis.dataset, self.shape, context):
             return None  # Groups of colour differ in shape already.
@@ -237,7 +237,7 @@ class MapOfIndividuals(Captioned[Analysis]):
         x, y = scores[:, axes].T
         if shaping:
             column = data.annotations.get(shaping.title) or Categories.of([None] * len(x))
-            shaping = replace(shaping, by=recoded(as_groups(column), shaping.by.levels))
+            shaping = replace(shaping, by=recoded(column.as_groups(), shaping.by.levels))
         return Points(x, y, data.individuals, colours.applied_to(own), shaping=shaping)
 
 

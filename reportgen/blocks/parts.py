@@ -39,14 +39,6 @@ def annotation(data: hints.Dataset, name: str, context: Context) -> hints.Annota
     return holder.column(name)
 
 
-def as_groups(column: hints.Annotation) -> hints.Categories:
-    """Numbers, such as years or doses, become a group for each value, in rising order."""
-    from reportgen.columns import Categories
-    from reportgen.dataset import in_groups
-
-    return column if isinstance(column, Categories) else in_groups(column.values)
-
-
 def colouring(
     data: hints.Dataset, name: str | None, palette: tuple[str, ...], context: Context
 ) -> hints.Colouring:

@@ -9,7 +9,7 @@ from typing import Any, Self
 import numpy as np
 import pandas
 
-from reportgen._support.arrays import Floats, Integers, Labels, as_labels
+from reportgen._support.arrays import Floats, Integers, Labels, as_labels, gap_marks
 from reportgen._support.column_names import are_units
 from reportgen._support.messages import listed, say, sentences
 from reportgen._support.text import KEY_SEPARATOR
@@ -156,7 +156,7 @@ class Grouping:
         totals, counts = design.products(matrix), self.sizes.astype(float)[:, None]
         if np.isnan(totals).any():
             totals = design.products(matrix.apply(methodcaller("elementwise", np.nan_to_num)))
-            counts = counts - design.products(matrix.apply(methodcaller("elementwise", _is_gap)))
+            counts = counts - design.products(matrix.apply(methodcaller("elementwise", gap_marks)))
         if name == "count":
             return np.broadcast_to(counts, totals.shape)
         return ratio(totals, counts) if name == "mean" else np.where(counts > 0, totals, np.nan)
@@ -185,7 +185,3 @@ def _a_row_of_each(codes: Integers, count: int) -> Integers:
     rows = np.empty(count, np.intp)
     rows[codes] = np.arange(len(codes))
     return rows
-
-
-def _is_gap(values: Floats) -> Floats:
-    return np.isnan(values).astype(float)

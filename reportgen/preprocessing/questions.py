@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from reportgen._support import column_names, wildcards
+from reportgen._support import column_names
 from reportgen._support.arrays import Floats, Integers, as_labels
 from reportgen._support.messages import listed, say
 from reportgen.columns import Categories, Dates
@@ -55,10 +55,6 @@ class Choice:
         return Mixture.of(
             self.means, self.spreads, is_level, self.origins, weights + 0 * self.means
         )
-
-
-def named(data: Dataset, patterns: Sequence[str]) -> list[str]:
-    return wildcards.chosen([*data.annotations, *data.variables], patterns, "column")
 
 
 def choose(

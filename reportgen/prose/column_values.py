@@ -11,7 +11,6 @@ import numpy as np
 from reportgen._support import dates
 from reportgen._support.arrays import Floats, Integers, Mask, as_labels
 from reportgen.columns import Annotation, Categories, Dates, Quantities, with_dates
-from reportgen.dataset import in_groups
 from reportgen.errors import ReportError
 from reportgen.matrix.block import DenseBlock, RowBlock
 from reportgen.matrix.block_matrix import BlockMatrix
@@ -162,7 +161,7 @@ def groups(value: Any, count: int = 0) -> Categories:
     if isinstance(value, Categories):
         return value
     if isinstance(value, Quantities | Cells):
-        return in_groups(numbers(value))
+        return Quantities(numbers(value)).as_groups()
     return _merged(np.zeros(count, np.int32), [None if value is None else as_text(value)])
 
 

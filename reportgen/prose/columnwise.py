@@ -11,7 +11,7 @@ import numpy as np
 from jinja2 import nodes
 
 from reportgen._support import wildcards
-from reportgen._support.arrays import Floats, Mask, as_labels, positions
+from reportgen._support.arrays import Floats, Mask, as_labels, gap_marks, positions
 from reportgen._support.messages import say
 from reportgen.columns import Annotation, Categories, Dates, Quantities
 from reportgen.dataset import Dataset
@@ -316,7 +316,7 @@ class _Columnwise(Evaluation):
             (digits,) = (*arguments, *keywords.values()) or (0,)
             return values.elementwise(partial(np.round, decimals=digits), value)
         if name == "missing":
-            return value.mapped(_is_gap) if isinstance(value, Cells) else Truths(1.0 * value.gaps)
+            return value.mapped(gap_marks) if isinstance(value, Cells) else Truths(1.0 * value.gaps)
         if not isinstance(value, Annotation):
             raise ReportError(
                 f"`{name}` takes one column. For several, write `'Q*': each | {name}…`."
@@ -366,7 +366,3 @@ def _connected(decisive: float, first: Floats, second: Floats) -> Truths:
     if (gaps := np.isnan(found)).any():
         found[gaps & ((first == decisive) | (second == decisive))] = decisive
     return Truths(found)
-
-
-def _is_gap(cells: Floats) -> Floats:
-    return np.isnan(cells).astype(float)

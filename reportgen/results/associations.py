@@ -19,7 +19,7 @@ from reportgen.numerics import dependent_tests
 from reportgen.numerics.associations import Link, Separation, Trend
 from reportgen.numerics.describe import ranked
 from reportgen.results.analysis import Analysis, OfAnalysis
-from reportgen.results.clusters import found_in
+from reportgen.results.clusters import not_from_scores
 from reportgen.results.dependence import Dependence
 from reportgen.table import Table, Tables
 
@@ -38,9 +38,7 @@ def annotated(analysis: Analysis, latest: Dataset | None) -> Dataset:
 def usual_annotations(analysis: Analysis, latest: Dataset | None) -> dict[str, Annotation]:
     """All that made no axis or cluster, and an index of dates or of numbers that do not count."""
     data = annotated(analysis, latest)
-    columns = {
-        n: each for n, each in analysis.supplementary(data).items() if n not in found_in(data)
-    }
+    columns = not_from_scores(analysis, data)
     if data.index_name and data.index_name not in columns:
         try:
             index = data.individuals.astype(float)

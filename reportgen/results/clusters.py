@@ -9,14 +9,14 @@ import numpy as np
 
 from reportgen._support.arrays import Floats, Integers, Labels, as_labels
 from reportgen._support.messages import say, series
-from reportgen.columns import Categories
+from reportgen.columns import Annotation, Categories
 from reportgen.dataset import Annotations, Dataset
 from reportgen.matrix.block import RowBlock
 from reportgen.matrix.moments import ratio
 from reportgen.numerics import associations
 from reportgen.numerics.describe import ranked
 from reportgen.numerics.partition import Partition
-from reportgen.results.analysis import OfAnalysis
+from reportgen.results.analysis import Analysis, OfAnalysis
 from reportgen.results.cluster_annotations import MARKS_FROM, Mark, marks
 from reportgen.table import Table, Tables
 
@@ -241,6 +241,11 @@ class Clustered(Dataset):
 
     def tables(self) -> Tables:
         return {**self.clusters.tables(), **super().tables()}
+
+
+def not_from_scores(analysis: Analysis, data: Dataset) -> dict[str, Annotation]:
+    """The columns of `data` that made no axis, and were not made from any."""
+    return {n: each for n, each in analysis.supplementary(data).items() if n not in found_in(data)}
 
 
 def found_in(data: Dataset) -> tuple[str, ...]:

@@ -149,8 +149,9 @@ class _McaWording(_FactorWording):
     def _is_horseshoe(self) -> bool:
         """Arches of several widths blur one parabola, so each scale is also judged on its own."""
         mca = self._mca
+        places, origins = mca.positions[:, :2], mca.choice.origins
         bends = [
-            bend_of(mca.positions[mca.choice.origins == at][order, :2])
+            bend_of(places[origins == at][order])
             for at, question in enumerate(mca.choice.questions)
             if (order := scales.order_of(question.levels))
         ]

@@ -53,7 +53,7 @@ class Cluster(Annotating[Analysis]):
     def run(self, source: Analysis, context: Context) -> Clustered:
         from reportgen.numerics.partition import partition
         from reportgen.results.associations import annotated
-        from reportgen.results.clusters import Clustered, Clusters, found_in
+        from reportgen.results.clusters import Clustered, Clusters, found_in, not_from_scores
 
         data, fit = annotated(source, context.latest("dataset")), source.fit
         rows, components = len(fit.scores), self.components or fit.count
@@ -72,9 +72,7 @@ class Cluster(Annotating[Analysis]):
             )
         exact = self.method == "ward" if self.method else rows <= _USUAL_WARD_ROWS
         found = context.remember(partition, fit, components, self.clusters, exact)
-        others = {
-            n: each for n, each in source.supplementary(data).items() if n not in found_in(data)
-        }
+        others = not_from_scores(source, data)
         clusters = Clusters(source, found, components, exact, self.into, others)
         if clusters.weak:
             context.note(say("clusters-weak", count=found.count, silhouette=found.widths.mean()))

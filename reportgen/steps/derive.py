@@ -6,7 +6,6 @@ from typing import Self
 
 from pydantic import Field, model_validator
 
-from reportgen._support import wildcards
 from reportgen._support.messages import clauses, say
 from reportgen.errors import ReportError, listing, located
 from reportgen.hints import Dataset
@@ -102,10 +101,10 @@ class Derive(Step[Dataset]):
 
     def _keys(self, data: Dataset) -> dict[str, str]:
         """For each column to compute, the name or pattern under which its expression stands."""
-        written, known = [*self.annotations, *self.variables], [*data.annotations, *data.variables]
+        written = [*self.annotations, *self.variables]
         found: dict[str, str] = {}
         for key in written:
             with located(getattr(key, "where", None)):
-                names = wildcards.chosen(known, [key], "column") if "*" in key else [str(key)]
+                names = data.names_fitting([key]) if "*" in key else [str(key)]
             found |= {name: key for name in names if name == key or name not in written}
         return found

@@ -5,7 +5,6 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from reportgen._support import wildcards
 from reportgen._support.formatting import counted
 from reportgen._support.messages import listed, say
 from reportgen.errors import ReportError, listing, located
@@ -164,7 +163,7 @@ def _drop(data: Dataset, patterns: Sequence[str], context: Context) -> Dataset:
     numbers, others = data, [] if len(data.variables) else list(data.annotations)
     if patterns:
         with located(option="columns"):
-            wanted = wildcards.chosen([*data.annotations, *data.variables], patterns, "column")
+            wanted = data.names_fitting(patterns)
         others = [name for name in wanted if name in data.annotations]
         numbers = data.as_variables([name for name in wanted if name not in data.annotations])
     marks = {name: data.annotations[name].gaps for name in others}

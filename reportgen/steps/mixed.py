@@ -51,7 +51,7 @@ class AnalyseLevels(Analyse):
         choice = self.choose(data)
         for remark in choice.remarks:
             context.note(remark)
-        if (count := len(choice.numbers) + len(choice.questions)) < 2:
+        if (count := len(choice.names)) < 2:
             raise ReportError(
                 f"only {counted(count, 'column')} can take part, so there is nothing to analyse. "
                 "It takes two that vary and are not identifiers. Check the data, or name them."
@@ -78,7 +78,7 @@ class AnalyseLevels(Analyse):
         from reportgen.numerics.fit import decompose
 
         geometry = choice.geometry(weights)
-        columns = counted(len(choice.numbers) + len(choice.questions), "such column")
+        columns = counted(len(choice.names), "such column")
         self.require_room(len(data.individuals), columns, geometry.dimensions)
         z = geometry.encode(data.matrix).held()
         return context.remember(decompose, z, geometry, None, self.components)
@@ -92,13 +92,15 @@ class AnalyseColumns(AnalyseLevels):
     """Columns that take no part. Maps and `associations` can still use them."""
 
     def names(self, data: Dataset) -> tuple[list[str] | None, list[str]]:
-        from reportgen.preprocessing.questions import named
         from reportgen.results.clusters import found_in
 
         with located(option="supplementary"):
-            aside = [*named(data, self.supplementary), *(() if self.columns else found_in(data))]
+            aside = [
+                *data.names_fitting(self.supplementary),
+                *(() if self.columns else found_in(data)),
+            ]
         with located(option="columns"):
-            return named(data, self.columns) if self.columns else None, aside
+            return data.names_fitting(self.columns) if self.columns else None, aside
 
 
 class MultipleCorrespondence(AnalyseColumns):
@@ -172,12 +174,10 @@ class MultipleFactor(AnalyseLevels):
     """For each group's name, its columns of numbers or categories, or a pattern such as `*_S`."""
 
     def _columns(self, data: Dataset) -> dict[str, list[str]]:
-        from reportgen.preprocessing.questions import named
-
         found = {}
         for group, patterns in self.groups.items():
             with located(getattr(group, "where", None)):
-                found[group] = named(data, patterns)
+                found[group] = data.names_fitting(patterns)
         uses = Counter(name for names in found.values() for name in names)
         if twice := [name for name, count in uses.items() if count > 1]:
             raise ReportError(

@@ -5,7 +5,6 @@ from typing import Annotated, Self
 
 from pydantic import Field, model_validator
 
-from reportgen._support import wildcards
 from reportgen._support.formatting import counted
 from reportgen._support.messages import listed, say, sentences
 from reportgen.errors import ReportError, listing, located
@@ -118,12 +117,7 @@ class Unpivot(Step[Dataset]):
             if name in source.annotations or name == source.index_name:
                 raise ReportError(f"a column is already named '{name}'. Change it.", option=option)
         with located(option="stack"):
-            known = [*source.annotations, *source.variables]
-            names = (
-                wildcards.chosen(known, self.stack, "column")
-                if self.stack
-                else source.variables.tolist()
-            )
+            names = source.names_fitting(self.stack) if self.stack else source.variables.tolist()
         if not names:
             raise ReportError(
                 "there is no column of numbers. Name the columns of answers under `stack`."

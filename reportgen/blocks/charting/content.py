@@ -13,7 +13,7 @@ from reportgen.blocks.charting.marks import Marks
 from reportgen.blocks.charting.options import MOST_SERIES, ChartOptions
 from reportgen.blocks.charting.series import Division, ShownGroups, grouping
 from reportgen.blocks.charting.sides import Side
-from reportgen.blocks.parts import as_groups, part_shown
+from reportgen.blocks.parts import part_shown
 from reportgen.columns import Quantities
 from reportgen.errors import ReportError, unknown
 from reportgen.results.positions import Positions
@@ -101,7 +101,7 @@ def require_listed_groups(chart: ChartOptions, source: ChartSource) -> None:
         return
     named = [option for option in ("color", "facet") if getattr(chart, option)]
     named += ["x"] * (chart.type not in ("histogram", "heatmap"))
-    columns = (as_groups(source.column(getattr(chart, option), option)) for option in named)
+    columns = (source.column(getattr(chart, option), option).as_groups() for option in named)
     known = dict.fromkeys(name for column in columns for name in column.levels)
     for name in chart.listed_groups:
         if name not in known:

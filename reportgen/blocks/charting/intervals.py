@@ -10,7 +10,6 @@ from reportgen._support.messages import say
 from reportgen.blocks.charting.columns import ChartSource
 from reportgen.blocks.charting.marks import Marks
 from reportgen.blocks.charting.options import ChartOptions
-from reportgen.blocks.parts import as_groups
 from reportgen.columns import Dates
 from reportgen.dataset import FILE_ORDER, Dataset
 from reportgen.numerics.group_means import GroupMeans, UnitSums
@@ -37,7 +36,7 @@ def of_means(
     if data and data.ids.source is source.table.ids.source and not data.sampling.independent:
         places = data.find_rows(source.table)[rows.row]
         for name in _subjects(data, {chart.x, chart.color, chart.facet}):
-            groups = as_groups(data.column(name))
+            groups = data.groups(name)
             codes = np.where(groups.gaps, len(groups.levels) + np.cumsum(groups.gaps), groups.codes)
             sums = UnitSums.of(cells, rows.y, codes[places])
             if len(sums.groups) < len(rows):
@@ -64,7 +63,7 @@ def _subjects(data: Dataset, shown: set[str | None]) -> list[str]:
     if declared := data.sampling.subject:
         return [declared] if declared in data.column_names and declared not in shown else []
     named = [name for name in data.annotations if column_names.is_subject(name)]
-    counts = {name: int((as_groups(data.column(name)).sizes > 0).sum()) for name in named}
+    counts = {name: int((data.groups(name).sizes > 0).sum()) for name in named}
     apart = max([2, *(count for name, count in counts.items() if name in shown)])
     return sorted((name for name in named if counts[name] > apart), key=counts.__getitem__)
 
@@ -75,7 +74,7 @@ def _times(data: Dataset) -> Floats | None:
     if declared == FILE_ORDER and declared not in data.column_names:
         return np.arange(len(data.individuals), dtype=float)
     if declared and declared in data.column_names:
-        return Positions.of_groups(as_groups(data.column(declared))).values
+        return Positions.of_groups(data.groups(declared)).values
     for column in data.annotations.values():
         if isinstance(column, Dates) and column.readings:
             return column.readings[0].values

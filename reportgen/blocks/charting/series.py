@@ -10,7 +10,6 @@ from reportgen._support.arrays import Integers
 from reportgen._support.messages import say, series
 from reportgen.blocks.charting.columns import ChartSource
 from reportgen.blocks.charting.options import ChartOptions
-from reportgen.blocks.parts import as_groups
 from reportgen.columns import Categories
 from reportgen.errors import ReportError
 from reportgen.plots.points import Colouring
@@ -65,7 +64,7 @@ def grouping(
     """The groups of the column that `option` names, of which there may be `most`."""
     if not (name := getattr(chart, option)):
         return ShownGroups.whole(len(source.table.labels))
-    groups = as_groups(source.column(name, option))
+    groups = source.column(name, option).as_groups()
     if most and (count := np.count_nonzero(groups.sizes)) > most:
         other = ", or use it for `facet` or `x`" if option == "color" else ""
         raise ReportError(

@@ -10,7 +10,6 @@ from reportgen._support.arrays import Floats, Labels, as_labels
 from reportgen._support.messages import say, sentences
 from reportgen.blocks.charting.columns import ChartSource
 from reportgen.blocks.charting.options import ChartOptions
-from reportgen.blocks.parts import as_groups
 from reportgen.columns import Annotation, Categories, Quantities
 from reportgen.errors import ReportError, unknown
 from reportgen.plots.points import recoded
@@ -168,7 +167,7 @@ def _arranged(chart: ChartOptions, side: Side, column: Annotation) -> Side:
     is_listed = isinstance(column, Categories) and not {*first}.isdisjoint(column.levels)
     if not (is_text or has_slots or is_sorted or is_listed or chart.horizontal):
         return side
-    groups = as_groups(column)
+    groups = column.as_groups()
     # Where each row is a point of a line or a bar of its own, the table has set the order.
     follows_rows = not chart.summarises and (
         chart.type == "line" or (chart.type == "bar" and not (chart.color or chart.facet))
